@@ -1,0 +1,40 @@
+package check
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// A Result is what one check observed.
+type Result struct {
+	Failure Reason // zero if every stage passed
+
+	ServerName    string
+	ServerVersion string
+	Protocol      string
+	Modern        bool // answered only to server/discover
+	UsedSSE       bool // answered only after the fallback to SSE
+	OffersTools   bool
+
+	Listed        bool   // the list was read to its end, or the server offers none
+	Tools         []Tool // distinct by name
+	BadTool       Reason // the first tool that strict clients refuse
+	DuplicateTool string // the first name listed twice
+	LongestLine   int    // stdio only
+
+	Handshake time.Duration // includes starting the process
+	List      time.Duration
+
+	ExitCode *int   // set if the process ended before its time
+	Stderr   string // the tail
+}
+
+// Elapsed is the time to the verdict; cleaning up is not counted.
+func (r Result) Elapsed() time.Duration { return r.Handshake + r.List }
+
+// A Tool is one element of a server's list.
+type Tool struct {
+	Name        string
+	Description string
+	Definition  json.RawMessage
+}

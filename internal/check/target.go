@@ -1,0 +1,44 @@
+// Package check runs one MCP handshake and tool listing. Run reports what it
+// observed; Judge turns that into a verdict for a given client. Neither produces
+// prose, and neither masks secrets.
+package check
+
+import "time"
+
+// Transport is how a server is reached.
+type Transport string
+
+// The transports. SSE is the HTTP+SSE transport of revision 2024-11-05.
+const (
+	Stdio Transport = "stdio"
+	HTTP  Transport = "http"
+	SSE   Transport = "sse"
+)
+
+// Limits on what one check accepts from a server.
+const (
+	MaxReplyBytes = 32 << 20
+	MaxPages      = 1000
+)
+
+// A Target is everything needed to reach one server.
+type Target struct {
+	Transport Transport
+
+	Command string
+	Args    []string
+	Environ []string // the child's whole environment, as NAME=value
+	Dir     string
+
+	URL     string
+	Headers map[string]string
+	// TrySSE falls back to the SSE transport when the server refuses a POST.
+	TrySSE bool
+
+	// Timeout bounds each stage separately.
+	Timeout time.Duration
+	// Modern opens with server/discover, for a server already seen to need it.
+	Modern bool
+	// HandshakeOnly stops before the listing.
+	HandshakeOnly bool
+}

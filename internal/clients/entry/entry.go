@@ -1,0 +1,110 @@
+// Package entry holds what the config readers produce: one Entry for each server
+// of each client, and the problems met on the way.
+package entry
+
+import (
+	"strings"
+	"time"
+
+	"mcptray/internal/check"
+)
+
+// A Client is the stable id of an AI client, such as "dsh" or "claude-code".
+type Client string
+
+// Scope says whose word an entry is.
+type Scope int
+
+// The scopes.
+const (
+	// User entries come from the user's own files, or from a file that they named.
+	User Scope = iota
+	// Local entries are the user's own, for one project.
+	Local
+	// Project entries come from a file inside a project: a stranger's code.
+	Project
+)
+
+// A Launch is how a client reaches a server, with its variables resolved.
+type Launch struct {
+	Transport check.Transport
+	Command   string
+	Args      []string
+	Env       map[string]string // only what the entry adds or forwards
+	Cwd       string            // only what the entry sets
+	URL       string
+	Headers   map[string]string
+}
+
+// An Entry is one server as one client sees it.
+type Entry struct {
+	Name    string
+	Client  Client
+	Profile string // a DSH or editor profile, or whatever else tells two user files of a client apart
+	Project string // the folder, for Local and Project entries
+	Scope   Scope
+	Source  string // the file to edit
+	Line    int
+
+	Launch
+	// Inherited is the environment that the client puts under Env, as NAME=value.
+	// Entries share it, so it is read-only.
+	Inherited []string
+	// DefaultCwd is where the client starts the command when Cwd is empty, and what a
+	// relative Cwd is resolved against; "" if that cannot be known.
+	DefaultCwd string
+	// Timeout is a start-up timeout that the user wrote in the config; 0 if none.
+	Timeout time.Duration
+	// Graphical marks a desktop app, which may not see the login shell's PATH.
+	Graphical bool
+	// Traits is what Judge needs to know. OwnCredentials is not the reader's to set.
+	Traits check.Traits
+	// Secrets are values substituted into the launch that must never be shown.
+	Secrets []string
+
+	// State is empty for an entry to check. Otherwise it is Off (disabled, pending or
+	// rejected in its client), Skipped (cannot be known) or Dead (its client refuses it).
+	State  check.State
+	Reason check.Reason
+	// Slip is a likely mistake that explains a failure, should the check fail.
+	Slip check.Reason
+}
+
+// ID is what choices and history attach to: client, profile or project, and name.
+func (e Entry) ID() string {
+	parts := []string{string(e.Client)}
+	for _, part := range []string{e.Profile, e.Project} {
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(append(parts, e.Name), ":")
+}
+
+// A Problem is something wrong with a file rather than with one server.
+type Problem struct {
+	File    string
+	Line    int // 0 if it has none
+	Reason  check.Reason
+	Project string // set if the file lies in a project, whose problems count only while it is watched
+	// Unreadable means that mcptray, or the owning client, gets no servers from the file.
+	Unreadable bool
+}
+
+// A CommentedOut is the id of a DSH row that is only a comment.
+type CommentedOut struct {
+	ID   string
+	File string
+}
+
+// An Inventory is the outcome of reading every config.
+type Inventory struct {
+	Entries      []Entry // DSH first; ids are unique
+	CommentedOut []CommentedOut
+	Problems     []Problem
+	Read         []string // the config files read, DSH's first
+	Searched     []string // the main config file of each client, there or not, for "where did it look?"
+	// Consulted is every file and listed folder, there or not, whose change could
+	// change this inventory.
+	Consulted []string
+}

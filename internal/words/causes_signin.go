@@ -1,0 +1,5 @@
+package words
+
+import "mcptray/internal/check"
+
+var signInCauses = map[check.Cause]causeText{}
