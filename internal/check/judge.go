@@ -69,8 +69,8 @@ func Judge(r Result, client Traits) Verdict {
 	if r.OffersTools && r.Listed && len(r.Tools) == 0 {
 		verdict.Notes = append(verdict.Notes, Reason{Cause: CauseNoTools})
 	}
-	if !r.BadTool.IsZero() {
-		verdict.Notes = append(verdict.Notes, r.BadTool)
+	if !r.Flaw.IsZero() {
+		verdict.Notes = append(verdict.Notes, r.Flaw)
 	}
 	return verdict
 }
@@ -85,7 +85,7 @@ func judgeFailure(failure Reason, client Traits) Verdict {
 		return Verdict{State: Skipped, Reason: failure}
 	case CauseRateLimited, CauseOldProtocol, CauseNewProtocol:
 		return Verdict{State: Warn, Reason: failure}
-	case CauseExited, CauseKilled:
+	case CauseExited, CauseKilled, CauseRefused:
 		return Verdict{State: Dead, Reason: failure}
 	}
 	if failure.Stage == StageList {
@@ -101,8 +101,8 @@ func unusable(r Result, client Traits) Reason {
 		return Reason{Cause: CauseModernOnly, Stage: StageHandshake}
 	case client.StartupTimeout > 0 && r.Handshake > client.StartupTimeout:
 		return Reason{Cause: CauseSlow, Stage: StageHandshake, Wait: client.StartupTimeout}
-	case !r.BadTool.IsZero() && !client.LenientTools:
-		return r.BadTool
+	case !r.Flaw.IsZero() && !client.LenientTools:
+		return r.Flaw
 	case r.LongestLine > typeScriptLineLimit && !client.LenientTools:
 		return Reason{Cause: CauseLongLine, Stage: StageList, Number: typeScriptLineLimit >> 20}
 	case r.DuplicateTool != "" && client.RejectsDuplicates:

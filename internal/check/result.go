@@ -18,7 +18,7 @@ type Result struct {
 
 	Listed        bool   // the list was read to its end, or the server offers none
 	Tools         []Tool // distinct by name
-	BadTool       Reason // the first tool that strict clients refuse
+	Flaw          Reason // the first thing in the replies that strict clients refuse
 	DuplicateTool string // the first name listed twice
 	LongestLine   int    // stdio only
 

@@ -1,0 +1,149 @@
+package check
+
+import (
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// Winsock's own numbers, which package syscall does not map.
+const (
+	windowsAborted = syscall.Errno(10053)
+	windowsReset   = syscall.Errno(10054)
+	windowsRefused = syscall.Errno(10061)
+)
+
+// classify names the cause of a failed stage.
+func classify(err error, target Target) Reason {
+	if reason, ok := errors.AsType[Reason](err); ok {
+		return reason
+	}
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return classifyStatus(status)
+	}
+	if rpc, ok := errors.AsType[*rpcError](err); ok {
+		if saysInUse(rpc.Message) {
+			return Reason{Cause: CauseInUse, Text: rpc.Message}
+		}
+		return Reason{Cause: CauseRPC, Number: rpc.Code, Text: rpc.Message}
+	}
+	return classifyNetwork(err, target)
+}
+
+func classifyStatus(status *statusError) Reason {
+	said := excerpt(status.body)
+	if status.rpc != nil && status.rpc.Message != "" {
+		said = status.rpc.Message
+	}
+	switch {
+	case needsCredentials(status):
+		return Reason{Cause: CauseUnauthorized, Number: status.code}
+	case status.code == http.StatusTooManyRequests:
+		return Reason{Cause: CauseRateLimited, Wait: status.retryAfter}
+	case saysInUse(string(status.body)):
+		return Reason{Cause: CauseInUse, Text: inUsePhrase.FindString(string(status.body))}
+	case status.code == http.StatusNotFound && status.inSession:
+		return Reason{Cause: CauseSessionLost}
+	case status.code == http.StatusNotFound && status.rpc != nil && status.rpc.Code == codeSessionNotFound:
+		// We named no session, so the server has a single one, and it is spent.
+		return Reason{Cause: CauseInUse, Text: said}
+	}
+	return Reason{Cause: CauseHTTP, Number: status.code, Text: said, Wait: status.retryAfter}
+}
+
+func classifyNetwork(err error, target Target) Reason {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the wrapper repeats the URL
+	}
+	operation, _ := errors.AsType[*net.OpError](err)
+	lookup, _ := errors.AsType[*net.DNSError](err)
+	certificate, _ := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	switch {
+	case operation != nil && operation.Op == "proxyconnect":
+		return Reason{Cause: CauseProxy, Text: operation.Err.Error()}
+	case lookup != nil:
+		return Reason{Cause: CauseDNS, Subject: lookup.Name}
+	case isAny(err, syscall.ECONNREFUSED, windowsRefused):
+		reason := Reason{Cause: CauseRefused}
+		if address, err := url.Parse(target.URL); err == nil {
+			_, port, _ := net.SplitHostPort(Address(address))
+			reason.Subject = address.Hostname()
+			reason.Number, _ = strconv.Atoi(port)
+		}
+		return reason
+	case certificate != nil:
+		return Reason{Cause: CauseTLS, Text: certificate.Err.Error()}
+	case notTLS, errors.Is(err, http.ErrSchemeMismatch), operation != nil && operation.Op == "remote error":
+		return Reason{Cause: CauseTLS, Text: err.Error()}
+	case isAny(err, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE, windowsReset, windowsAborted):
+		return Reason{Cause: CauseClosed}
+	}
+	return Reason{Cause: CauseNetwork, Text: err.Error()}
+}
+
+func isAny(err error, targets ...error) bool {
+	for _, target := range targets {
+		if errors.Is(err, target) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAnswer reports whether err is something that the server did, rather than our deadline.
+func isAnswer(err error) bool {
+	_, isStatus := errors.AsType[*statusError](err)
+	_, isRPC := errors.AsType[*rpcError](err)
+	_, isReason := errors.AsType[Reason](err)
+	return isStatus || isRPC || isReason
+}
+
+func needsCredentials(err error) bool {
+	status, ok := errors.AsType[*statusError](err)
+	return ok && (status.code == http.StatusUnauthorized || status.code == http.StatusForbidden && status.challenged)
+}
+
+// suggestsSSE reports whether a refused POST is how an HTTP+SSE server would answer.
+func suggestsSSE(err error) bool {
+	status, ok := errors.AsType[*statusError](err)
+	if !ok || status.inSession || classifyStatus(status).Cause != CauseHTTP {
+		return false
+	}
+	modern := status.rpc != nil && status.rpc.Code >= codeUnsupportedVersion && status.rpc.Code <= codeHeaderMismatch
+	return !modern && (status.code == http.StatusBadRequest || status.code == http.StatusNotFound || status.code == http.StatusMethodNotAllowed)
+}
+
+// serverWords is everything that the server said in a refusal.
+func serverWords(err error) string {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return string(status.body)
+	}
+	if rpc, ok := errors.AsType[*rpcError](err); ok {
+		return rpc.Message + " " + string(rpc.Data)
+	}
+	return ""
+}
+
+// inUsePhrase has to match prose: the protocol has no code for "someone else has me".
+var inUsePhrase = regexp.MustCompile(`(?i)already (initialized|connected to a transport|in use)|EADDRINUSE|only one usage of each socket|database (file )?is locked|could not set lock|another instance`)
+
+func saysInUse(words string) bool { return inUsePhrase.MatchString(words) }
+
+// excerpt is the part of a body worth showing: the title of a page, else the text.
+func excerpt(body []byte) string {
+	content := strings.TrimSpace(string(body[:min(len(body), tailBytes)]))
+	if !strings.HasPrefix(content, "<") {
+		return content
+	}
+	_, afterTag, _ := strings.Cut(content, "<title>")
+	title, _, _ := strings.Cut(afterTag, "<")
+	return strings.TrimSpace(title)
+}

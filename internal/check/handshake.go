@@ -1,0 +1,168 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcptray/internal/build"
+)
+
+const (
+	offeredRevision = "2025-11-25"
+	modernRevision  = "2026-07-28" // has server/discover in place of initialize
+)
+
+// legacyRevisions open with initialize; newest first.
+var legacyRevisions = []string{offeredRevision, "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"}
+
+func isLegacy(revision string) bool { return slices.Contains(legacyRevisions, revision) }
+
+func clientInfo() implementation { return implementation{Name: "mcptray", Version: build.Version()} }
+
+// greeting is the result of initialize or of server/discover.
+type greeting struct {
+	ProtocolVersion   json.RawMessage `json:"protocolVersion"`
+	SupportedVersions []string        `json:"supportedVersions"`
+	ResultType        string          `json:"resultType"`
+	Capabilities      *struct {
+		Tools json.RawMessage `json:"tools"`
+	} `json:"capabilities"`
+	ServerInfo serverInfo `json:"serverInfo"`
+	Meta       struct {
+		ServerInfo serverInfo `json:"io.modelcontextprotocol/serverInfo"`
+	} `json:"_meta"`
+}
+
+type serverInfo struct {
+	Name    json.RawMessage `json:"name"`
+	Version json.RawMessage `json:"version"`
+}
+
+// handshake opens with initialize, against the specification's advice: some legacy
+// servers exit or go mute on server/discover, while modern ones refuse initialize cleanly.
+func (s *session) handshake(ctx context.Context) error {
+	if s.target.Modern {
+		if err := s.discover(ctx); err == nil || !isRefusal(err) {
+			return err
+		}
+	}
+	first := s.initialize(ctx, offeredRevision)
+	if first == nil || !isRefusal(first) || saysInUse(serverWords(first)) {
+		return first
+	}
+	named := namedRevisions(first)
+	older := slices.IndexFunc(legacyRevisions[1:], func(r string) bool { return slices.Contains(named, r) })
+	if !s.target.Modern && (older < 0 || slices.Contains(named, modernRevision)) {
+		err := s.discover(ctx)
+		if err == nil {
+			s.result.Modern = true
+		}
+		if err == nil || needsCredentials(err) {
+			return err
+		}
+	}
+	if older >= 0 && s.initialize(ctx, legacyRevisions[1+older]) == nil {
+		return Reason{Cause: CauseOldProtocol, Subject: s.revision}
+	}
+	if len(named) > 0 && !slices.ContainsFunc(named, func(r string) bool { return r <= modernRevision }) {
+		return Reason{Cause: CauseNewProtocol, Subject: strings.Join(named, ", ")}
+	}
+	return first
+}
+
+func (s *session) initialize(ctx context.Context, revision string) error {
+	s.revision = ""
+	info := clientInfo()
+	hello, raw, err := s.greet(ctx, "initialize", params{ProtocolVersion: revision, Capabilities: &struct{}{}, ClientInfo: &info})
+	if err != nil {
+		return err
+	}
+	agreed := text(hello.ProtocolVersion)
+	if agreed == "" {
+		return Reason{Cause: CauseNotMCP, Text: excerpt(raw)}
+	}
+	if !isLegacy(agreed) {
+		return Reason{Cause: CauseNewProtocol, Subject: agreed}
+	}
+	s.accept(agreed, hello, hello.ServerInfo)
+	flaw := Reason{Cause: CauseMalformed, Stage: StageHandshake}
+	switch {
+	case hello.Capabilities == nil:
+		flaw.Subject = "capabilities"
+	case !isString(hello.ServerInfo.Name) || !isString(hello.ServerInfo.Version):
+		flaw.Subject = "serverInfo"
+	}
+	if flaw.Subject != "" {
+		s.noteFlaw(flaw)
+	}
+	return s.conn.send(ctx, outgoing{Method: "notifications/initialized", revision: agreed})
+}
+
+func (s *session) discover(ctx context.Context) error {
+	s.revision = modernRevision
+	hello, raw, err := s.greet(ctx, "server/discover", params{})
+	if err != nil {
+		return err
+	}
+	if !isComplete(hello.ResultType) || len(hello.SupportedVersions) == 0 {
+		return Reason{Cause: CauseNotMCP, Text: excerpt(raw)}
+	}
+	if !slices.Contains(hello.SupportedVersions, modernRevision) {
+		return Reason{Cause: CauseNewProtocol, Subject: strings.Join(hello.SupportedVersions, ", ")}
+	}
+	s.accept(modernRevision, hello, hello.Meta.ServerInfo)
+	s.result.Modern = !slices.ContainsFunc(hello.SupportedVersions, isLegacy)
+	return nil
+}
+
+func (s *session) greet(ctx context.Context, method string, p params) (hello greeting, raw json.RawMessage, err error) {
+	if raw, err = s.call(ctx, method, p); err == nil {
+		_ = json.Unmarshal(raw, &hello) // a field of the wrong type stays empty, and the caller judges that
+	}
+	return hello, raw, err
+}
+
+func (s *session) accept(revision string, hello greeting, info serverInfo) {
+	s.revision = revision
+	s.result.Protocol, s.result.Flaw = revision, Reason{}
+	s.result.ServerName, s.result.ServerVersion = text(info.Name), text(info.Version)
+	s.result.OffersTools = hello.Capabilities != nil && isObject(hello.Capabilities.Tools)
+}
+
+func isComplete(resultType string) bool { return resultType == "" || resultType == "complete" }
+
+// isRefusal reports whether the server understood the opening and turned it down, so
+// that another opening might work.
+func isRefusal(err error) bool {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return status.code == http.StatusBadRequest || status.code == http.StatusNotFound && status.rpc != nil && status.rpc.Code == codeUnknownMethod
+	}
+	if reason, ok := errors.AsType[Reason](err); ok {
+		return reason.Cause == CauseNewProtocol
+	}
+	_, ok := errors.AsType[*rpcError](err)
+	return ok
+}
+
+// refusesVersion reports whether a later message was turned down for its revision.
+// Some servers say so only in prose.
+func refusesVersion(err error) bool {
+	if rpc, ok := errors.AsType[*rpcError](err); ok && rpc.Code == codeUnsupportedVersion {
+		return true
+	}
+	return strings.Contains(strings.ToLower(serverWords(err)), "protocol version")
+}
+
+var revisionPattern = regexp.MustCompile(`\b20\d\d-\d\d-\d\d\b`)
+
+// namedRevisions are those, other than ours, that a refusal mentions in its data or prose.
+func namedRevisions(err error) []string {
+	named := revisionPattern.FindAllString(serverWords(err), 20)
+	slices.Sort(named)
+	return slices.DeleteFunc(slices.Compact(named), func(r string) bool { return r == offeredRevision })
+}

@@ -1,0 +1,153 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tmaxmax/go-sse"
+
+	"mcptray/internal/build"
+)
+
+const (
+	jsonType        = "application/json"
+	eventStreamType = "text/event-stream"
+	maxRedirects    = 5
+	// errorBodyWait bounds the reading of a refusal whose body never ends.
+	errorBodyWait = time.Second
+)
+
+// An httpClient is what the two HTTP transports share.
+type httpClient struct {
+	target   Target
+	client   http.Client
+	received int
+}
+
+func newHTTPClient(target Target) *httpClient {
+	return &httpClient{target: target, client: http.Client{Transport: NewTransport(), CheckRedirect: checkRedirect}}
+}
+
+// checkRedirect follows only redirects that keep the origin, and so the credentials'
+// audience, and the method: a client's POST does not survive a 301 or 302.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	if len(via) > maxRedirects || next.Method != via[0].Method || !sameOrigin(next.URL, via[0].URL) {
+		target := *next.URL
+		target.User, target.RawQuery, target.Fragment = nil, "", ""
+		return Reason{Cause: CauseRedirect, Number: next.Response.StatusCode, Subject: target.String()}
+	}
+	return nil
+}
+
+func (c *httpClient) newRequest(ctx context.Context, method, url string, body []byte) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+		return nil, Reason{Cause: CauseBadRequest, Stage: StageStart, Subject: "url"}
+	}
+	request.Header.Set("User-Agent", "mcptray/"+build.Version())
+	for name, value := range c.target.Headers {
+		value = strings.TrimSpace(value)
+		if name == "" || strings.ContainsAny(name, " :\r\n") || strings.ContainsAny(value, "\r\n\x00") {
+			return nil, Reason{Cause: CauseBadRequest, Stage: StageStart, Subject: "headers." + name}
+		}
+		request.Header.Set(name, value)
+	}
+	if host := request.Header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	request.Header.Del("Accept-Encoding") // set by hand, it would turn off decompression
+	if body != nil {
+		request.Header.Set("Content-Type", jsonType)
+		request.Header.Set("Accept", jsonType+", "+eventStreamType)
+	} else {
+		request.Header.Set("Accept", eventStreamType)
+	}
+	return request, nil
+}
+
+// A statusError is an HTTP refusal.
+type statusError struct {
+	code       int
+	challenged bool // has WWW-Authenticate
+	inSession  bool // the request bore a session id
+	retryAfter time.Duration
+	body       []byte
+	rpc        *rpcError // the error in the body, if any
+}
+
+func (e *statusError) Error() string { return "HTTP " + strconv.Itoa(e.code) }
+
+func (e *statusError) Unwrap() error {
+	if e.rpc == nil {
+		return nil
+	}
+	return e.rpc
+}
+
+// refusal turns a response outside 2xx into an error, and closes it.
+func refusal(response *http.Response) error {
+	if response.StatusCode/100 == 2 {
+		return nil
+	}
+	defer time.AfterFunc(errorBodyWait, func() { discard(response) }).Stop()
+	defer discard(response)
+	body, _ := io.ReadAll(io.LimitReader(response.Body, tailBytes))
+	var envelope struct {
+		Error *rpcError `json:"error"`
+	}
+	if json.Unmarshal(body, &envelope) != nil {
+		envelope.Error = nil
+	}
+	return &statusError{
+		code: response.StatusCode, body: body, rpc: envelope.Error,
+		challenged: response.Header.Get("WWW-Authenticate") != "",
+		inSession:  response.Request.Header.Get(sessionHeader) != "",
+		retryAfter: parseRetryAfter(response.Header.Get("Retry-After")),
+	}
+}
+
+func parseRetryAfter(value string) time.Duration {
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(at).Round(time.Second))
+	}
+	return 0
+}
+
+func discard(response *http.Response) { _ = response.Body.Close() }
+
+func mediaType(response *http.Response) string {
+	name, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return name
+}
+
+// notMCP describes a successful response that is not what the protocol asks for.
+func notMCP(response *http.Response, body []byte) Reason {
+	kind := mediaType(response)
+	if kind == "" {
+		kind = "HTTP " + strconv.Itoa(response.StatusCode)
+	}
+	if sample := excerpt(body); sample != "" {
+		kind += ", " + sample
+	}
+	return Reason{Cause: CauseNotMCP, Text: kind}
+}
+
+func (c *httpClient) metered(body io.Reader) io.Reader {
+	return meteredReader{source: body, total: &c.received}
+}
+
+func readEvents(stream io.Reader) func(func(sse.Event, error) bool) {
+	return sse.Read(stream, &sse.ReadConfig{MaxEventSize: 2 * MaxReplyBytes})
+}
+
+func carriesMessage(event sse.Event) bool { return event.Type == "" || event.Type == "message" }

@@ -1,0 +1,312 @@
+package check_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"mcptray/internal/check"
+	. "mcptray/internal/mcptest"
+)
+
+func status(method string, code int, body string, headers ...string) Hook {
+	return On(method, func(e Exchange) {
+		for i := 0; i < len(headers); i += 2 {
+			e.W.Header().Set(headers[i], headers[i+1])
+		}
+		e.Send(code, "text/plain", body)
+	})
+}
+
+func result(method, value string) Hook {
+	return On(method, func(e Exchange) { e.JSON(e.Reply(value)) })
+}
+
+func listing(tools ...string) Hook {
+	return result("tools/list", `{"tools":[`+strings.Join(tools, ",")+`]}`)
+}
+
+func greeting(old, replacement string) Hook {
+	return result("initialize", strings.Replace(Greeting, old, replacement, 1))
+}
+
+func refusing(method string, code int, message string) Hook {
+	return On(method, func(e Exchange) { e.JSON(e.Refuse(code, message)) })
+}
+
+func moved(code int) Hook {
+	return func(e Exchange) bool {
+		if e.HTTP.URL.Path == "/mcp" {
+			http.Redirect(e.W, e.HTTP, "/mcp/", code)
+		}
+		return e.HTTP.URL.Path == "/mcp"
+	}
+}
+
+func pages(next func(cursor string) string) Hook {
+	return On("tools/list", func(e Exchange) {
+		cursor := ""
+		if following := next(e.Params.Cursor); following != "" {
+			cursor = `,"nextCursor":` + Quote(following)
+		}
+		e.JSON(e.Reply(`{"tools":[` + Tool("t"+e.Params.Cursor, "") + `]` + cursor + `}`))
+	})
+}
+
+func TestHTTPBehaviours(t *testing.T) {
+	const notFound = `{"jsonrpc":"2.0","id":null,"error":{"code":-32001,"message":"Session not found"}}`
+	skipped := func(cause check.Cause, stage check.Stage) outcome { return outcome{check.Skipped, cause, stage, -1} }
+	warnAtHandshake := func(cause check.Cause, tools int) outcome {
+		return outcome{check.Warn, cause, check.StageHandshake, tools}
+	}
+	cases := map[string]struct {
+		hook Hook
+		want outcome
+	}{
+		"healthy": {nil, ok(3)},
+		"noisy stream left open": {On("tools/list", func(e Exchange) {
+			e.Stream(": hello\r\n\r\nid: 1\ndata:\n\nevent: ping\ndata: alive\n\n" +
+				`data: {"jsonrpc":"2.0","method":"notifications/progress"}` + "\n\n" +
+				`data: {"jsonrpc":"2.0","id":` + string(e.ID) + `,"method":"roots/list"}` + "\n\n" +
+				"event: message\ndata: " + strings.Replace(e.Healthy(Tools(2)), ",", ",\ndata: ", 1) + "\n\n")
+			e.Hang()
+		}), ok(2)},
+		"large event": {On("tools/list", func(e Exchange) {
+			e.Stream("data: " + e.Healthy("["+Tool("big", strings.Repeat("x", 5<<20))+"]") + "\n\n")
+		}), ok(1)},
+		"batch reply":            {On("tools/list", func(e Exchange) { e.JSON("[" + e.Healthy(Tools(2)) + "]") }), ok(2)},
+		"200 to a notification":  {status("notifications/initialized", 200, "OK"), ok(3)},
+		"204 to a notification":  {status("notifications/initialized", 204, ""), ok(3)},
+		"DELETE refused":         {status("DELETE", 405, ""), ok(3)},
+		"DELETE hangs":           {On("DELETE", Exchange.Hang), ok(3)},
+		"307":                    {moved(307), ok(3)},
+		"308":                    {moved(308), ok(3)},
+		"301":                    {moved(301), deadAtHandshake(check.CauseRedirect)},
+		"302":                    {moved(302), deadAtHandshake(check.CauseRedirect)},
+		"redirect loop":          {status("initialize", 307, "", "Location", "/mcp"), deadAtHandshake(check.CauseRedirect)},
+		"pages":                  {pages(func(c string) string { return map[string]string{"": "a", "a": "b"}[c] }), ok(3)},
+		"cursor loop":            {pages(func(string) string { return "a" }), warnAtList(check.CauseCursorLoop, -1)},
+		"endless pages":          {pages(func(c string) string { return c + "a" }), warnAtList(check.CauseTooManyPages, -1)},
+		"no tools capability":    {greeting(`"tools":{}`, ""), ok(0)},
+		"empty list":             {listing(), ok(0)},
+		"duplicate name":         {listing(Tool("a", ""), Tool("a", "")), ok(1)},
+		"revision 2024-10-07":    {greeting("2025-11-25", "2024-10-07"), ok(3)},
+		"revision 2024-11-05":    {greeting("2025-11-25", "2024-11-05"), ok(3)},
+		"revision 2025-03-26":    {greeting("2025-11-25", "2025-03-26"), ok(3)},
+		"revision 2025-06-18":    {greeting("2025-11-25", "2025-06-18"), ok(3)},
+		"unknown revision":       {greeting("2025-11-25", "2099-01-01"), warnAtHandshake(check.CauseNewProtocol, -1)},
+		"no protocolVersion":     {greeting("protocolVersion", "other"), deadAtHandshake(check.CauseNotMCP)},
+		"no serverInfo":          {greeting("serverInfo", "other"), warnAtHandshake(check.CauseMalformed, 3)},
+		"initialize errors":      {refusing("initialize", -32603, "boom"), deadAtHandshake(check.CauseRPC)},
+		"list errors":            {refusing("tools/list", -32603, "boom"), warnAtList(check.CauseRPC, -1)},
+		"list hangs":             {On("tools/list", Exchange.Hang), warnAtList(check.CauseTimeout, -1)},
+		"list 500":               {status("tools/list", 500, ""), warnAtList(check.CauseHTTP, -1)},
+		"list without an array":  {result("tools/list", `{}`), warnAtList(check.CauseNoToolsArray, -1)},
+		"list with a null array": {result("tools/list", `{"tools":null}`), warnAtList(check.CauseNoToolsArray, -1)},
+		"null cursor":            {result("tools/list", `{"tools":[],"nextCursor":null}`), warnAtList(check.CauseMalformed, 0)},
+		"null tool":              {listing("null", Tool("a", "")), warnAtList(check.CauseBadTool, 1)},
+		"schema without a type":  {listing(`{"name":"a","inputSchema":{}}`), warnAtList(check.CauseBadTool, 1)},
+		"no schema":              {listing(`{"name":"a"}`), warnAtList(check.CauseBadTool, 1)},
+		"null description":       {listing(`{"name":"a","description":null,"inputSchema":{"type":"object"}}`), warnAtList(check.CauseBadTool, 1)},
+		"null required":          {listing(`{"name":"a","inputSchema":{"type":"object","required":null}}`), warnAtList(check.CauseBadTool, 1)},
+		"over the size limit":    {listing(Tool("a", strings.Repeat("x", check.MaxReplyBytes))), warnAtList(check.CauseTooLarge, -1)},
+		"session expired":        {status("tools/list", 404, ""), warnAtList(check.CauseSessionLost, -1)},
+		"401":                    {status("initialize", 401, ""), skipped(check.CauseSignIn, check.StageHandshake)},
+		"401 at listing":         {status("tools/list", 401, ""), skipped(check.CauseSignIn, check.StageList)},
+		"403 with a challenge":   {status("initialize", 403, "", "WWW-Authenticate", "Bearer"), skipped(check.CauseSignIn, check.StageHandshake)},
+		"plain 403":              {status("initialize", 403, ""), deadAtHandshake(check.CauseHTTP)},
+		"429":                    {status("initialize", 429, ""), warnAtHandshake(check.CauseRateLimited, -1)},
+		"503":                    {status("initialize", 503, ""), deadAtHandshake(check.CauseHTTP)},
+		"already initialized":    {refusing("initialize", -32600, "Invalid Request: Server already initialized"), skipped(check.CauseInUse, check.StageHandshake)},
+		"already connected":      {status("initialize", 500, "<pre>Error: Already connected to a transport.</pre>"), skipped(check.CauseInUse, check.StageHandshake)},
+		"its one session spent":  {status("initialize", 404, notFound), skipped(check.CauseInUse, check.StageHandshake)},
+		"HTML page":              {On("initialize", func(e Exchange) { e.Send(200, "text/html", "<html><title>Hi</title>") }), deadAtHandshake(check.CauseNotMCP)},
+		"other JSON":             {On("initialize", func(e Exchange) { e.JSON(`{"status":"ok"}`) }), deadAtHandshake(check.CauseNotMCP)},
+		"silence":                {On("initialize", Exchange.Hang), deadAtHandshake(check.CauseTimeout)},
+		"stream ends early":      {On("initialize", func(e Exchange) { e.Stream(": bye\n\n") }), deadAtHandshake(check.CauseClosed)},
+		"connection dropped":     {On("initialize", func(Exchange) { panic(http.ErrAbortHandler) }), deadAtHandshake(check.CauseClosed)},
+		"accepts only an older revision": {func(e Exchange) bool {
+			if e.Method != "initialize" {
+				return false
+			}
+			if e.Params.ProtocolVersion == "2024-11-05" {
+				return greeting("2025-11-25", "2024-11-05")(e)
+			}
+			e.JSON(`{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Unsupported","data":{"supported":["2024-11-05"]}}}`)
+			return true
+		}, warnAtHandshake(check.CauseOldProtocol, -1)},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := NewServer(t, c.hook)
+			got := check.Run(t.Context(), check.Target{Transport: check.HTTP, URL: server.URL, Timeout: c.want.timeout()})
+			expect(t, got, check.Traits{}, c.want)
+			if open := server.OpenSessions(); open > 0 && !strings.HasPrefix(name, "DELETE") {
+				t.Errorf("%d sessions left open", open)
+			}
+			if !got.OffersTools && slices.Contains(server.Methods(), "tools/list") {
+				t.Error("listed the tools of a server that offers none")
+			}
+		})
+	}
+}
+
+func TestMessagesAndHeadersOfALegacyCheck(t *testing.T) {
+	var seen []string
+	server := NewServer(t, func(e Exchange) bool {
+		if e.HTTP.URL.Path == "/mcp" {
+			return moved(307)(e)
+		}
+		h := e.HTTP.Header
+		seen = append(seen, strings.Join([]string{e.Method, h.Get("Mcp-Protocol-Version"), h.Get("Mcp-Session-Id"), h.Get("Authorization"), h.Get("Origin")}, "|"))
+		if !strings.HasPrefix(h.Get("User-Agent"), "mcptray/") || h.Get("Accept") != "application/json, text/event-stream" {
+			t.Errorf("headers: %v", h)
+		}
+		return false
+	})
+	got := check.Run(t.Context(), check.Target{Transport: check.HTTP, URL: server.URL, Timeout: patient, Headers: map[string]string{"authorization": "Bearer k"}})
+	server.Stop()
+	want := []string{"initialize|||Bearer k|", "notifications/initialized|2025-11-25|1|Bearer k|", "tools/list|2025-11-25|1|Bearer k|", "DELETE|2025-11-25|1|Bearer k|"}
+	if !slices.Equal(seen, want) {
+		t.Errorf("got %q, want %q", seen, want)
+	}
+	if got.ServerName != "mock" || got.ServerVersion != "1.2.3" || got.Protocol != "2025-11-25" {
+		t.Errorf("identity: %+v", got)
+	}
+}
+
+func TestAnotherOriginGetsNothing(t *testing.T) {
+	other := NewServer(t, nil)
+	server := NewServer(t, status("initialize", 307, "", "Location", other.URL+"?key=secret"))
+	verdict := expect(t, runHTTP(t, server.URL), check.Traits{}, deadAtHandshake(check.CauseRedirect))
+	if verdict.Reason.Subject != other.URL || len(other.Methods()) > 0 {
+		t.Errorf("named %q; the other origin received %v", verdict.Reason.Subject, other.Methods())
+	}
+}
+
+func TestClosedStreamIsResumedAfterItsRetryTime(t *testing.T) {
+	var request Request
+	var closedAt time.Time
+	server := NewServer(t, func(e Exchange) bool {
+		switch e.Method {
+		case "tools/list":
+			request, closedAt = e.Request, time.Now()
+			e.Stream("id: e1\nretry: 600\ndata:\n\n")
+		case "GET":
+			if e.HTTP.Header.Get("Last-Event-ID") == "e1" && time.Since(closedAt) >= 600*time.Millisecond {
+				e.Stream("id: e2\ndata: " + request.Healthy(Tools(5)) + "\n\n")
+			} else {
+				e.Send(400, "text/plain", "too soon")
+			}
+		default:
+			return false
+		}
+		return true
+	})
+	expect(t, runHTTP(t, server.URL), check.Traits{}, ok(5))
+}
+
+func TestEachStageHasItsOwnTimeout(t *testing.T) {
+	t.Parallel()
+	server := NewServer(t, func(e Exchange) bool {
+		if e.Method == "initialize" || e.Method == "tools/list" {
+			time.Sleep(2500 * time.Millisecond)
+		}
+		return false
+	})
+	got := check.Run(t.Context(), check.Target{Transport: check.HTTP, URL: server.URL, Timeout: 4500 * time.Millisecond})
+	expect(t, got, check.Traits{}, ok(3))
+	expect(t, got, check.Traits{StartupTimeout: time.Second}, outcome{check.Warn, check.CauseSlow, check.StageHandshake, 3})
+}
+
+func TestCancellingEndsTheSession(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	server := NewServer(t, On("tools/list", func(e Exchange) { cancel(); e.Hang() }))
+	got := check.Run(ctx, check.Target{Transport: check.HTTP, URL: server.URL, Timeout: patient})
+	if got.Failure.Cause != check.CauseCancelled || server.OpenSessions() != 0 {
+		t.Errorf("failure %v, %d sessions open", got.Failure, server.OpenSessions())
+	}
+}
+
+func TestSessionIssuedWithARefusalIsEnded(t *testing.T) {
+	var deleted atomic.Int32
+	server := NewServer(t, func(e Exchange) bool {
+		if e.Method == "DELETE" {
+			deleted.Add(1)
+			return true
+		}
+		return status(e.Method, 400, "no", "Mcp-Session-Id", "for-"+e.Method)(e)
+	})
+	expect(t, runHTTP(t, server.URL), check.Traits{}, deadAtHandshake(check.CauseHTTP))
+	if deleted.Load() != 2 {
+		t.Errorf("ended %d of the sessions of %v", deleted.Load(), server.Methods())
+	}
+}
+
+func TestVerdictDependsOnTheClient(t *testing.T) {
+	refused := runHTTP(t, NewServer(t, status("initialize", 401, "")).URL)
+	expect(t, refused, check.Traits{NoSignIn: true}, deadAtHandshake(check.CauseUnauthorized))
+	expect(t, refused, check.Traits{OwnCredentials: true}, deadAtHandshake(check.CauseUnauthorized))
+	refused = runHTTP(t, NewServer(t, status("tools/list", 401, "")).URL)
+	expect(t, refused, check.Traits{NoSignIn: true}, warnAtList(check.CauseUnauthorized, -1))
+
+	twice := runHTTP(t, NewServer(t, listing(Tool("a", ""), Tool("a", ""))).URL)
+	expect(t, twice, check.Traits{RejectsDuplicates: true}, warnAtList(check.CauseDuplicateTool, 1))
+
+	flawed := runHTTP(t, NewServer(t, listing(`{"name":"odd","inputSchema":{}}`)).URL)
+	if notes := expect(t, flawed, check.Traits{LenientTools: true}, ok(1)).Notes; len(notes) != 1 || notes[0].Subject != "odd" {
+		t.Errorf("notes: %v", notes)
+	}
+	if notes := check.Judge(runHTTP(t, NewServer(t, listing()).URL), check.Traits{}).Notes; len(notes) != 1 || notes[0].Cause != check.CauseNoTools {
+		t.Errorf("notes: %v", notes)
+	}
+}
+
+func TestRetryAfterIsReported(t *testing.T) {
+	got := runHTTP(t, NewServer(t, status("initialize", 429, "", "Retry-After", "120")).URL)
+	if got.Failure.Wait != 2*time.Minute {
+		t.Errorf("wait = %v", got.Failure.Wait)
+	}
+}
+
+func TestConnectionFailures(t *testing.T) {
+	plain, stopped := NewServer(t, nil), NewServer(t, nil)
+	stopped.Stop()
+	selfSigned := httptest.NewTLSServer(plain)
+	defer selfSigned.Close()
+	for url, want := range map[string]outcome{
+		stopped.URL:                deadAtHandshake(check.CauseRefused),
+		selfSigned.URL:             deadAtHandshake(check.CauseTLS),
+		"https://" + plain.Address: deadAtHandshake(check.CauseTLS),
+		"http://no..such..host/":   deadAtHandshake(check.CauseDNS), // invalid, so no query is sent
+		"ftp://127.0.0.1/":         {check.Dead, check.CauseBadRequest, check.StageStart, -1},
+		"127.0.0.1:1/mcp":          {check.Dead, check.CauseBadRequest, check.StageStart, -1},
+	} {
+		if request, err := http.NewRequest(http.MethodGet, url, nil); err == nil {
+			if proxy, _ := check.Proxy(request); proxy != nil {
+				continue // it would leave this machine
+			}
+		}
+		t.Run(url, func(t *testing.T) { expect(t, runHTTP(t, url), check.Traits{}, want) })
+	}
+}
+
+func TestLocalhostIsBothFamiliesAndNeverProxied(t *testing.T) {
+	addresses := []string{"127.0.0.1:0"}
+	if listener, err := net.Listen("tcp", "[::1]:0"); err == nil {
+		_ = listener.Close()
+		addresses = append(addresses, "[::1]:0")
+	}
+	for _, address := range addresses {
+		_, port, _ := net.SplitHostPort(NewServerAt(t, address, nil).Address)
+		expect(t, runHTTP(t, fmt.Sprintf("http://localhost:%s/mcp", port)), check.Traits{}, ok(3))
+	}
+}

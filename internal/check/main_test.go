@@ -1,0 +1,72 @@
+package check_test
+
+import (
+	"context"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcptray/internal/check"
+	"mcptray/internal/mcptest"
+)
+
+const sdkVariable = "CHECK_TEST_SDK"
+
+func TestMain(m *testing.M) {
+	mcptest.ServeIfChild()
+	if era := os.Getenv(sdkVariable); era != "" {
+		_ = sdkServer(era).Run(context.Background(), &mcp.StdioTransport{})
+		return
+	}
+	os.Exit(m.Run())
+}
+
+// Patient is never reached by a passing test; brief is for servers that hang.
+const (
+	patient = time.Minute
+	brief   = 2 * time.Second
+)
+
+// An outcome is the expected verdict, and the tool count or -1 for "not listed".
+type outcome struct {
+	state check.State
+	cause check.Cause
+	stage check.Stage
+	tools int
+}
+
+func ok(tools int) outcome { return outcome{state: check.OK, tools: tools} }
+
+func deadAtHandshake(cause check.Cause) outcome {
+	return outcome{check.Dead, cause, check.StageHandshake, -1}
+}
+
+func warnAtList(cause check.Cause, tools int) outcome {
+	return outcome{check.Warn, cause, check.StageList, tools}
+}
+
+func (o outcome) timeout() time.Duration {
+	if o.cause == check.CauseTimeout {
+		return brief
+	}
+	return patient
+}
+
+func expect(t *testing.T, result check.Result, traits check.Traits, want outcome) check.Verdict {
+	t.Helper()
+	verdict := check.Judge(result, traits)
+	got := outcome{verdict.State, verdict.Reason.Cause, verdict.Reason.Stage, -1}
+	if result.Listed {
+		got.tools = len(result.Tools)
+	}
+	if got != want {
+		t.Errorf("got %+v, want %+v; reason %#v", got, want, verdict.Reason)
+	}
+	return verdict
+}
+
+func runHTTP(t *testing.T, url string) check.Result {
+	return check.Run(t.Context(), check.Target{Transport: check.HTTP, URL: url, Timeout: patient})
+}

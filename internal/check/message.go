@@ -1,0 +1,149 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"strconv"
+)
+
+// A conn carries JSON-RPC messages over one transport.
+type conn interface {
+	// call sends a request and waits for its reply.
+	call(ctx context.Context, request outgoing) (incoming, error)
+	// send delivers a message that has no reply.
+	send(ctx context.Context, message outgoing) error
+	// close ends the session or process, within a bounded time.
+	close()
+}
+
+type outgoing struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id,omitempty"`
+	Method  string          `json:"method,omitempty"`
+	Params  *params         `json:"params,omitempty"`
+	Result  *struct{}       `json:"result,omitempty"`
+	Error   *rpcError       `json:"error,omitempty"`
+
+	revision string // for the HTTP header; "" before one is agreed
+}
+
+func (m outgoing) encode() []byte {
+	m.JSONRPC = "2.0"
+	data, _ := json.Marshal(m) // cannot fail: the only raw part, an id, was parsed as JSON
+	return data
+}
+
+type params struct {
+	ProtocolVersion string          `json:"protocolVersion,omitempty"`
+	Capabilities    *struct{}       `json:"capabilities,omitempty"`
+	ClientInfo      *implementation `json:"clientInfo,omitempty"`
+	Cursor          string          `json:"cursor,omitempty"`
+	Meta            *modernMeta     `json:"_meta,omitempty"`
+}
+
+type modernMeta struct {
+	ProtocolVersion string         `json:"io.modelcontextprotocol/protocolVersion"`
+	Capabilities    struct{}       `json:"io.modelcontextprotocol/clientCapabilities"`
+	ClientInfo      implementation `json:"io.modelcontextprotocol/clientInfo"`
+}
+
+type implementation struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+type incoming struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Method  string          `json:"method"`
+	Result  json.RawMessage `json:"result"`
+	Error   *rpcError       `json:"error"`
+}
+
+type rpcError struct {
+	Code    int             `json:"code"`
+	Message string          `json:"message"`
+	Data    json.RawMessage `json:"data,omitempty"`
+}
+
+func (e *rpcError) Error() string { return strconv.Itoa(e.Code) + " " + e.Message }
+
+// JSON-RPC error codes.
+const (
+	codeUnknownMethod      = -32601
+	codeSessionNotFound    = -32001 // the TypeScript SDK's own
+	codeHeaderMismatch     = -32020
+	codeUnsupportedVersion = -32022
+)
+
+// parseMessages returns the JSON-RPC messages in one line, event or body: none for a
+// banner or a JSON log line, several for a batch.
+func parseMessages(data []byte) []incoming {
+	data = bytes.TrimSpace(data)
+	batch := make([]incoming, 1)
+	var err error
+	if bytes.HasPrefix(data, []byte("[")) {
+		err = json.Unmarshal(data, &batch)
+	} else {
+		err = json.Unmarshal(data, &batch[0])
+	}
+	if err != nil {
+		return nil
+	}
+	messages := batch[:0]
+	for _, message := range batch {
+		if message.JSONRPC == "2.0" {
+			messages = append(messages, message)
+		}
+	}
+	return messages
+}
+
+func (m incoming) hasID() bool { return len(m.ID) > 0 && !isNull(m.ID) }
+
+// answers reports whether m is the reply to request. An id echoed as a string counts,
+// and so does an error with no id: only one request is ever open.
+func (m incoming) answers(request outgoing) bool {
+	if m.Method != "" || m.Result == nil && m.Error == nil {
+		return false
+	}
+	if !m.hasID() {
+		return m.Error != nil
+	}
+	return bytes.Equal(bytes.Trim(m.ID, `"`), request.ID)
+}
+
+// pick finds the reply to request among messages, and answers the server's own
+// requests on the way, since it may be waiting for that before it replies.
+func pick(ctx context.Context, c conn, request outgoing, messages []incoming) (incoming, bool) {
+	for _, message := range messages {
+		if message.answers(request) {
+			return message, true
+		}
+		if message.Method == "" || !message.hasID() {
+			continue
+		}
+		answer := outgoing{ID: message.ID, revision: request.revision}
+		if message.Method == "ping" {
+			answer.Result = &struct{}{}
+		} else {
+			answer.Error = &rpcError{Code: codeUnknownMethod, Message: "Method not found"}
+		}
+		_ = c.send(ctx, answer) // if this matters, the reply will not come
+	}
+	return incoming{}, false
+}
+
+func isNull(value json.RawMessage) bool   { return string(value) == "null" }
+func isString(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte(`"`)) }
+func isObject(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte("{")) }
+func isArray(value json.RawMessage) bool  { return bytes.HasPrefix(value, []byte("[")) }
+
+// text gives a JSON string's content, and "" for any other value.
+func text(value json.RawMessage) (content string) {
+	if isString(value) {
+		_ = json.Unmarshal(value, &content)
+	}
+	return content
+}

@@ -1,0 +1,128 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"time"
+)
+
+// A session is one check in progress.
+type session struct {
+	target   Target
+	conn     conn
+	lastID   int
+	revision string // the agreed protocol revision
+	result   Result
+}
+
+// Run checks one server. It returns once the session is ended and the processes that
+// it started are gone. It never calls a tool.
+func Run(ctx context.Context, target Target) Result {
+	s := &session{target: target}
+	s.run(ctx)
+	if s.conn != nil {
+		s.conn.close()
+	}
+	if process, ok := s.conn.(*stdioConn); ok {
+		process.report(&s.result)
+	}
+	return s.result
+}
+
+func (s *session) run(ctx context.Context) {
+	if !s.stage(ctx, StageHandshake, &s.result.Handshake, s.connect) || s.target.HandshakeOnly {
+		return
+	}
+	if s.result.OffersTools && !s.stage(ctx, StageList, &s.result.List, s.list) {
+		s.result.Tools = nil
+		return
+	}
+	s.result.Listed = true
+}
+
+// stage runs one step under its own deadline and records how it failed.
+func (s *session) stage(ctx context.Context, stage Stage, took *time.Duration, step func(context.Context) error) bool {
+	stageCtx, cancel := context.WithTimeout(ctx, s.target.Timeout)
+	defer cancel()
+	began := time.Now()
+	err := step(stageCtx)
+	*took = time.Since(began)
+	if err == nil {
+		return true
+	}
+	var failure Reason
+	switch {
+	case ctx.Err() != nil:
+		failure = Reason{Cause: CauseCancelled}
+	case stageCtx.Err() != nil && !isAnswer(err):
+		failure = Reason{Cause: CauseTimeout, Wait: s.target.Timeout}
+	default:
+		failure = classify(err, s.target)
+	}
+	if failure.Stage == "" {
+		failure.Stage = stage
+	}
+	s.result.Failure = failure
+	return false
+}
+
+func (s *session) connect(ctx context.Context) error {
+	switch s.target.Transport {
+	case Stdio:
+		process, err := startStdio(s.target)
+		if err != nil {
+			return err
+		}
+		s.conn = process
+		return s.handshake(ctx)
+	case SSE:
+		return s.connectSSE(ctx)
+	}
+	s.conn = &streamableConn{httpClient: newHTTPClient(s.target)}
+	err := s.handshake(ctx)
+	if err == nil || !s.target.TrySSE || !suggestsSSE(err) {
+		return err
+	}
+	s.conn.close()
+	sseErr := s.connectSSE(ctx)
+	if s.conn == nil && !needsCredentials(sseErr) {
+		return err // no SSE stream either, so the first refusal is the telling one
+	}
+	s.result.UsedSSE = true
+	return sseErr
+}
+
+func (s *session) connectSSE(ctx context.Context) error {
+	s.conn = nil
+	stream, err := openSSE(ctx, s.target)
+	if err != nil {
+		return err
+	}
+	s.conn = stream
+	return s.handshake(ctx)
+}
+
+// call makes one request and returns its result, or the server's error.
+func (s *session) call(ctx context.Context, method string, p params) (json.RawMessage, error) {
+	if s.revision == modernRevision {
+		p.Meta = &modernMeta{ProtocolVersion: modernRevision, ClientInfo: clientInfo()}
+	}
+	s.lastID++
+	id := json.RawMessage(strconv.Itoa(s.lastID))
+	reply, err := s.conn.call(ctx, outgoing{ID: id, Method: method, Params: &p, revision: s.revision})
+	if err != nil {
+		return nil, err
+	}
+	if reply.Error != nil {
+		return nil, reply.Error
+	}
+	return reply.Result, nil
+}
+
+// noteFlaw keeps the first flaw seen.
+func (s *session) noteFlaw(flaw Reason) {
+	if s.result.Flaw.IsZero() {
+		s.result.Flaw = flaw
+	}
+}

@@ -1,0 +1,92 @@
+package check_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcptray/internal/check"
+	"mcptray/internal/mcptest"
+)
+
+// sdkServer is built on the official Go SDK: five tools, two to a page.
+func sdkServer(era string) *mcp.Server {
+	versions := map[string][]string{"legacy": {"2025-11-25", "2025-06-18"}, "modern": {"2026-07-28"}}[era]
+	server := mcp.NewServer(&mcp.Implementation{Name: "sdk", Version: "1"}, &mcp.ServerOptions{PageSize: 2, SupportedProtocolVersions: versions})
+	for i := range 5 {
+		mcp.AddTool(server, &mcp.Tool{Name: fmt.Sprint("tool", i)}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, struct{}, error) {
+			panic("a check must never call a tool")
+		})
+	}
+	return server
+}
+
+func TestOfficialGoSDK(t *testing.T) {
+	for _, era := range []string{"legacy", "dual", "modern"} {
+		server := sdkServer(era)
+		pick := func(*http.Request) *mcp.Server { return server }
+		serve := func(handler http.Handler) string {
+			listener := httptest.NewServer(handler)
+			t.Cleanup(listener.Close)
+			return listener.URL
+		}
+		stateless := era == "modern"
+		targets := map[string]check.Target{
+			"stdio":  {Transport: check.Stdio, Command: mcptest.Command(), Environ: append(os.Environ(), sdkVariable+"="+era)},
+			"stream": {Transport: check.HTTP, URL: serve(mcp.NewStreamableHTTPHandler(pick, &mcp.StreamableHTTPOptions{Stateless: stateless}))},
+			"json":   {Transport: check.HTTP, URL: serve(mcp.NewStreamableHTTPHandler(pick, &mcp.StreamableHTTPOptions{Stateless: stateless, JSONResponse: true}))},
+		}
+		if era != "modern" {
+			targets["sse"] = check.Target{Transport: check.SSE, URL: serve(mcp.NewSSEHandler(pick, nil))}
+		}
+		for name, target := range targets {
+			t.Run(era+"/"+name, func(t *testing.T) {
+				target.Timeout = patient
+				got := check.Run(t.Context(), target)
+				expect(t, got, check.Traits{}, ok(5))
+				if got.ServerName != "sdk" || name != "stdio" && got.Modern != (era == "modern") {
+					t.Errorf("name %q, modern %v, protocol %s", got.ServerName, got.Modern, got.Protocol)
+				}
+				mcptest.Eventually(t, "the sessions end", func() bool { return len(slices.Collect(server.Sessions())) == 0 })
+			})
+		}
+	}
+}
+
+// modernOnly refuses initialize as the TypeScript SDK 2 does, and insists on the modern headers.
+func modernOnly(e mcptest.Exchange) bool {
+	switch {
+	case e.Method == "initialize":
+		e.Send(400, "application/json", `{"jsonrpc":"2.0","id":1,"error":{"code":-32022,"message":"Unsupported","data":{"supported":["2026-07-28"]}}}`)
+	case e.HTTP.Header.Get("Mcp-Method") != e.Method || e.HTTP.Header.Get("Mcp-Protocol-Version") != "2026-07-28":
+		e.Send(400, "application/json", e.Refuse(-32020, "header mismatch"))
+	case e.Method == "server/discover":
+		e.JSON(e.Reply(`{"resultType":"complete","supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}`))
+	default:
+		return false
+	}
+	return true
+}
+
+func TestModernOnlyServer(t *testing.T) {
+	server := mcptest.NewServer(t, modernOnly)
+	got := runHTTP(t, server.URL)
+	if notes := expect(t, got, check.Traits{}, ok(3)).Notes; len(notes) != 1 || notes[0].Cause != check.CauseModernOnly {
+		t.Errorf("notes: %v", notes)
+	}
+	expect(t, got, check.Traits{LegacyOnly: true}, outcome{check.Warn, check.CauseModernOnly, check.StageHandshake, 3})
+
+	remembered := check.Target{Transport: check.HTTP, URL: server.URL, Timeout: patient, Modern: true}
+	expect(t, check.Run(t.Context(), remembered), check.Traits{}, ok(3))
+	if want := []string{"initialize", "server/discover", "tools/list", "server/discover", "tools/list"}; !slices.Equal(server.Methods(), want) {
+		t.Errorf("got %v, want %v", server.Methods(), want)
+	}
+	server.SetHook(nil) // rolled back to a legacy build
+	expect(t, check.Run(t.Context(), remembered), check.Traits{}, ok(3))
+}

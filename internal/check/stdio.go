@@ -1,0 +1,150 @@
+package check
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"mcptray/internal/proc"
+)
+
+const (
+	// exitGrace is how long a server has to leave after its input closes.
+	exitGrace = 200 * time.Millisecond
+	// containerGrace is longer, since killing a container's client leaves the container.
+	containerGrace = 5 * time.Second
+	// drainWait lets the pipes and the exit status catch up with each other. It is
+	// bounded because a grandchild can hold a pipe open.
+	drainWait = 500 * time.Millisecond
+)
+
+type stdioConn struct {
+	tree        *proc.Tree
+	grace       time.Duration
+	inbox       *inbox
+	stderr      tail
+	stderrEnded chan struct{}
+	longestLine atomic.Int64
+	exitCode    *int
+}
+
+func startStdio(target Target) (*stdioConn, error) {
+	if target.Dir != "" {
+		if info, err := os.Stat(target.Dir); err != nil || !info.IsDir() {
+			return nil, Reason{Cause: CauseNoDir, Stage: StageStart, Subject: target.Dir}
+		}
+	}
+	tree, err := proc.Start(proc.Spec{Command: target.Command, Args: target.Args, Environ: target.Environ, Dir: target.Dir})
+	if errors.Is(err, proc.ErrNotFound) {
+		return nil, Reason{Cause: CauseNotFound, Stage: StageStart, Subject: target.Command}
+	}
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return nil, Reason{Cause: CauseCannotStart, Stage: StageStart, Subject: target.Command, Text: err.Error()}
+	}
+	c := &stdioConn{tree: tree, grace: exitGrace, inbox: newInbox(), stderrEnded: make(chan struct{})}
+	if program := proc.Program(target.Command); program == "docker" || program == "podman" {
+		c.grace = containerGrace
+	}
+	go c.readLines()
+	go func() {
+		defer close(c.stderrEnded)
+		_, _ = io.Copy(&c.stderr, tree.Stderr)
+	}()
+	return c, nil
+}
+
+func (c *stdioConn) readLines() {
+	reader := bufio.NewReader(meteredReader{source: c.tree.Stdout, total: new(int)})
+	for {
+		line, err := reader.ReadBytes('\n')
+		if err != nil { // clients ignore a last line that has no end
+			c.inbox.end(err)
+			return
+		}
+		c.longestLine.Store(max(c.longestLine.Load(), int64(len(line))))
+		c.inbox.deliver(line)
+	}
+}
+
+func (c *stdioConn) send(ctx context.Context, message outgoing) error {
+	written := make(chan struct{})
+	go func() {
+		defer close(written)
+		// A failed write means that the process is leaving, which call will explain.
+		_, _ = c.tree.Stdin.Write(append(message.encode(), '\n'))
+	}()
+	select {
+	case <-written:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *stdioConn) call(ctx context.Context, request outgoing) (incoming, error) {
+	untilExit, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-c.tree.Exited():
+			sleep(untilExit, drainWait)
+			cancel(io.EOF)
+		case <-untilExit.Done():
+		}
+	}()
+	if err := c.send(ctx, request); err != nil {
+		return incoming{}, err
+	}
+	reply, err := c.inbox.await(untilExit, c, request)
+	if errors.Is(err, io.EOF) {
+		err = c.explainEnd()
+	}
+	return reply, err
+}
+
+// explainEnd says why the server's output ended.
+func (c *stdioConn) explainEnd() Reason {
+	if !within(drainWait, c.tree.Exited()) {
+		return Reason{Cause: CauseClosed}
+	}
+	within(drainWait, c.stderrEnded)
+	code, signal := c.tree.Exit()
+	stderr := c.stderr.String()
+	if signal != "" {
+		return Reason{Cause: CauseKilled, Subject: signal, Text: tellingLine(stderr)}
+	}
+	c.exitCode = &code
+	if line := inUseLine(stderr); line != "" {
+		return Reason{Cause: CauseInUse, Text: line}
+	}
+	return Reason{Cause: CauseExited, Number: code, Text: tellingLine(stderr)}
+}
+
+func (c *stdioConn) close() {
+	close(c.inbox.closed)
+	c.tree.Stop(c.grace)
+}
+
+// report adds what only a process can tell.
+func (c *stdioConn) report(result *Result) {
+	result.ExitCode, result.Stderr, result.LongestLine = c.exitCode, c.stderr.String(), int(c.longestLine.Load())
+}
+
+func within(limit time.Duration, done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) { within(d, ctx.Done()) }

@@ -1,0 +1,116 @@
+package check_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"mcptray/internal/check"
+	"mcptray/internal/mcptest"
+)
+
+func stdioTarget(behaviour string, environ ...string) check.Target {
+	environ = append(append(os.Environ(), mcptest.BehaviourVariable+"="+behaviour), environ...)
+	return check.Target{Transport: check.Stdio, Command: mcptest.Command(), Environ: environ, Timeout: patient}
+}
+
+func TestStdioBehaviours(t *testing.T) {
+	for behaviour, want := range map[string]outcome{
+		"healthy":      ok(3),
+		"noisy":        ok(3),
+		"asks":         ok(3),
+		"fragile":      ok(3),
+		"megabytes-5":  ok(1),
+		"megabytes-11": warnAtList(check.CauseLongLine, 1),
+		"megabytes-33": warnAtList(check.CauseTooLarge, -1),
+		"hang-at-list": warnAtList(check.CauseTimeout, -1),
+		"exit-at-list": {check.Dead, check.CauseExited, check.StageList, -1},
+		"exit":         deadAtHandshake(check.CauseExited),
+		"mute":         deadAtHandshake(check.CauseTimeout),
+		"framed":       deadAtHandshake(check.CauseTimeout),
+		"port-taken":   {check.Skipped, check.CauseInUse, check.StageHandshake, -1},
+	} {
+		t.Run(behaviour, func(t *testing.T) {
+			target := stdioTarget(behaviour)
+			target.Timeout = want.timeout()
+			expect(t, check.Run(t.Context(), target), check.Traits{}, want)
+		})
+	}
+}
+
+func TestExitGivesCodeAndTellingLine(t *testing.T) {
+	got := check.Run(t.Context(), stdioTarget("exit"))
+	if got.ExitCode == nil || *got.ExitCode != 3 || got.Failure.Text != "Error: DATABASE_URL is not set" || !strings.Contains(got.Stderr, "loading") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestStartFailures(t *testing.T) {
+	missing := stdioTarget("healthy")
+	missing.Command = "no-such-command-anywhere"
+	expect(t, check.Run(t.Context(), missing), check.Traits{}, outcome{check.Dead, check.CauseNotFound, check.StageStart, -1})
+
+	homeless := stdioTarget("healthy")
+	homeless.Dir = filepath.Join(t.TempDir(), "gone")
+	expect(t, check.Run(t.Context(), homeless), check.Traits{}, outcome{check.Dead, check.CauseNoDir, check.StageStart, -1})
+}
+
+// behindLauncher starts the server through a script found on the child's PATH, as npx is.
+func behindLauncher(t *testing.T, target check.Target) check.Target {
+	dir := filepath.Join(t.TempDir(), "my tools")
+	name, script := "launcher", "#!/bin/sh\n'"+target.Command+"' \"$@\"\nexit $?\n"
+	if runtime.GOOS == "windows" {
+		name, script = "launcher.cmd", "@echo off\r\n\""+target.Command+"\" %*\r\n"
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	target.Command, target.Environ = "launcher", append(target.Environ, "PATH="+dir)
+	return target
+}
+
+func TestLauncherGetsArgumentsFolderAndEnvironmentAsWritten(t *testing.T) {
+	target := behindLauncher(t, stdioTarget("report", "GREETING=привет"))
+	target.Args = []string{"-y", "two words", "a&echo b", "x|y>z", "(a)", `C:\my dir\`, "", "k=v,w", "100%", "$(id)", `say"hi`}
+	target.Dir, _ = filepath.EvalSymlinks(t.TempDir())
+	got := check.Run(t.Context(), target)
+	if len(got.Tools) != 3 {
+		t.Fatalf("got %+v", got)
+	}
+	args, dir, environ := got.Tools[0].Description, got.Tools[1].Description, got.Tools[2].Description
+	if args != strings.Join(target.Args, "\n") || dir != target.Dir || !strings.Contains(environ, "GREETING=привет") {
+		t.Errorf("args %q, folder %q", args, dir)
+	}
+}
+
+func TestStubbornTreeEnds(t *testing.T) {
+	for _, ending := range []string{"success", "timeout", "cancel"} {
+		t.Run(ending, func(t *testing.T) {
+			witness := mcptest.NewWitness(t)
+			behaviour := map[bool]string{true: "stubborn", false: "stubborn-mute"}[ending == "success"]
+			target := behindLauncher(t, stdioTarget(behaviour, mcptest.WitnessVariable+"="+witness.Address))
+			if ending == "timeout" {
+				target.Timeout = 2 * brief
+			}
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			done := make(chan check.Result, 1)
+			go func() { done <- check.Run(ctx, target) }()
+			mcptest.Eventually(t, "server and grandchild start", func() bool { return witness.Started() == 2 })
+			if ending == "cancel" {
+				cancel()
+			}
+			want := map[string]check.Cause{"timeout": check.CauseTimeout, "cancel": check.CauseCancelled}[ending]
+			if got := <-done; got.Failure.Cause != want {
+				t.Errorf("failure: %#v", got.Failure)
+			}
+			mcptest.Eventually(t, "both end", func() bool { return witness.Alive() == 0 })
+		})
+	}
+}

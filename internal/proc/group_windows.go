@@ -1,0 +1,84 @@
+package proc
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// A group is a job object. Windows ends its processes when its last handle closes,
+// which covers mcptray being killed.
+type group windows.Handle
+
+var ntResumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+func command(path string, spec Spec) (*exec.Cmd, error) {
+	// Suspended, so that it cannot start a child before it is in the job.
+	attributes := &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED}
+	cmd := &exec.Cmd{Path: path, Args: append([]string{path}, spec.Args...), Env: spec.Environ, SysProcAttr: attributes}
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".cmd" && extension != ".bat" {
+		return cmd, nil
+	}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return nil, err
+	}
+	if attributes.CmdLine, err = batchCommandLine(path, spec.Args); err != nil {
+		return nil, err
+	}
+	cmd.Path = filepath.Join(system, "cmd.exe")
+	cmd.Env = append(cmd.Env, percentVariable+"=%")
+	return cmd, nil
+}
+
+func startGroup(cmd *exec.Cmd) (group, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	if err = cmd.Start(); err == nil {
+		if err = confine(job, cmd.Process.Pid); err == nil {
+			return group(job), nil
+		}
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}
+	_ = windows.CloseHandle(job)
+	return 0, err
+}
+
+// confine puts the suspended process in the job and lets it run.
+func confine(job windows.Handle, pid int) error {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return fmt.Errorf("setting up a job object: %w", err)
+	}
+	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
+	process, err := windows.OpenProcess(access, false, uint32(pid))
+	if err != nil {
+		return fmt.Errorf("opening the new process: %w", err)
+	}
+	defer func() { _ = windows.CloseHandle(process) }()
+	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+		return fmt.Errorf("joining a job object: %w", err)
+	}
+	if status, _, _ := ntResumeProcess.Call(uintptr(process)); status != 0 {
+		return fmt.Errorf("resuming the new process: %w", windows.NTStatus(status))
+	}
+	return nil
+}
+
+func (g group) end() {
+	_ = windows.TerminateJobObject(windows.Handle(g), 1)
+	_ = windows.CloseHandle(windows.Handle(g))
+}
+
+func signalName(*os.ProcessState) string { return "" }

@@ -1,0 +1,68 @@
+package proc
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// ErrNotFound means that no file has the command's name.
+var ErrNotFound = errors.New("command not found")
+
+// LookPath finds a command as a client would: by the PATH that the child will get,
+// and with relative paths taken from the child's folder.
+func LookPath(command string, environ []string, dir string) (string, error) {
+	folders := []string{""}
+	if filepath.Base(command) == command {
+		path, ok := Getenv(environ, "PATH")
+		if !ok {
+			path = os.Getenv("PATH")
+		}
+		folders = filepath.SplitList(path)
+		if runtime.GOOS == "windows" && dir != "" {
+			folders = slices.Insert(folders, 0, dir)
+		}
+	}
+	failure := ErrNotFound
+	for _, folder := range folders {
+		candidate := filepath.Join(folder, command)
+		if !filepath.IsAbs(candidate) {
+			candidate, _ = filepath.Abs(filepath.Join(dir, candidate))
+		}
+		// Given a full path, this only applies PATHEXT or the executable bit.
+		found, err := exec.LookPath(candidate)
+		if err == nil {
+			return found, nil
+		}
+		if _, statErr := os.Stat(candidate); statErr == nil && errors.Is(err, fs.ErrPermission) {
+			failure = fs.ErrPermission
+		}
+	}
+	return "", failure
+}
+
+// Getenv reads a variable from a NAME=value list, in which the last one counts.
+func Getenv(environ []string, name string) (string, bool) {
+	for _, pair := range slices.Backward(environ) {
+		key, value, _ := strings.Cut(pair, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Program is a command's bare name, for telling well-known programs by: lower case,
+// without folder or Windows extension.
+func Program(command string) string {
+	name := strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:])
+	for _, extension := range []string{".exe", ".cmd", ".bat"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return name
+}

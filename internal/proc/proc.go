@@ -1,0 +1,102 @@
+// Package proc starts a command so that its whole process tree can be ended, even
+// if mcptray itself is killed.
+package proc
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// A Spec describes a command to start. No shell reads it.
+type Spec struct {
+	Command string
+	Args    []string
+	Environ []string // the whole environment
+	Dir     string
+}
+
+// A Tree is a started command with everything that it starts in turn.
+type Tree struct {
+	Stdin, Stdout, Stderr *os.File
+
+	cmd    *exec.Cmd
+	group  group
+	exited chan struct{}
+	stop   sync.Once
+}
+
+// killWait bounds the wait for a killed process, which may be stuck in the kernel.
+const killWait = 2 * time.Second
+
+// Start runs the command with its three streams piped. The caller must call Stop.
+func Start(spec Spec) (*Tree, error) {
+	path, err := LookPath(spec.Command, spec.Environ, spec.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// Never nil: exec would hand the child our own environment.
+	spec.Environ = append([]string{}, spec.Environ...)
+	cmd, err := command(path, spec)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Dir = spec.Dir
+
+	// Our own pipes, not exec's: Wait would close those under the reader, or hang on a
+	// grandchild that holds them.
+	childIn, stdin, errIn := os.Pipe()
+	stdout, childOut, errOut := os.Pipe()
+	stderr, childErr, errErr := os.Pipe()
+	defer closeAll(childIn, childOut, childErr)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, childErr
+
+	tree := &Tree{Stdin: stdin, Stdout: stdout, Stderr: stderr, cmd: cmd, exited: make(chan struct{})}
+	if err = errors.Join(errIn, errOut, errErr); err == nil {
+		tree.group, err = startGroup(cmd)
+	}
+	if err != nil {
+		closeAll(stdin, stdout, stderr)
+		return nil, err
+	}
+	go func() {
+		_ = cmd.Wait() // the outcome is in cmd.ProcessState
+		close(tree.exited)
+	}()
+	return tree, nil
+}
+
+// Exited is closed once the command itself has ended; its children may live on.
+func (t *Tree) Exited() <-chan struct{} { return t.exited }
+
+// Exit gives the exit code, or -1 and the name of the signal. Wait for Exited first.
+func (t *Tree) Exit() (code int, signal string) {
+	return t.cmd.ProcessState.ExitCode(), signalName(t.cmd.ProcessState)
+}
+
+// Stop closes the command's input, gives it grace to leave by itself, and then ends
+// the whole tree.
+func (t *Tree) Stop(grace time.Duration) {
+	t.stop.Do(func() {
+		closeAll(t.Stdin)
+		t.await(grace)
+		t.group.end()
+		t.await(killWait)
+		closeAll(t.Stdout, t.Stderr)
+	})
+}
+
+func (t *Tree) await(limit time.Duration) {
+	select {
+	case <-t.exited:
+	case <-time.After(limit):
+	}
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
