@@ -1,31 +1,158 @@
-// Package clients finds each AI client's config and reads it into entries.
+// Package clients finds each AI client's config and reads it into entries. A client is
+// a declaration (see client.go) over shared mechanisms; DSH has a package of its own.
 package clients
 
-import "mcptray/internal/clients/entry"
+import (
+	"path/filepath"
+	"slices"
+
+	"mcptray/internal/clients/dsh"
+	"mcptray/internal/clients/dsh/jsvalue"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/survey"
+)
 
 // Options say which machine to look at, and how much of it.
 type Options struct {
-	Home       string
-	GOOS       string
-	Environ    []string
+	Home    string
+	GOOS    string
+	Environ []string
+	// SystemRoot goes before machine-wide paths such as /etc. It is "" outside tests.
 	SystemRoot string
-	Only       []string
-	Extra      []string
-	Profile    string
-	Clients    []entry.Client
-	Projects   []string
+
+	// Only names the files to read, in any supported format. It overrides all that
+	// follows. Naming a file is consent, so its servers have scope User.
+	Only []string
+	// Extra names more files to read in that way, beside those discovered.
+	Extra []string
+	// Profile is the name or folder of the one DSH profile to read. It also leaves
+	// out every other client, unless Clients names some.
+	Profile string
+	// Clients limits the clients, those of Extra files too. Empty means all.
+	Clients []entry.Client
+	// Projects are folders to look in, beside those that the clients have on record.
+	Projects []string
 }
 
-// A Loader reads configs.
-type Loader struct{}
+func (o Options) wants(id entry.Client) bool {
+	if o.Profile != "" && id == dsh.ID {
+		return true
+	}
+	return slices.Contains(o.Clients, id) || len(o.Clients) == 0 && o.Profile == ""
+}
+
+// A Loader reads configs again and again. It parses only what has changed, and keeps the
+// last good servers of a file that breaks. The zero value is ready; it is not concurrent.
+type Loader struct {
+	files   survey.Cache
+	scripts jsvalue.Evaluator
+}
 
 // Load reads every config that the options select.
-func (l *Loader) Load(Options) entry.Inventory { return entry.Inventory{} }
-
-// IDs lists every known client.
-func IDs() []entry.Client {
-	return []entry.Client{"dsh", "claude-desktop", "claude-code", "cursor", "vscode", "windsurf", "codex", "gemini", "zed", "cline", "roo", "opencode", "goose", "copilot", "kiro", "lmstudio", "config"}
+func (l *Loader) Load(options Options) entry.Inventory {
+	defer l.scripts.EndPass()
+	s := l.files.Begin(survey.Machine{
+		Home: options.Home, GOOS: options.GOOS, SystemRoot: options.SystemRoot,
+		Env: survey.NewEnv(options.Environ, options.GOOS),
+	})
+	if len(options.Only) > 0 {
+		l.readNamed(s, options.Only, func(entry.Client) bool { return true })
+	} else {
+		l.discover(s, options)
+		l.readNamed(s, options.Extra, options.wants)
+	}
+	inventory := s.Finish()
+	if len(options.Only)+len(options.Extra) > 0 {
+		putDSHFirst(inventory.Entries)
+	}
+	return inventory
 }
 
-// Title is a client's name as its makers write it.
-func Title(id entry.Client) string { return string(id) }
+func (l *Loader) discover(s *survey.Survey, options Options) {
+	if options.Profile != "" {
+		dsh.NewReader(s, &l.scripts).ReadProfile(options.Profile)
+	} else if options.wants(dsh.ID) {
+		dsh.NewReader(s, &l.scripts).ReadAll()
+	}
+
+	named := absolute(s, options.Projects)
+	projects := slices.Clone(named)
+	var readings []*reading
+	for _, c := range declared() {
+		if options.wants(c.id) {
+			r := newReading(s, c, c.userFiles(s))
+			r.namedProjects = named
+			readings = append(readings, r)
+			projects = append(projects, r.policy.projects()...)
+		}
+	}
+	known := distinctProjects(s, projects)
+	for _, r := range readings {
+		r.addUserServers()
+		for _, p := range known {
+			r.addProjectServers(p)
+		}
+	}
+}
+
+// A project is a folder that the user named or a client has on record.
+type project struct {
+	folder string
+	exists bool
+}
+
+func distinctProjects(s *survey.Survey, folders []string) []project {
+	var projects []project
+	seen := map[string]bool{}
+	for _, folder := range folders {
+		if key := s.PathKey(folder); filepath.IsAbs(folder) && !seen[key] {
+			seen[key] = true
+			folder = filepath.Clean(folder)
+			projects = append(projects, project{folder, s.IsFolder(folder)})
+		}
+	}
+	return projects
+}
+
+func absolute(s *survey.Survey, paths []string) []string {
+	resolved := make([]string, len(paths))
+	for i, path := range paths {
+		resolved[i] = s.ExpandTilde(path)
+		if whole, err := filepath.Abs(resolved[i]); err == nil {
+			resolved[i] = whole
+		}
+	}
+	return resolved
+}
+
+func putDSHFirst(entries []entry.Entry) {
+	rank := func(id entry.Client) int {
+		if id == dsh.ID {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(entries, func(a, b entry.Entry) int { return rank(a.Client) - rank(b.Client) })
+}
+
+// IDs lists every known client. The last, "config", owns files of unknown origin.
+func IDs() []entry.Client {
+	ids := []entry.Client{dsh.ID}
+	for _, c := range declared() {
+		ids = append(ids, c.id)
+	}
+	return append(ids, unknownID)
+}
+
+// Title is a client's name as its makers write it, or else the id.
+func Title(id entry.Client) string {
+	if id == dsh.ID {
+		return dsh.Title
+	}
+	for _, c := range declared() {
+		if c.id == id {
+			return c.title
+		}
+	}
+	return string(id)
+}

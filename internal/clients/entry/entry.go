@@ -81,6 +81,13 @@ func (e Entry) ID() string {
 	return strings.Join(append(parts, e.Name), ":")
 }
 
+// Settle gives the entry a state unless it has one: later faults may be mere consequences.
+func (e *Entry) Settle(state check.State, reason check.Reason) {
+	if e.State == "" {
+		e.State, e.Reason = state, reason
+	}
+}
+
 // A Problem is something wrong with a file rather than with one server.
 type Problem struct {
 	File    string

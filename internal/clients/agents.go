@@ -1,0 +1,219 @@
+package clients
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/survey"
+)
+
+func openCode() *client {
+	return &client{
+		id: "opencode", title: "OpenCode",
+		userFiles: func(s *survey.Survey) []source {
+			folder := filepath.Join(s.XDGConfig(), "opencode")
+			files := []source{
+				{path: filepath.Join(folder, "config.json"), minor: true},
+				{path: filepath.Join(folder, "opencode.json")},
+				{path: filepath.Join(folder, "opencode.jsonc"), minor: true},
+			}
+			if custom := s.PathFrom("OPENCODE_CONFIG", ""); custom != "" {
+				files = append(files, source{path: custom})
+			}
+			if custom := s.PathFrom("OPENCODE_CONFIG_DIR", ""); custom != "" {
+				files = append(files, sources(filepath.Join(custom, "opencode.json"), filepath.Join(custom, "opencode.jsonc"))...)
+			}
+			return files
+		},
+		projectFiles: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
+		format:       &jsoncFormat,
+		strictness:   survey.Strictness{Doubts: document.UTF16},
+		topKey:       "mcp",
+		mergesKeys:   true,
+		spelling: spelling{
+			env:           []string{"environment"},
+			commandList:   required,
+			types:         map[string]route{"local": viaStdio, "remote": viaHTTPThenSSE},
+			notServerKeys: []string{"enabled"}, // switches a server that an organisation supplies
+			offSwitch:     enabledFalse,
+			timeouts:      []timeoutKey{{"timeout", time.Millisecond}},
+		},
+		variables: []substitution{
+			{brackets: bareBraces, forms: envPrefix | filePrefix, in: everywhere, unset: unsetEmpty},
+		},
+		adjust: func(d *draft) {
+			d.Traits.NoSignIn = d.node.Get("oauth").IsFalse()
+			d.Traits.StartupTimeout = d.Timeout
+		},
+	}
+}
+
+func goose() *client {
+	return &client{
+		id: "goose", title: "Goose",
+		traits: check.Traits{LenientTools: true},
+		userFiles: func(s *survey.Survey) []source {
+			folder := appDataOrXDG(s, "Block/goose/config", "goose")
+			if root := s.PathFrom("GOOSE_PATH_ROOT", ""); root != "" {
+				folder = filepath.Join(root, "config")
+			}
+			return sources(filepath.Join(folder, "config.yaml"))
+		},
+		format:     &yamlFormat,
+		strictness: survey.Strictness{Doubts: document.UTF16},
+		topKey:     "extensions",
+		spelling: spelling{
+			command: []string{"cmd"},
+			env:     []string{"envs"},
+			url:     []string{"uri"},
+			types: map[string]route{
+				"stdio": viaStdio, "streamable_http": viaHTTP,
+				"builtin": notAServer, "platform": notAServer, "frontend": notAServer, "inline_python": notAServer,
+			},
+			bareURL:   viaHTTP,
+			offSwitch: enabledFalse,
+			timeouts:  []timeoutKey{{"timeout", time.Second}},
+		},
+		adjust: adjustGoose,
+	}
+}
+
+func adjustGoose(d *draft) {
+	own := maps.Collect(d.pairs("envs", inEnv))
+	// Goose looks for a secret in its environment before it opens its store.
+	for _, name := range d.node.Get("env_keys").Scalars() {
+		if _, written := own[name]; written {
+			continue
+		}
+		if value, set := d.reading.ownEnv.Lookup(strings.ToUpper(name)); set {
+			own[name], d.Secrets = value, append(d.Secrets, value)
+		} else {
+			d.skip(entry.CauseClientValue, "env_keys")
+		}
+	}
+	for name, header := range d.Headers {
+		d.Headers[name] = shellStyle.replace(header, func(reference string) (string, bool) {
+			value, set := own[reference]
+			if survey.CouldBeSecret(reference, value) {
+				d.Secrets = append(d.Secrets, value)
+			}
+			return value, set
+		})
+	}
+	slices.Sort(d.Secrets)
+	if d.Transport == check.Stdio {
+		for name, value := range own {
+			d.setEnv(name, value)
+		}
+		prependGooseSearchPaths(d)
+	}
+}
+
+func prependGooseSearchPaths(d *draft) {
+	const key = "GOOSE_SEARCH_PATHS"
+	m, list := d.reading.Machine, d.from.root.Get(key)
+	if written, err := document.Parse([]byte(m.Env.Get(key)), document.JSON, nil); err == nil && written.Root != nil {
+		list = written.Root
+	}
+	folders := list.Scalars()
+	for i, folder := range folders {
+		folders[i] = m.ExpandTilde(folder)
+	}
+	if len(folders) > 0 {
+		d.childEnv = d.childEnv.With("PATH", strings.Join(append(folders, m.Env.Get("PATH")), m.ListSeparator()))
+	}
+}
+
+func copilot() *client {
+	return &client{
+		id: "copilot", title: "Copilot CLI",
+		userFiles:    func(s *survey.Survey) []source { return sources(copilotFile(s, "mcp-config.json")) },
+		projectFiles: []string{".github/mcp.json", sharedProjectFile},
+		knownAs:      []string{".copilot/mcp-config.json"},
+		spelling:     spelling{timeouts: []timeoutKey{{"timeout", time.Millisecond}}},
+		variables: []substitution{
+			{brackets: shellStyle, forms: plainName | withDefault, in: inEnv | inHeaders},
+			{forms: plainName | withDefault, in: inCommand | inCwd | inURL},
+		},
+		// Its docs promise only PATH; the SDK beneath it adds the rest.
+		environment: sdkEnvironment,
+		adjust:      adjustCopilot,
+		policy:      func(r *reading) policy { return &copilotPolicy{openPolicy: openPolicy{r}} },
+	}
+}
+
+func copilotFile(s *survey.Survey, name string) string {
+	return filepath.Join(s.PathFrom("COPILOT_HOME", s.InHome(".copilot")), name)
+}
+
+// adjustCopilot passes on the variables that the command line names.
+func adjustCopilot(d *draft) {
+	d.Cwd = d.reading.ExpandTilde(d.Cwd)
+	for _, text := range append(d.node.Get("args").Scalars(), d.node.Get("command").Scalar(), d.node.Get("cwd").Scalar()) {
+		shellStyle.replace(text, func(reference string) (string, bool) {
+			name, _, _ := strings.Cut(reference, ":-")
+			if value, set := d.lookUp(name); set {
+				d.childEnv = d.childEnv.With(name, value)
+			}
+			return "", false
+		})
+	}
+}
+
+var copilotSettings = survey.Format{Validate: wantSettings, Keep: document.Shape{
+	"disabledMcpServers": nil, "trustedFolders": nil, "trusted_folders": nil,
+}}
+
+type copilotPolicy struct {
+	openPolicy
+	trusted []string
+}
+
+func (p *copilotPolicy) projects() []string {
+	state := p.OpenSupport(copilotFile(p.Survey, "config.json"), &copilotSettings, "").Root
+	p.trusted = cmp.Or(state.Get("trustedFolders"), state.Get("trusted_folders")).Scalars()
+	return p.trusted
+}
+
+// files are those from the repository's root down to a trusted folder.
+func (p *copilotPolicy) files(folder string) []source {
+	isTrusted := func(path string) bool {
+		return slices.ContainsFunc(p.trusted, func(trusted string) bool { return p.Within(path, trusted) })
+	}
+	if !isTrusted(folder) {
+		return nil
+	}
+	var files []source
+	for _, step := range p.fromRepositoryRoot(folder) {
+		if isTrusted(step) {
+			files = append(files, p.openPolicy.files(step)...)
+		}
+	}
+	for i := range files {
+		files[i].format, files[i].serversAt = &wholeJSON, wrappedOrBare
+	}
+	return files
+}
+
+// wrappedOrBare allows for a file that is nothing but the map of servers.
+func wrappedOrBare(root *document.Node) *document.Node {
+	if !root.Has("mcpServers") && holdsServers(root) {
+		return root
+	}
+	return root.Get("mcpServers")
+}
+
+func (p *copilotPolicy) review(_ project, servers []definition) []definition {
+	if len(servers) > 0 {
+		settings := p.OpenSupport(filepath.Join(filepath.Dir(p.layers[0].path), "settings.json"), &copilotSettings, "")
+		switchOff(servers, disabled, listedIn(settings.Root.Get("disabledMcpServers")))
+	}
+	return servers
+}

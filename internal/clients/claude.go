@@ -1,0 +1,193 @@
+package clients
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/survey"
+)
+
+// sharedProjectFile is Claude Code's, and VS Code and Copilot read it too.
+const sharedProjectFile = ".mcp.json"
+
+func claudeDesktop() *client {
+	const file = "Claude/claude_desktop_config.json"
+	return &client{
+		id: "claude-desktop", title: "Claude Desktop", graphical: true,
+		userFiles: func(s *survey.Survey) []source {
+			if s.IsWindows() {
+				local := s.PathFrom("LOCALAPPDATA", s.InHome("AppData", "Local"))
+				if store := filepath.Join(local, "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming", file); s.Exists(store) {
+					return sources(store)
+				}
+			}
+			return sources(filepath.Join(s.AppData(), file))
+		},
+		knownAs:     []string{file},
+		strictness:  survey.Strictness{Doubts: notPlainJSON},
+		spelling:    spelling{bareURL: notLoaded, offSwitch: disabledTrue},
+		environment: sdkEnvironment,
+	}
+}
+
+var claudeVariables = []substitution{{forms: plainName | withDefault, in: everywhere, unset: unsetKept}}
+
+func claudeCode() *client {
+	return &client{
+		id: "claude-code", title: "Claude Code",
+		traits: check.Traits{StartupTimeout: 30 * time.Second},
+		userFiles: func(s *survey.Survey) []source {
+			if managed := claudeSystemFile(s, managedServers); s.Exists(managed) {
+				return sources(managed)
+			}
+			return sources(filepath.Join(s.PathFrom("CLAUDE_CONFIG_DIR", s.Home), ".claude.json"))
+		},
+		projectFiles: []string{sharedProjectFile},
+		knownAs:      []string{".claude.json", managedServers},
+		strictness:   survey.Strictness{Doubts: notPlainJSON &^ document.BOM},
+		spelling: spelling{
+			types: map[string]route{
+				"stdio": viaStdio, "http": viaHTTP, "streamable-http": viaHTTP, "sse": viaSSE, "ws": viaWebSocket,
+			},
+			bareURL:    refused,
+			ignoresCwd: true,
+		},
+		variables: claudeVariables,
+		adjust:    adjustClaudeCode,
+		policy:    newClaudePolicy,
+	}
+}
+
+const managedServers = "managed-mcp.json"
+
+func claudeSystemFile(s *survey.Survey, name string) string {
+	folder := map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[s.GOOS]
+	return filepath.Join(s.SystemPath(cmp.Or(folder, "/etc/claude-code")), name)
+}
+
+func adjustClaudeCode(d *draft) {
+	skipHeadersHelper(d)
+	// The entry's own timeout is for tool calls.
+	if milliseconds, _ := strconv.ParseFloat(d.reading.ownEnv.Get("MCP_TIMEOUT"), 64); milliseconds > 0 {
+		d.Timeout = duration(milliseconds, time.Millisecond)
+		d.Traits.StartupTimeout = d.Timeout
+	}
+	if d.folder != "" && d.Transport == check.Stdio {
+		d.childEnv = d.childEnv.With("CLAUDE_PROJECT_DIR", d.folder)
+	}
+}
+
+// skipHeadersHelper gives up on headers that a shell command prints: it may prompt.
+func skipHeadersHelper(d *draft) {
+	if d.Transport != check.Stdio && d.node.Has("headersHelper") {
+		d.skip(entry.CauseClientValue, "headersHelper")
+	}
+}
+
+var claudeSettings = survey.Format{Validate: wantSettings, Keep: document.Shape{
+	"enabledMcpjsonServers": nil, "disabledMcpjsonServers": nil, "enableAllProjectMcpServers": nil,
+	"env": nil, "mcpServers": nil,
+}}
+
+type claudePolicy struct {
+	openPolicy
+	records  folderIndex
+	managed  bool          // a system file has replaced every other server
+	settings []survey.File // the user's, then the system's
+}
+
+func newClaudePolicy(r *reading) policy {
+	p := &claudePolicy{
+		openPolicy: openPolicy{r},
+		records:    indexFolders(r.Machine, r.layers[0].root.Get("projects")),
+		managed:    filepath.Base(r.layers[0].path) == managedServers,
+	}
+	user := p.openSettings(filepath.Join(r.PathFrom("CLAUDE_CONFIG_DIR", r.InHome(".claude")), "settings.json"), "")
+	system := p.openSettings(claudeSystemFile(r.Survey, "managed-settings.json"), "")
+	p.settings = []survey.File{user, system}
+	for _, file := range p.settings {
+		for _, variable := range file.Root.Get("env").Fields() {
+			r.ownEnv = r.ownEnv.With(variable.Key, variable.Value.Scalar())
+		}
+	}
+	r.childEnv = r.ownEnv
+	if r.ownEnv.Get("CLAUDE_CODE_MCP_ALLOWLIST_ENV") == "1" {
+		r.childEnv = r.ownEnv.Only(sdkNames(r.Machine)...)
+	}
+	r.childEnv = r.childEnv.With("CLAUDECODE", "1")
+	return p
+}
+
+func (p *claudePolicy) openSettings(path, project string) survey.File {
+	file := p.OpenSupport(path, &claudeSettings, project)
+	if servers := file.Root.Get("mcpServers"); holdsServers(servers) {
+		p.Report(entry.Problem{
+			File: path, Line: servers.Line, Project: project,
+			Reason: check.Reason{Cause: entry.CauseWrongFile, Subject: p.client.title},
+		})
+	}
+	return file
+}
+
+func (p *claudePolicy) projects() []string { return p.records.folders }
+
+func (p *claudePolicy) files(folder string) []source {
+	if p.managed {
+		return nil
+	}
+	return p.openPolicy.files(folder)
+}
+
+func (p *claudePolicy) review(in project, servers []definition) []definition {
+	if in.folder == "" {
+		return servers
+	}
+	record := p.records.get(in.folder)
+	if len(servers) > 0 {
+		p.applyApprovals(in.folder, record, servers)
+	}
+	servers = p.overlay(servers, p.define(record.Get("mcpServers"), p.layers[0], entry.Local, in.folder))
+	switchOff(servers, disabled, listedIn(record.Get("disabledMcpServers")))
+	for i := range servers {
+		if !in.exists && servers[i].state == "" {
+			servers[i].state, servers[i].reason = check.Skipped, check.Reason{Cause: entry.CauseNoProject}
+		}
+	}
+	return servers
+}
+
+// applyApprovals leaves on only what the user has approved. A rejection counts wherever
+// it is written, but a project can approve its own servers only once it is trusted.
+func (p *claudePolicy) applyApprovals(folder string, record *document.Node, servers []definition) {
+	user, system := p.settings[0], p.settings[1]
+	files := []survey.File{ // the weakest first
+		user,
+		{Document: document.Document{Root: record}},
+		p.openSettings(filepath.Join(folder, ".claude", "settings.json"), folder),
+		p.openSettings(filepath.Join(folder, ".claude", "settings.local.json"), folder),
+		system,
+	}
+	var approvals, rejections []*document.Node
+	approveAll := false
+	for _, file := range files {
+		rejections = append(rejections, file.Root.Get("disabledMcpjsonServers"))
+		if record.Get("hasTrustDialogAccepted").IsTrue() || file.Path == user.Path || file.Path == system.Path {
+			approvals = append(approvals, file.Root.Get("enabledMcpjsonServers"))
+			if all := file.Root.Get("enableAllProjectMcpServers"); all.Is(document.Bool) {
+				approveAll = all.IsTrue()
+			}
+		}
+	}
+	// A file that has never been read may hold a rejection.
+	unread := slices.ContainsFunc(files, func(f survey.File) bool { return f.Err != nil && f.Root == nil })
+	isApproved := listedIn(approvals...)
+	switchOff(servers, check.Reason{Cause: entry.CauseRejected, Subject: p.client.title}, listedIn(rejections...))
+	switchOff(servers, check.Reason{Cause: entry.CausePending, Subject: p.client.title},
+		func(d definition) bool { return unread || !approveAll && !isApproved(d) })
+}

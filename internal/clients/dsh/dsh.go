@@ -1,0 +1,203 @@
+// Package dsh reads DeepSeek Harness: it composes each profile's rows from bundles and
+// patches as DSH does, and turns the MCP rows into entries.
+package dsh
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/dsh/jsvalue"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/survey"
+)
+
+// ID and Title name the client.
+const (
+	ID    entry.Client = "dsh"
+	Title              = "DeepSeek Harness"
+)
+
+const (
+	patchName    = "cordis.patch.yml"
+	manifestName = "package.json"
+)
+
+// A Reader adds DSH's servers to one survey.
+type Reader struct {
+	*survey.Survey
+	scripts *jsvalue.Evaluator
+	home    string
+	node    func() string
+
+	env       survey.Env // DSH's own; see loadEnvironment
+	inherited []string
+	prepared  bool
+
+	ledger ledger
+}
+
+// NewReader finds DSH's home, and reads nothing yet.
+func NewReader(s *survey.Survey, scripts *jsvalue.Evaluator) *Reader {
+	r := &Reader{Survey: s, scripts: scripts, home: s.PathFrom("DSH_HOME", s.InHome(".dsh"))}
+	r.node = sync.OnceValue(r.findNode)
+	return r
+}
+
+// ReadAll reads every profile and agent preset.
+func (r *Reader) ReadAll() {
+	profiles := filepath.Join(r.home, "profiles")
+	r.Searched(filepath.Join(profiles, "*", patchName))
+	for _, name := range r.List(profiles) {
+		if folder := filepath.Join(profiles, name); name != "node_modules" && r.isProfile(folder) {
+			r.readProfile(folder)
+		}
+	}
+	presets := filepath.Join(r.home, ".agent-presets")
+	for _, name := range r.List(presets) {
+		file := r.openRows(filepath.Join(presets, name, "agent.cordis.yml"))
+		r.mount(newRows(file.Root, file.Path), newMount("preset/"+name, filepath.Dir(file.Path)))
+	}
+	r.reportMisses()
+}
+
+// ReadProfile reads one profile, given by name or as a folder.
+func (r *Reader) ReadProfile(nameOrFolder string) {
+	folder := filepath.Join(r.home, "profiles", nameOrFolder)
+	if asFolder, err := filepath.Abs(r.ExpandTilde(nameOrFolder)); err == nil {
+		isName := filepath.IsLocal(nameOrFolder) && nameOrFolder != "." && !strings.ContainsAny(nameOrFolder, `/\`)
+		if !isName || !r.IsFolder(folder) && r.Exists(filepath.Join(asFolder, patchName)) {
+			folder = asFolder
+		}
+	}
+	r.Searched(filepath.Join(folder, patchName))
+	if !r.isProfile(folder) && !r.Exists(filepath.Join(folder, patchName)) {
+		r.Report(entry.Problem{File: folder, Unreadable: true, Reason: check.Reason{Cause: entry.CauseNoProfile, Subject: nameOrFolder}})
+		return
+	}
+	r.adoptHomeOf(folder)
+	r.readProfile(folder)
+	r.reportMisses()
+}
+
+// ReadFile reads one patch list or plain row list that the user named. A profile's own
+// patch is laid over its bundles, as it may make no sense without them.
+func (r *Reader) ReadFile(path string) {
+	folder := filepath.Dir(path)
+	file := r.openRows(path)
+	r.noteCommentedOut(path)
+	at := newMount("", folder)
+	var tree rowTree
+	switch {
+	case filepath.Base(path) == patchName && r.isProfile(folder):
+		r.adoptHomeOf(folder)
+		at.profile, at.profileFolder = filepath.Base(folder), folder
+		r.applyBundles(&tree, folder)
+		r.apply(&tree, file.Root, path)
+	case strings.Contains(filepath.Base(path), "patch") || hasInsert(file.Root):
+		r.apply(&tree, file.Root, path)
+	default:
+		tree.rows = newRows(file.Root, path)
+	}
+	r.mount(tree.rows, at)
+	r.reportMisses()
+}
+
+// NamesPatch reports whether a file is DSH's by its name alone.
+func NamesPatch(path string) bool { return filepath.Base(path) == patchName }
+
+// adoptHomeOf takes the home that a profile folder lies in, wherever DSH_HOME points.
+func (r *Reader) adoptHomeOf(folder string) {
+	if parent := filepath.Dir(folder); filepath.Base(parent) == "profiles" {
+		r.home = filepath.Dir(parent)
+	}
+}
+
+func (r *Reader) isProfile(folder string) bool { return r.Exists(filepath.Join(folder, manifestName)) }
+
+func (r *Reader) readProfile(folder string) {
+	own := r.openRows(filepath.Join(folder, patchName)) // first, to head the list of files read
+	shared := r.openRows(filepath.Join(r.home, patchName))
+	var tree rowTree
+	r.applyBundles(&tree, folder)
+	for _, file := range []survey.File{own, shared} {
+		r.apply(&tree, file.Root, file.Path)
+	}
+	r.noteCommentedOut(own.Path)
+	at := newMount(filepath.Base(folder), folder)
+	at.profileFolder = folder
+	r.mount(tree.rows, at)
+}
+
+var manifestFormat = survey.Format{Keep: document.Shape{"dsh": nil}, NeedsContent: true}
+
+func (r *Reader) openManifest(path string) survey.File {
+	file := r.Open(path, &manifestFormat)
+	if file.Err != nil {
+		r.Report(entry.Problem{File: path, Line: file.Err.Line, Reason: file.Err.Reason, Unreadable: true})
+	}
+	return file
+}
+
+func (r *Reader) applyBundles(tree *rowTree, folder string) {
+	profile := r.openManifest(filepath.Join(folder, manifestName))
+	for _, listed := range profile.Root.Get("dsh", "profile", "bundles").Items() {
+		name := listed.Scalar()
+		bundle := r.findPackage(folder, name)
+		declared := bundle.Root.Get("dsh", "bundle", "patch")
+		patches := declared.Scalars()
+		if declared.Is(document.String) {
+			patches = []string{declared.Text}
+		}
+		// The stock bundles live in DSH's installation, and mount no MCP server.
+		if declared == nil && bundle.Err == nil && !strings.HasPrefix(name, "@deepseek-ai/") {
+			r.Report(entry.Problem{File: profile.Path, Line: listed.Line, Reason: check.Reason{Cause: entry.CauseNoBundle, Subject: name}})
+		}
+		for _, patch := range patches {
+			file := r.requireRows(survey.Resolve(filepath.Dir(bundle.Path), patch))
+			r.apply(tree, file.Root, file.Path)
+		}
+	}
+}
+
+// findPackage looks in node_modules of a folder and of each one above it.
+func (r *Reader) findPackage(folder, name string) survey.File {
+	for {
+		file := r.openManifest(filepath.Join(folder, "node_modules", name, manifestName))
+		if file.Exists || folder == filepath.Dir(folder) {
+			return file
+		}
+		folder = filepath.Dir(folder)
+	}
+}
+
+// scope is what an expression sees at a mount.
+func (r *Reader) scope(at mount) jsvalue.Scope {
+	return jsvalue.Scope{
+		Environ: r.env.Pairs(), GOOS: r.GOOS, Home: r.Home, Node: r.node(),
+		DSHHome: r.home, Folder: at.folder, Profile: at.profileFolder,
+	}
+}
+
+// findNode guesses at process.execPath, which is DSH's own Node or Electron.
+func (r *Reader) findNode() string {
+	name := "node"
+	if r.IsWindows() {
+		name = "node.exe"
+	}
+	for _, folder := range filepath.SplitList(r.Env.Get("PATH")) {
+		path := filepath.Join(folder, name)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && filepath.IsAbs(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (r *Reader) warn(file string, line int, cause check.Cause, subject string) {
+	r.Report(entry.Problem{File: file, Line: line, Reason: check.Reason{Cause: cause, Subject: cmp.Or(subject, "?")}})
+}

@@ -1,0 +1,163 @@
+package clients
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/dsh"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/survey"
+)
+
+const unknownID entry.Client = "config"
+
+// unknownClient owns a file of unknown origin, so it takes every common spelling.
+var unknownClient = sync.OnceValue(func() *client {
+	return &client{
+		id: unknownID, title: "MCP",
+		spelling: spelling{
+			reshape:     func(n *document.Node) *document.Node { return flattenCommand(flattenTransport(n)) },
+			command:     []string{"command", "cmd"},
+			env:         []string{"env", "environment", "envs"},
+			url:         []string{"url", "serverUrl", "uri"},
+			headers:     []string{"headers", "http_headers"},
+			typeKey:     []string{"type", "transport", "transportType"},
+			httpURL:     "httpUrl",
+			commandList: optional,
+			envFile:     true,
+			offSwitch:   disabledTrue | enabledFalse,
+			timeouts:    []timeoutKey{{"startup_timeout_sec", time.Second}},
+		},
+		variables: []substitution{{
+			forms: plainName | withDefault | envPrefix | filePrefix | workspace | editorNames | editorState,
+			in:    everywhere, unset: unsetKept,
+		}},
+		adjust: skipHeadersHelper,
+	}
+})
+
+var namedFormat = survey.Format{
+	Syntax: document.Any, Keep: serverKeys, NeedsContent: true,
+	Validate: func(root *document.Node) *document.Error {
+		if root.Is(document.List) {
+			return nil
+		}
+		return wantSettings(root)
+	},
+}
+
+// readNamed reads the files that the user named, each once.
+func (l *Loader) readNamed(s *survey.Survey, paths []string, wants func(entry.Client) bool) {
+	for _, path := range absolute(s, paths) {
+		s.Searched(path)
+		if s.HasUserEntries(path) {
+			continue
+		}
+		file := s.Open(path, &namedFormat)
+		switch {
+		case !file.Exists:
+			s.Report(entry.Problem{File: path, Unreadable: true, Reason: check.Reason{Cause: entry.CauseFileMissing}})
+		case dsh.NamesPatch(path) || file.Root.Is(document.List):
+			if wants(dsh.ID) {
+				dsh.NewReader(s, &l.scripts).ReadFile(path)
+			}
+		default:
+			if c, from, folder := recognise(s, file); wants(c.id) {
+				readNamedFile(s, c, from, folder)
+			}
+		}
+	}
+}
+
+// readNamedFile takes the user's own per-project entries too, but follows no project's files.
+func readNamedFile(s *survey.Survey, c *client, from source, folder string) {
+	r := newReading(s, c, []source{from})
+	r.workspace = folder
+	r.addUserServers()
+	if local, ok := r.policy.(*claudePolicy); ok {
+		for _, p := range distinctProjects(s, local.projects()) {
+			r.add(local.review(p, nil))
+		}
+	}
+}
+
+// recognise picks a file's client by its path if the content agrees, else by its content.
+// The folder is the project that the file lies in, if its path tells.
+func recognise(s *survey.Survey, file survey.File) (_ *client, _ source, folder string) {
+	from := source{path: file.Path, format: &namedFormat}
+	owner, folder := ownerByPath(s, file.Path)
+	if owner != nil && file.Root.Has(cmp.Or(owner.topKey, "mcpServers")) {
+		return owner, from, folder
+	}
+	id, serversAt := ownerByContent(file)
+	from.serversAt = serversAt
+	if serversAt == nil && file.Root != nil {
+		// Copilot's project files may hold the bare map of servers.
+		if holdsServers(s.Open(file.Path, &wholeJSON).Root) {
+			from.format, from.serversAt = &wholeJSON, wrappedOrBare
+		} else if file.Err == nil {
+			s.Report(entry.Problem{File: file.Path, Reason: check.Reason{Cause: entry.CauseNoServerList}})
+		}
+	}
+	if at := slices.IndexFunc(declared(), func(c *client) bool { return c.id == id }); at >= 0 {
+		return declared()[at], from, folder
+	}
+	return unknownClient(), from, folder
+}
+
+func ownerByPath(s *survey.Survey, path string) (_ *client, folder string) {
+	endsWith := func(ending string) bool { return strings.HasSuffix(s.PathKey(path), s.PathKey("/"+ending)) }
+	if endsWith(sharedProjectFile) { // several clients read it, each by its own rules
+		return nil, filepath.Dir(path)
+	}
+	for _, c := range declared() {
+		if at := slices.IndexFunc(c.projectFiles, endsWith); at >= 0 {
+			folder = filepath.Join(path, strings.Repeat("../", 1+strings.Count(c.projectFiles[at], "/")))
+			if s.Within(s.Home, folder) || s.Within(folder, s.XDGConfig()) { // the user's file, not a project's
+				folder = ""
+			}
+			return c, folder
+		}
+		if slices.ContainsFunc(c.knownAs, endsWith) {
+			return c, ""
+		}
+	}
+	return nil, ""
+}
+
+// ownerByContent goes by the top key. It gives no function if the file has none.
+func ownerByContent(file survey.File) (entry.Client, func(*document.Node) *document.Node) {
+	root := file.Root
+	under := func(key string) func(*document.Node) *document.Node {
+		return func(root *document.Node) *document.Node { return root.Get(key) }
+	}
+	switch {
+	case slices.ContainsFunc(root.Get("projects").Fields(), func(p document.Field) bool { return p.Value.Has("mcpServers") }):
+		return "claude-code", under("mcpServers")
+	case root.Has("mcpServers"):
+		return unknownID, under("mcpServers")
+	case root.Has("mcp_servers") && file.Syntax == document.TOML:
+		return "codex", under("mcp_servers")
+	case root.Has("mcp_servers"):
+		return unknownID, under("mcp_servers")
+	case root.Has("context_servers"):
+		return "zed", under("context_servers")
+	case root.Has("servers"):
+		return "vscode", under("servers")
+	case serversInSettings(root) != nil:
+		return "vscode", serversInSettings
+	case serversInWorkspace(root) != nil:
+		return "vscode", serversInWorkspace
+	case root.Has("mcp"):
+		return "opencode", under("mcp")
+	case root.Has("extensions"):
+		return "goose", under("extensions")
+	}
+	return unknownID, nil
+}
