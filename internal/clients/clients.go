@@ -62,9 +62,7 @@ func (l *Loader) Load(options Options) entry.Inventory {
 		l.readNamed(s, options.Extra, options.wants)
 	}
 	inventory := s.Finish()
-	if len(options.Only)+len(options.Extra) > 0 {
-		putDSHFirst(inventory.Entries)
-	}
+	putDSHFirst(inventory.Entries)
 	return inventory
 }
 
@@ -125,7 +123,11 @@ func absolute(s *survey.Survey, paths []string) []string {
 	return resolved
 }
 
+// putDSHFirst moves up the rows of a DSH file that the user named.
 func putDSHFirst(entries []entry.Entry) {
+	if !slices.ContainsFunc(entries, func(e entry.Entry) bool { return e.Client == dsh.ID }) {
+		return
+	}
 	rank := func(id entry.Client) int {
 		if id == dsh.ID {
 			return 0

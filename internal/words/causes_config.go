@@ -36,6 +36,15 @@ var configCauses = map[check.Cause]causeText{
 	entry.CauseSecondDocument: {
 		Phrase{"more text follows the end of the document", "после конца документа есть ещё текст"},
 		Phrase{"merge pasted parts into one, or remove the stray bracket or --- line", "объедините вставленные части в одну либо уберите лишнюю скобку или строку ---"}},
+	entry.CauseCodeFence: {
+		Phrase{"a Markdown code fence was pasted with the text", "вместе с текстом вставлена рамка кода из Markdown"},
+		Phrase{"delete the lines that start with ```", "удалите строки, которые начинаются с ```"}},
+	entry.CauseLookalike: {
+		Phrase{"invalid {subject} on a line with a no-break space or curly quotes", "ошибка в {subject} в строке с неразрывным пробелом или типографскими кавычками"},
+		Phrase{"retype its spaces and quotes", "наберите пробелы и кавычки в этой строке заново"}},
+	entry.CauseYAMLTab: {
+		Phrase{"invalid YAML: a line is indented with a tab", "ошибка в YAML: отступ сделан табуляцией"},
+		Phrase{"indent with spaces", "делайте отступы пробелами"}},
 	entry.CauseBackslash: {
 		Phrase{"invalid JSON: a backslash that starts no escape", "ошибка в JSON: одиночная обратная косая черта"},
 		Phrase{`write \\ or / in a Windows path`, `в путях Windows пишите \\ или /`}},

@@ -106,7 +106,7 @@ func Parse(data []byte, syntax Syntax, keep Shape) (*Document, *Error) {
 		doc.Quirks = append(doc.Quirks, Sighting{NotUTF8, line})
 	}
 	if err != nil {
-		return nil, err
+		return nil, explainPasted(text, doc.Syntax, err)
 	}
 	return doc, nil
 }

@@ -104,6 +104,10 @@ func TestErrorsGiveALineAndNoValue(t *testing.T) {
 		{YAML, "a: 1\n---\nb: 2", 2, entry.CauseSecondDocument},
 		{YAML, "a: 1\nb: [x,\n  http://h?hunter2]\nc: 1", 3, entry.CauseYAMLQuestion},
 		{YAML, "a: 1\nb: \"\\/hunter2\"", 2, entry.CauseYAMLSlash},
+		{Any, "```json\n{}\n```", 1, entry.CauseCodeFence},
+		{JSON, "{\n“a”: 1}", 2, entry.CauseLookalike},
+		{YAML, "a:\u00a01\nb: 2", 1, entry.CauseLookalike},
+		{YAML, "a:\n\tb: 2", 2, entry.CauseYAMLTab},
 		{YAML, "&a [*a]", 1, entry.CauseTooDeep},
 		{YAML, aliasBomb(), 1, entry.CauseTooManyValues},
 	} {

@@ -16,11 +16,11 @@ import (
 	"mcptray/internal/clients/survey"
 )
 
-// ID and Title name the client.
-const (
-	ID    entry.Client = "dsh"
-	Title              = "DeepSeek Harness"
-)
+// ID is the client's id.
+const ID entry.Client = "dsh"
+
+// Title is the client's name.
+const Title = "DeepSeek Harness"
 
 const (
 	patchName    = "cordis.patch.yml"

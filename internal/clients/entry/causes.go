@@ -17,6 +17,9 @@ const (
 	CauseEmpty          check.Cause = "config-empty"
 	CauseNotSettings    check.Cause = "config-not-object"
 	CauseSecondDocument check.Cause = "second-document"
+	CauseCodeFence      check.Cause = "config-code-fence"
+	CauseLookalike      check.Cause = "config-lookalike" // Subject, Text: as for CauseSyntax
+	CauseYAMLTab        check.Cause = "yaml-tab"
 	CauseBackslash      check.Cause = "json-backslash"
 	CauseDuplicateKey   check.Cause = "yaml-duplicate-key" // Subject: key
 	CauseYAMLTag        check.Cause = "yaml-tag"

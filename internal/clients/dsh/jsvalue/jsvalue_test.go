@@ -70,7 +70,7 @@ func TestFailures(t *testing.T) {
 		"(function f() { f() })()":                {Outcome: Threw, Detail: "RangeError"},
 		"'x'.repeat(2e6)":                         {Outcome: Runaway},
 		"for (const all = []; ; ) all.push('x'.repeat(1e6))": {Outcome: Runaway},
-		"/^(a+)+\\1$/.test('a'.repeat(60) + 'b')":          {Outcome: Runaway},
+		"/^(a+)+\\1$/.test('a'.repeat(60) + 'b')":            {Outcome: Runaway},
 	} {
 		if got := e.Eval(source, Scope{}); got.Outcome != want.Outcome || got.Detail != want.Detail {
 			t.Errorf("%s: got %+v, want %+v", source, got, want)
