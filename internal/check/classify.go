@@ -108,7 +108,7 @@ func isAnswer(err error) bool {
 
 func needsCredentials(err error) bool {
 	status, ok := errors.AsType[*statusError](err)
-	return ok && (status.code == http.StatusUnauthorized || status.code == http.StatusForbidden && status.challenged)
+	return ok && (status.code == http.StatusUnauthorized || status.code == http.StatusForbidden && len(status.challenge) > 0)
 }
 
 // suggestsSSE reports whether a refused POST is how an HTTP+SSE server would answer.

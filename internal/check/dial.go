@@ -84,4 +84,5 @@ var trustedRoots = sync.OnceValue(func() *x509.CertPool {
 	return pool
 })
 
-func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && Address(a) == Address(b) }
+// SameOrigin reports whether two URLs share scheme, host and port.
+func SameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && Address(a) == Address(b) }

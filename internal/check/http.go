@@ -38,7 +38,7 @@ func newHTTPClient(target Target) *httpClient {
 // checkRedirect follows only redirects that keep the origin, and so the credentials'
 // audience, and the method: a client's POST does not survive a 301 or 302.
 func checkRedirect(next *http.Request, via []*http.Request) error {
-	if len(via) > maxRedirects || next.Method != via[0].Method || !sameOrigin(next.URL, via[0].URL) {
+	if len(via) > maxRedirects || next.Method != via[0].Method || !SameOrigin(next.URL, via[0].URL) {
 		target := *next.URL
 		target.User, target.RawQuery, target.Fragment = nil, "", ""
 		return Reason{Cause: CauseRedirect, Number: next.Response.StatusCode, Subject: target.String()}
@@ -75,8 +75,8 @@ func (c *httpClient) newRequest(ctx context.Context, method, url string, body []
 // A statusError is an HTTP refusal.
 type statusError struct {
 	code       int
-	challenged bool // has WWW-Authenticate
-	inSession  bool // the request bore a session id
+	challenge  []string // WWW-Authenticate
+	inSession  bool     // the request bore a session id
 	retryAfter time.Duration
 	body       []byte
 	rpc        *rpcError // the error in the body, if any
@@ -107,7 +107,7 @@ func refusal(response *http.Response) error {
 	}
 	return &statusError{
 		code: response.StatusCode, body: body, rpc: envelope.Error,
-		challenged: response.Header.Get("WWW-Authenticate") != "",
+		challenge:  response.Header.Values("WWW-Authenticate"),
 		inSession:  response.Request.Header.Get(sessionHeader) != "",
 		retryAfter: parseRetryAfter(response.Header.Get("Retry-After")),
 	}

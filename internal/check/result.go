@@ -7,7 +7,8 @@ import (
 
 // A Result is what one check observed.
 type Result struct {
-	Failure Reason // zero if every stage passed
+	Failure   Reason   // zero if every stage passed
+	Challenge []string // the WWW-Authenticate headers of a refusal
 
 	ServerName    string
 	ServerVersion string

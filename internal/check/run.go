@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
 	"time"
 )
@@ -62,6 +63,9 @@ func (s *session) stage(ctx context.Context, stage Stage, took *time.Duration, s
 	}
 	if failure.Stage == "" {
 		failure.Stage = stage
+	}
+	if status, ok := errors.AsType[*statusError](err); ok {
+		s.result.Challenge = status.challenge
 	}
 	s.result.Failure = failure
 	return false

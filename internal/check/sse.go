@@ -54,7 +54,7 @@ func (c *sseConn) open(ctx context.Context) error {
 	if err != nil {
 		return Reason{Cause: CauseNotMCP, Text: "endpoint " + named}
 	}
-	if !sameOrigin(endpoint, request.URL) {
+	if !SameOrigin(endpoint, request.URL) {
 		return Reason{Cause: CauseRedirect, Number: response.StatusCode, Subject: (&url.URL{Scheme: endpoint.Scheme, Host: endpoint.Host}).String()}
 	}
 	endpoint.User = request.URL.User

@@ -1,7 +1,135 @@
 package words
 
-import "mcptray/internal/check"
+import (
+	"net/http"
 
-var checkCauses = map[check.Cause]causeText{}
+	"mcptray/internal/check"
+	"mcptray/internal/proc"
+)
 
-func specificHint(check.Reason) (Phrase, bool) { return Phrase{}, false }
+var (
+	readStderr = Phrase{"run the command in a terminal, or read its stderr in Details", "запустите команду в терминале или посмотрите её stderr в подробностях"}
+	readLog    = Phrase{"look in the server's log", "посмотрите журнал сервера"}
+	serverBug  = Phrase{"update the server, or report this to its author", "обновите сервер или сообщите об ошибке его автору"}
+)
+
+var checkCauses = map[check.Cause]causeText{
+	check.CauseNotFound: {
+		Phrase{`command "{subject}" not found`, "команда «{subject}» не найдена"},
+		Phrase{"install it, or give the command's full path", "установите её или укажите полный путь"}},
+	check.CauseNoDir: {
+		Phrase{"working folder {subject} does not exist", "рабочей папки {subject} не существует"},
+		Phrase{"create it, or correct cwd in the config", "создайте её или исправьте cwd в конфигурации"}},
+	check.CauseCannotStart: {
+		Phrase{`cannot start "{subject}"`, "не удаётся запустить «{subject}»"},
+		Phrase{"make sure that it is executable, and that a script's #! line is right", "проверьте, что файл исполняемый, а строка #! в скрипте верна"}},
+	check.CauseExited: {Phrase{"exited with code {number} {stage}", "завершился с кодом {number} {stage}"}, readStderr},
+	check.CauseKilled: {Phrase{"ended by {subject} {stage}", "остановлен сигналом {subject} {stage}"}, readStderr},
+	check.CauseTimeout: {
+		Phrase{"no answer within {wait} {stage}", "нет ответа за {wait} {stage}"},
+		Phrase{"if it is only slow, raise its timeout; a command must print one JSON message per line on stdout",
+			"если он просто медленный, увеличьте тайм-аут; команда должна выводить в stdout по одному JSON-сообщению в строке"}},
+	check.CauseRefused: {
+		Phrase{"connection refused", "соединение отклонено"},
+		Phrase{"nothing listens on port {number}: start the server", "порт {number} никто не слушает: запустите сервер"}},
+	check.CauseDNS: {
+		Phrase{"host {subject} not found", "узел {subject} не найден"},
+		Phrase{"check the address, and the VPN if it needs one", "проверьте адрес и VPN, если он нужен"}},
+	check.CauseTLS: {
+		Phrase{"TLS failed", "ошибка TLS"},
+		Phrase{"check http against https; for a private authority, install its certificate or set NODE_EXTRA_CA_CERTS",
+			"проверьте, нужен http или https; сертификат собственного центра установите в систему или задайте NODE_EXTRA_CA_CERTS"}},
+	check.CauseProxy: {
+		Phrase{"the proxy cannot be reached", "прокси недоступен"},
+		Phrase{"check HTTPS_PROXY and NO_PROXY", "проверьте HTTPS_PROXY и NO_PROXY"}},
+	check.CauseNetwork: {detail: Phrase{"network error {stage}", "сетевая ошибка {stage}"}},
+	check.CauseClosed:  {Phrase{"closed the connection {stage}", "закрыл соединение {stage}"}, readLog},
+	check.CauseBadRequest: {
+		Phrase{"{subject} is not valid", "недопустимое значение {subject}"},
+		Phrase{"a URL starts with http:// or https://, and a header is one line", "адрес начинается с http:// или https://, а заголовок занимает одну строку"}},
+	check.CauseHTTP: {detail: Phrase{"HTTP {number} {stage}", "HTTP {number} {stage}"}},
+	check.CauseRedirect: {
+		Phrase{"redirects to {subject}", "перенаправляет на {subject}"},
+		Phrase{"if you trust that address, put it in the config", "если вы доверяете этому адресу, укажите его в конфигурации"}},
+	check.CauseUnauthorized: {
+		Phrase{"credentials missing or rejected (HTTP {number} {stage})", "учётные данные не заданы или отклонены (HTTP {number} {stage})"},
+		Phrase{"put a valid token in the entry's headers", "укажите действующий токен в заголовках записи"}},
+	check.CauseRateLimited: {
+		Phrase{"too many requests (HTTP 429)", "слишком много запросов (HTTP 429)"},
+		Phrase{"wait, or give it a longer interval", "подождите или увеличьте интервал его проверки"}},
+	check.CauseSessionLost: {
+		Phrase{"forgot its own session {stage}", "потерял собственный сеанс {stage}"},
+		Phrase{"it may be restarting, or run behind a balancer without sticky sessions", "возможно, он перезапускается или работает за балансировщиком без привязки сеансов"}},
+	check.CauseNotMCP: {
+		Phrase{"the answer {stage} is not MCP", "ответ {stage} не похож на MCP"},
+		Phrase{"check the port and the path, which is often /mcp", "проверьте порт и путь: обычно это /mcp"}},
+	check.CauseRPC: {Phrase{"error {number} {stage}", "ошибка {number} {stage}"}, readLog},
+	check.CauseOldProtocol: {
+		Phrase{"refuses current clients: it accepts only protocol {subject}", "отказывает современным клиентам: принимает только протокол {subject}"}, serverBug},
+	check.CauseNewProtocol: {
+		Phrase{"wants an unknown protocol revision, {subject}", "требует неизвестную версию протокола: {subject}"},
+		Phrase{"update your client and mcptray, or use another release of the server", "обновите клиент и mcptray или возьмите другую версию сервера"}},
+	check.CauseInUse: {
+		Phrase{"in use by another client", "занят другим клиентом"},
+		Phrase{"it takes one client at a time; if yours cannot connect, restart the server", "он принимает только одного клиента; если ваш не подключается, перезапустите сервер"}},
+	check.CauseNoToolsArray: {Phrase{"its reply to tools/list has no list of tools", "в ответе на tools/list нет списка инструментов"}, serverBug},
+	check.CauseCursorLoop:   {Phrase{"its list of tools repeats a page for ever", "список инструментов бесконечно повторяет страницу"}, serverBug},
+	check.CauseTooManyPages: {Phrase{"its list of tools is over the limit of {number} pages", "список инструментов превышает предел в {number} страниц"}, serverBug},
+	check.CauseTooLarge:     {Phrase{"its replies are over the limit of {number} MiB", "ответы превышают предел в {number} МиБ"}, serverBug},
+	check.CauseCancelled:    {detail: Phrase{"the check was interrupted", "проверка прервана"}},
+
+	check.CauseSignIn: {
+		Phrase{"reachable, needs sign-in", "доступен, нужен вход"},
+		Phrase{"your client may well be signed in; to count its tools, use Sign in… or mcptray login", "ваш клиент, возможно, уже вошёл; чтобы видеть инструменты, выберите «Войти…» или выполните mcptray login"}},
+	check.CauseMalformed: {
+		Phrase{"invalid {subject} {stage}, which TypeScript clients refuse", "недопустимое поле {subject} {stage}: клиенты на TypeScript такой ответ отвергают"}, serverBug},
+	check.CauseBadTool: {
+		Phrase{`tool "{subject}" has an invalid {text}, so TypeScript clients drop the whole list`, "у инструмента «{subject}» недопустимое поле {text}, и клиенты на TypeScript отбрасывают весь список"},
+		Phrase{`a schema needs "type": "object" at its root, and no field may be null`, `в корне схемы нужно "type": "object", и ни одно поле не может быть null`}},
+	check.CauseDuplicateTool: {
+		Phrase{`tool "{subject}" is listed twice, so the client drops the whole list`, "инструмент «{subject}» указан дважды, и клиент отбрасывает весь список"},
+		Phrase{"give each tool of the server its own name", "дайте каждому инструменту сервера своё имя"}},
+	check.CauseLongLine: {
+		Phrase{"a reply is over {number} MiB, where TypeScript clients stop reading", "ответ больше {number} МиБ: клиенты на TypeScript столько не читают"},
+		Phrase{"have the server send its tools in pages", "пусть сервер отдаёт инструменты постранично"}},
+	check.CauseModernOnly: {
+		Phrase{"speaks only protocol 2026-07-28, which older clients do not", "поддерживает только протокол 2026-07-28, которого старые клиенты не знают"},
+		Phrase{"update the client, or let the server accept initialize", "обновите клиент или разрешите серверу принимать initialize"}},
+	check.CauseSSEOnly: {
+		Phrase{"speaks only the old SSE transport, which the client does not try", "работает только по старому транспорту SSE, который клиент не пробует"},
+		Phrase{"use its Streamable HTTP address, often /mcp, or set the type to sse", "укажите его адрес Streamable HTTP (обычно /mcp) или задайте тип sse"}},
+	check.CauseSlow: {
+		Phrase{"takes longer to start than the {wait} that its client waits", "запускается дольше, чем ждёт клиент ({wait})"},
+		Phrase{"raise the start-up timeout in the client's config", "увеличьте тайм-аут запуска в конфигурации клиента"}},
+	check.CauseNoTools: {detail: Phrase{"says that it has tools, but lists none", "заявляет об инструментах, но список пуст"}},
+}
+
+var installHints = map[string]Phrase{
+	"npx": installNode, "node": installNode, "npm": installNode, "uvx": installUV, "uv": installUV,
+	"docker": {"install Docker, or give the command's full path", "установите Docker или укажите полный путь к команде"},
+}
+
+var (
+	installNode = Phrase{"install Node.js, or give the command's full path", "установите Node.js или укажите полный путь к команде"}
+	installUV   = Phrase{"install uv, or give the command's full path", "установите uv или укажите полный путь к команде"}
+)
+
+// specificHint is a better remedy than the cause's own, given its arguments.
+func specificHint(r check.Reason) (Phrase, bool) {
+	if r.Cause == check.CauseNotFound {
+		hint, ok := installHints[proc.Program(r.Subject)]
+		return hint, ok
+	}
+	if r.Cause != check.CauseHTTP {
+		return Phrase{}, false
+	}
+	switch r.Number {
+	case http.StatusNotFound, http.StatusMethodNotAllowed:
+		return Phrase{"check the path and the transport: Streamable HTTP is often at /mcp, SSE at /sse", "проверьте путь и транспорт: Streamable HTTP обычно на /mcp, SSE — на /sse"}, true
+	case http.StatusForbidden:
+		return Phrase{"check the token's rights, and which hosts the server allows", "проверьте права токена и список разрешённых на сервере узлов"}, true
+	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return Phrase{"it is busy, or down behind its proxy", "он перегружен или не работает за своим прокси"}, true
+	}
+	return readLog, true
+}

@@ -1,5 +1,31 @@
 package words
 
-import "mcptray/internal/check"
+import (
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
 
-var signInCauses = map[check.Cause]causeText{}
+var signInAgain = Phrase{"use Sign in… or mcptray login again", "снова выберите «Войти…» или выполните mcptray login"}
+
+var signInCauses = map[check.Cause]causeText{
+	status.CauseSignedOut: {Phrase{"reachable, but the sign-in has expired or was revoked", "доступен, но вход истёк или был отозван"}, signInAgain},
+	status.CauseKeyringLocked: {
+		Phrase{"reachable, but the keyring with its token is locked", "доступен, но хранилище с его токеном заблокировано"},
+		Phrase{"unlock the keyring", "разблокируйте хранилище паролей"}},
+	status.CauseNoKeyring: {
+		Phrase{"there is no keyring to keep a token in", "нет хранилища паролей для токена"},
+		Phrase{"on Linux, run a Secret Service such as GNOME Keyring or KeePassXC", "в Linux запустите Secret Service, например GNOME Keyring или KeePassXC"}},
+	status.CauseIssuerDown: {
+		Phrase{"reachable, but its sign-in server does not answer", "доступен, но его сервер авторизации не отвечает"},
+		Phrase{"the token is kept, and will be tried again", "токен сохранён, попытка будет повторена"}},
+	status.CauseNoLoginNeeded:  {detail: Phrase{"the server does not ask for a sign-in", "сервер не требует входа"}},
+	status.CauseLoginDenied:    {detail: Phrase{"the sign-in was denied", "во входе отказано"}},
+	status.CauseLoginState:     {Phrase{"the browser's answer has the wrong state, so it is from another sign-in", "в ответе браузера неверный state: он относится к другому входу"}, signInAgain},
+	status.CauseLoginAbandoned: {Phrase{"the sign-in was not completed", "вход не был завершён"}, signInAgain},
+	status.CauseLoginResource: {
+		Phrase{"the server's metadata is for another resource, {subject}", "метаданные сервера относятся к другому ресурсу: {subject}"},
+		Phrase{"if you trust that address, put it in the config", "если вы доверяете этому адресу, укажите его в конфигурации"}},
+	status.CauseLoginFailed: {
+		Phrase{"the sign-in failed", "вход не удался"},
+		Phrase{"if the server registers no clients itself, set its clientId in the settings", "если сервер не регистрирует клиентов сам, задайте его clientId в настройках"}},
+}

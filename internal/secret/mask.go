@@ -1,0 +1,125 @@
+// Package secret is the one place that knows what a secret is. Everything that a
+// config or a server says passes through a Mask before it reaches a snapshot, and
+// every output is made from snapshots.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/plain"
+)
+
+// Hidden stands in for a secret.
+const Hidden = "***"
+
+// A Mask hides the secrets of one server. The zero value hides only what has a
+// well-known shape.
+type Mask struct {
+	values []string // longest first, so that a part never breaks up its whole
+}
+
+// For gives the mask for an entry, and its launch with the secrets hidden.
+func For(e entry.Entry) (Mask, entry.Launch) {
+	var m Mask
+	for _, value := range e.Secrets {
+		if !isPath(value) && !strings.Contains(value, "://") && !isOrdinary(value) {
+			m.addCredential(value)
+		}
+	}
+	if e.Transport == check.Stdio {
+		for _, pair := range e.Inherited {
+			if name, value, _ := strings.Cut(pair, "="); !isOrdinary(value) && !isPath(value) && IsSecretName(name) {
+				m.addCredential(value)
+			}
+		}
+	}
+	shown := e.Launch
+	shown.Env, shown.Headers = m.hideValues(e.Env), m.hideValues(e.Headers)
+	shown.URL = m.hideURL(e.URL)
+	// A command is split as well, for those who write its arguments inside it.
+	words := m.hideArguments(strings.Split(e.Command, " "))
+	shown.Command, shown.Args = strings.Join(words, " "), m.hideArguments(e.Args)
+	m.sort()
+
+	shown.Command, shown.Cwd, shown.URL = m.hide(shown.Command), m.hide(shown.Cwd), m.hide(shown.URL)
+	for i, arg := range shown.Args {
+		shown.Args[i] = m.hide(arg)
+	}
+	return m, shown
+}
+
+func (m *Mask) hideValues(values map[string]string) map[string]string {
+	if len(values) == 0 {
+		return nil
+	}
+	hidden := make(map[string]string, len(values))
+	for name, value := range values {
+		m.addValue(name, value)
+		hidden[name] = Hidden
+	}
+	return hidden
+}
+
+func (m *Mask) hideArguments(args []string) []string {
+	shown := make([]string, len(args))
+	previous := ""
+	for i, arg := range args {
+		shown[i] = m.hideArgument(previous, arg)
+		if strings.Contains(arg, " -") { // a whole command line, as after sh -c
+			m.hideArguments(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(arg)))
+		}
+		previous = arg
+	}
+	return shown
+}
+
+func (m *Mask) sort() {
+	slices.SortFunc(m.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	m.values = slices.Compact(m.values)
+}
+
+// With returns a mask that also hides a credential.
+func (m Mask) With(credential string) Mask {
+	m.values = slices.Clone(m.values)
+	m.addCredential(credential)
+	m.sort()
+	return m
+}
+
+func (m Mask) hide(text string) string {
+	for _, value := range m.values {
+		text = strings.ReplaceAll(text, value, Hidden)
+	}
+	return text
+}
+
+// Known hides this server's own secrets in long text that is not an error report,
+// such as a tool's description, and makes it safe to show.
+func (m Mask) Known(text string) string {
+	// Twice: cleaning can break up a secret, or join one that colour codes had split.
+	return m.hide(plain.Text(m.hide(text)))
+}
+
+// Text hides every secret in free text, and makes it safe to show.
+func (m Mask) Text(text string) string {
+	if text == "" {
+		return ""
+	}
+	text = wellKnown().ReplaceAllString(m.Known(text), Hidden)
+	text = bearer().ReplaceAllString(text, "${1}"+Hidden)
+	return userInfo().ReplaceAllString(text, "${1}"+Hidden+"@")
+}
+
+// Reason hides the secrets in a reason's arguments, and only then cuts them to size.
+func (m Mask) Reason(r check.Reason) check.Reason {
+	const subjectLimit, textLimit = 200, 240
+	if strings.Contains(r.Subject, "://") {
+		r.Subject = embeddedURL().ReplaceAllStringFunc(r.Subject, new(Mask).hideURL)
+	}
+	r.Subject, r.Text = plain.Line(m.Text(r.Subject), subjectLimit), plain.Line(m.Text(r.Text), textLimit)
+	return r
+}

@@ -1,0 +1,56 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
+
+const (
+	choicesFile = "choices.json"
+	resultsFile = "results.json"
+)
+
+// Choices are what the user has ticked in the menu.
+type Choices struct {
+	Servers      map[string]ServerChoice `json:"servers,omitempty"` // by entry id
+	Projects     []string                `json:"projects,omitempty"`
+	AllProjects  bool                    `json:"allProjects,omitempty"`
+	SnoozedUntil time.Time               `json:"snoozedUntil,omitzero"`
+}
+
+// A ServerChoice belongs to one entry.
+type ServerChoice struct {
+	Automatic    *bool `json:"automatic,omitempty"` // nil until the user has chosen
+	Muted        bool  `json:"muted,omitempty"`
+	SingleClient bool  `json:"singleClient,omitempty"` // paused by mcptray, having seen that
+}
+
+// Clone gives a copy that can be changed.
+func (c Choices) Clone() Choices {
+	servers := make(map[string]ServerChoice, len(c.Servers))
+	maps.Copy(servers, c.Servers)
+	c.Servers, c.Projects = servers, slices.Clone(c.Projects)
+	return c
+}
+
+// Choices reads the user's choices.
+func (s *Store) Choices() Choices { return load[Choices](s, choicesFile) }
+
+// SaveChoices replaces them.
+func (s *Store) SaveChoices(choices Choices) { save(s, choicesFile, choices) }
+
+// A Result is a server as it was last seen.
+type Result struct {
+	status.Server
+	Announced check.State `json:"announced,omitempty"` // what the user was last told
+}
+
+// Results reads the last results.
+func (s *Store) Results() []Result { return load[[]Result](s, resultsFile) }
+
+// SaveResults replaces them.
+func (s *Store) SaveResults(results []Result) { save(s, resultsFile, results) }

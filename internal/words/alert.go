@@ -1,0 +1,84 @@
+package words
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
+
+var (
+	manyDown = Counted{
+		Phrase{"{n} server is down: {names}", "{n} сервер не работает: {names}"},
+		Phrase{"{n} servers are down: {names}", "{n} сервера не работают: {names}"},
+		Phrase{"{n} servers are down: {names}", "{n} серверов не работают: {names}"}}
+	manyBack = Counted{
+		Phrase{"{n} server is back: {names}", "{n} сервер снова работает: {names}"},
+		Phrase{"{n} servers are back: {names}", "{n} сервера снова работают: {names}"},
+		Phrase{"{n} servers are back: {names}", "{n} серверов снова работают: {names}"}}
+	manyChanged = Counted{
+		Phrase{"{n} server has changed: {names}", "Изменился {n} сервер: {names}"},
+		Phrase{"{n} servers have changed: {names}", "Изменились {n} сервера: {names}"},
+		Phrase{"{n} servers have changed: {names}", "Изменились {n} серверов: {names}"}}
+	reconnect = Phrase{"Your client may need to reconnect.", "Возможно, клиенту нужно переподключиться."}
+)
+
+// Alert words one notification.
+func (l Language) Alert(alert status.Alert) (title, body string) {
+	if len(alert) == 1 {
+		return l.change(alert[0])
+	}
+	const mostNamed = 5
+	all := func(state check.State) bool {
+		return !slices.ContainsFunc(alert, func(c status.Change) bool { return c.Kind != status.StateChanged || c.State != state })
+	}
+	var names, lines []string
+	for _, change := range alert[:min(len(alert), mostNamed)] {
+		headline, detail := l.change(change)
+		names, lines = append(names, change.Label), append(lines, headline+": "+detail)
+	}
+	if len(alert) > mostNamed {
+		names, lines = append(names, "…"), append(lines, l.More(len(alert)-mostNamed))
+	}
+	heading := manyChanged
+	if all(check.Dead) {
+		heading = manyDown
+	} else if all(check.OK) {
+		heading, lines = manyBack, []string{l.Say(reconnect)}
+	}
+	return l.Count(heading, len(alert), "names", strings.Join(names, ", ")), strings.Join(lines, "\n")
+}
+
+func (l Language) change(c status.Change) (title, body string) {
+	named := func(p Phrase) string { return l.Say(p, "name", c.Label) }
+	if c.Reason.Cause != check.CauseBadTool && c.Reason.Stage != "" {
+		c.Reason.Text = "" // a server's own words have no place on a lock screen
+	}
+	switch {
+	case c.Kind == status.Flapping:
+		return named(Phrase{"{name} keeps failing and recovering", "{name} то отказывает, то работает"}),
+			l.Say(Phrase{"No more notifications until it settles.", "Уведомлений не будет, пока состояние не устоится."})
+	case c.Kind == status.AutoPaused:
+		return named(Phrase{"{name} is no longer checked", "{name} больше не проверяется"}), l.Note(c.Reason)
+	case c.Kind == status.SignedOut:
+		return named(Phrase{"{name} needs a new sign-in", "{name}: нужно войти снова"}), l.Note(check.Reason{Cause: status.CauseSignedOut})
+	case c.Kind == status.ToolsChanged && c.ToolsBefore == c.Tools:
+		return named(Phrase{"{name}: its tools have changed", "{name}: инструменты изменились"}), l.Say(seeDetails)
+	case c.Kind == status.ToolsChanged:
+		return c.Label + ": " + strconv.Itoa(c.ToolsBefore) + " → " + l.Tools(c.Tools), l.Say(seeDetails)
+	case c.State == check.Dead:
+		return named(Phrase{"{name} is down", "{name} не работает"}), l.Detail(c.Reason)
+	case c.State == check.Warn:
+		return named(Phrase{"{name} gives no tools", "{name} не отдаёт инструменты"}), l.Detail(c.Reason)
+	}
+	return named(Phrase{"{name} is back", "{name} снова работает"}), l.Say(reconnect)
+}
+
+var seeDetails = Phrase{"Details… shows what changed.", "Что изменилось, видно в подробностях."}
+
+// More ends a list that is cut short.
+func (l Language) More(count int) string {
+	return l.Say(Phrase{"and {n} more", "и ещё {n}"}, "n", strconv.Itoa(count))
+}
