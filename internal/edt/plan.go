@@ -1,0 +1,168 @@
+// Package edt finds 1C:EDT projects and asks which of them are open in the IDE.
+package edt
+
+import (
+	"cmp"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/survey"
+	"mcptray/internal/settings"
+	"mcptray/internal/status"
+)
+
+var defaultPorts = settings.PortRange{First: 8760, Last: 8790}
+
+// A Plan says what to ask. The zero value asks nothing.
+type Plan struct {
+	Projects []Project
+	Scan     []int // ports on 127.0.0.1 that belong to no project
+	Timeout  time.Duration
+}
+
+// A Project is a folder with a .mcp.json, directly under a root.
+type Project struct {
+	Name    string
+	URL     string // "" if it names no address
+	Headers map[string]string
+}
+
+// IsRouter reports whether an entry is the router that fronts every open project.
+func IsRouter(e entry.Entry) bool {
+	mentions := func(word string) bool { return strings.Contains(word, "edt-mcp-router") }
+	return e.Name == "1c-edt" || mentions(e.Command) || slices.ContainsFunc(e.Args, mentions)
+}
+
+var projectFormat = &survey.Format{Syntax: document.JSON}
+
+// Discover finds the projects under the roots that the settings or the routers name.
+// The survey reads the files, and collects the problems and the paths to watch.
+func Discover(files *survey.Survey, machine survey.Machine, routers []entry.Entry, set settings.EDT) Plan {
+	if set.Disabled {
+		return Plan{}
+	}
+	roots, ports := set.Roots, set.Ports
+	for _, router := range routers {
+		if len(set.Roots) == 0 {
+			for _, root := range strings.Split(flagValue(router.Args, "--roots"), ",") {
+				if root = strings.TrimSpace(root); root != "" {
+					roots = append(roots, survey.Resolve(cmp.Or(router.Cwd, router.DefaultCwd), machine.ExpandTilde(root)))
+				}
+			}
+		}
+		if text := flagValue(router.Args, "--ports"); text != "" && ports.First == 0 {
+			var err error
+			if ports, err = settings.ParsePorts(text); err != nil {
+				files.Report(entry.Problem{File: router.Source, Line: router.Line, Reason: check.Reason{Cause: status.CauseEDTPorts, Number: settings.MaxEDTPorts}})
+			}
+		}
+	}
+	if len(roots) == 0 {
+		return Plan{}
+	}
+	ports = cmp.Or(ports, defaultPorts)
+	plan := Plan{Timeout: cmp.Or(set.Timeout, settings.DefaultEDTTimeout)}
+	for i, root := range roots {
+		if !slices.Contains(roots[:i], root) {
+			plan.Projects = append(plan.Projects, projectsUnder(files, root, ports)...)
+		}
+	}
+	for port := ports.First; port <= ports.Last && !set.NoScan; port++ {
+		plan.Scan = append(plan.Scan, port)
+	}
+	for _, project := range plan.Projects {
+		plan.Spare(project.URL)
+	}
+	return plan
+}
+
+// Spare keeps the scan away from the port of a URL, if it is on 127.0.0.1.
+func (p *Plan) Spare(address string) {
+	if len(p.Scan) == 0 {
+		return
+	}
+	if host, port := hostAndPort(address); host == "127.0.0.1" || host == "localhost" || host == "0.0.0.0" {
+		p.Scan = slices.DeleteFunc(p.Scan, func(candidate int) bool { return candidate == port })
+	}
+}
+
+// Has reports whether a URL is some project's.
+func (p *Plan) Has(address string) bool {
+	return address != "" && slices.ContainsFunc(p.Projects, func(project Project) bool { return project.URL == address })
+}
+
+func flagValue(args []string, flag string) string {
+	for i, arg := range args {
+		if value, ok := strings.CutPrefix(arg, flag+"="); ok {
+			return value
+		}
+		if arg == flag && i+1 < len(args) {
+			return args[i+1]
+		}
+	}
+	return ""
+}
+
+func projectsUnder(files *survey.Survey, root string, ports settings.PortRange) (projects []Project) {
+	if !files.IsFolder(root) {
+		files.Report(entry.Problem{File: root, Reason: check.Reason{Cause: status.CauseNoEDTRoot}})
+	}
+	for _, name := range files.List(root) {
+		if !files.IsFolder(filepath.Join(root, name)) {
+			continue
+		}
+		path := filepath.Join(root, name, ".mcp.json")
+		if !files.Exists(path) {
+			continue
+		}
+		file := files.OpenSupport(path, projectFormat, filepath.Dir(path))
+		project := Project{Name: name}
+		if server := pickServer(file.Root.Get("mcpServers").Fields(), ports); server != nil {
+			project.URL, project.Headers = server.Get("url").Scalar(), literalHeaders(server)
+		}
+		projects = append(projects, project)
+	}
+	return projects
+}
+
+// pickServer prefers an entry named like EDT, then a loopback one in the port range.
+func pickServer(servers []document.Field, ports settings.PortRange) (fallback *document.Node) {
+	for _, server := range servers {
+		host, port := hostAndPort(server.Value.Get("url").Scalar())
+		if host != "" && strings.Contains(strings.ToLower(server.Key), "edt") {
+			return server.Value
+		}
+		if fallback == nil && check.IsLoopback(host) && ports.Contains(port) {
+			fallback = server.Value
+		}
+	}
+	return fallback
+}
+
+// literalHeaders leaves out those with variables: a stranger's file must not be able to
+// send the user's environment anywhere.
+func literalHeaders(server *document.Node) map[string]string {
+	headers := map[string]string{}
+	for _, header := range server.Get("headers").Fields() {
+		if !strings.Contains(header.Value.Scalar(), "${") {
+			headers[header.Key] = header.Value.Scalar()
+		}
+	}
+	return headers
+}
+
+func hostAndPort(address string) (string, int) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return "", 0
+	}
+	port, _ := strconv.Atoi(parsed.Port())
+	return strings.ToLower(parsed.Hostname()), port
+}

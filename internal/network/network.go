@@ -1,0 +1,76 @@
+// Package network tells from this machine's own interfaces, contacting nobody,
+// whether it has a network.
+package network
+
+import (
+	"net"
+	"slices"
+	"strings"
+)
+
+// A State differs from an earlier one if the machine has changed networks.
+type State struct {
+	Offline   bool
+	Addresses string
+}
+
+// A link is one interface that is up, with its usable addresses.
+type link struct {
+	name      string
+	addresses []net.IP
+}
+
+// Look reads the interfaces. If they cannot be read, the machine counts as online.
+func Look() State {
+	interfaces, err := net.Interfaces()
+	if err != nil {
+		return State{}
+	}
+	var links []link
+	for _, candidate := range interfaces {
+		if candidate.Flags&(net.FlagUp|net.FlagRunning|net.FlagLoopback) != net.FlagUp|net.FlagRunning || hasPrefix(candidate.Name, hostOnly) {
+			continue
+		}
+		found := link{name: candidate.Name}
+		addresses, _ := candidate.Addrs()
+		for _, address := range addresses {
+			if network, ok := address.(*net.IPNet); ok {
+				found.addresses = append(found.addresses, network.IP)
+			}
+		}
+		links = append(links, found)
+	}
+	return judge(links)
+}
+
+var (
+	// hostOnly interfaces lead to containers and virtual machines, and are up on an aeroplane too.
+	hostOnly = []string{"docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "podman", "lxc", "lxd", "cni", "bridge1",
+		"vEthernet (WSL", "vEthernet (Default", "VMware", "VirtualBox"}
+	// A tunnel coming up is a change of network, but it is no network by itself.
+	tunnels = []string{"tun", "utun", "wg", "tailscale", "Tailscale", "zt"}
+)
+
+func judge(links []link) State {
+	state := State{Offline: true}
+	var seen []string
+	for _, l := range links {
+		for _, address := range l.addresses {
+			if !address.IsGlobalUnicast() { // private ranges pass: a LAN is a network
+				continue
+			}
+			if address.To4() == nil {
+				address = address.Mask(net.CIDRMask(64, 128)) // privacy addresses rotate within one network
+			}
+			seen = append(seen, address.String())
+			state.Offline = state.Offline && hasPrefix(l.name, tunnels)
+		}
+	}
+	slices.Sort(seen)
+	state.Addresses = strings.Join(slices.Compact(seen), " ")
+	return state
+}
+
+func hasPrefix(name string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}

@@ -1,0 +1,176 @@
+package roster
+
+import (
+	"cmp"
+	"hash/fnv"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/edt"
+	"mcptray/internal/plain"
+	"mcptray/internal/secret"
+	"mcptray/internal/settings"
+	"mcptray/internal/status"
+	"mcptray/internal/store"
+)
+
+// Build makes the roster for an inventory, EDT aside.
+func Build(inventory entry.Inventory, set settings.Settings, choices store.Choices) *Roster {
+	trust := trust{pinned: set.Projects, choices: choices}
+	roster := &Roster{Settings: set, Consulted: slices.Clone(inventory.Consulted)}
+	byLaunch := make(map[string]*Server, len(inventory.Entries))
+	for _, e := range inventory.Entries {
+		fixed := fixedOutcome(e, set, trust)
+		var key string
+		if fixed.State == "" {
+			key = launchKey(e)
+		}
+		server := byLaunch[key]
+		if server == nil || key == "" {
+			server = newServer(e, fixed)
+			byLaunch[key] = server
+			roster.Servers = append(roster.Servers, server)
+		}
+		roster.Places = append(roster.Places, Place{Server: server, Index: len(server.Entries)})
+		server.Entries = append(server.Entries, e)
+		server.Uses = append(server.Uses, status.Use{ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Project: e.Project})
+		server.EDTRouter = server.EDTRouter || edt.IsRouter(e)
+	}
+	for _, server := range roster.Servers {
+		if server.Checkable() {
+			server.aim(set)
+		}
+	}
+	tellApart(roster.Servers)
+	roster.Base = base(inventory, set, trust)
+	return roster
+}
+
+func base(inventory entry.Inventory, set settings.Settings, trust trust) status.Snapshot {
+	snapshot := status.Snapshot{
+		Loaded: true, Searched: inventory.Searched, CommentedOut: inventory.CommentedOut,
+		AllProjects: trust.choices.AllProjects, Language: set.Language, Listen: set.Listen,
+	}
+	if len(inventory.Read) > 0 {
+		snapshot.Config = inventory.Read[0]
+	}
+	for _, problem := range inventory.Problems {
+		problem.Unreadable = problem.Unreadable && (problem.Project == "" || trust.watches(problem.Project))
+		problem.Reason = secret.Mask{}.Reason(problem.Reason)
+		snapshot.Problems = append(snapshot.Problems, problem)
+	}
+	snapshot.Projects = trust.projects(inventory.Entries)
+	return snapshot
+}
+
+func newServer(e entry.Entry, fixed status.Outcome) *Server {
+	const labelLimit, endpointLimit = 60, 300
+	mask, shown := secret.For(e)
+	endpoint := shown.URL
+	if e.Transport == check.Stdio {
+		endpoint = strings.Join(append([]string{shown.Command}, shown.Args...), " ")
+	}
+	fixed.Reason = mask.Reason(fixed.Reason)
+	return &Server{Fixed: fixed, Mask: mask, Identity: status.Identity{
+		ID: e.ID(), Name: e.Name, Label: cmp.Or(plain.Line(e.Name, labelLimit), `""`),
+		Transport: cmp.Or(e.Transport, check.Stdio), Endpoint: plain.Line(endpoint, endpointLimit),
+	}}
+}
+
+// fixedOutcome is the outcome of an entry that is not to be contacted.
+func fixedOutcome(e entry.Entry, set settings.Settings, trust trust) status.Outcome {
+	switch {
+	case e.State == check.Off:
+		return status.Outcome{State: check.Off, Reason: e.Reason}
+	case !trust.allows(e):
+		return status.Outcome{State: check.Skipped, Reason: check.Reason{Cause: status.CauseUnwatched, Subject: e.Project}}
+	case set.For(e).Ignore:
+		return status.Unchecked(check.Skipped, status.CauseIgnored)
+	}
+	return status.Outcome{State: e.State, Reason: e.Reason}
+}
+
+// launchKey is equal for entries that start or reach the very same server.
+func launchKey(e entry.Entry) string {
+	parts := append([]string{string(e.Transport), e.URL, e.Command, e.Cwd, strconv.Itoa(len(e.Args))}, e.Args...)
+	parts = append(append(parts, pairs(e.Env)...), "")
+	for _, header := range pairs(e.Headers) {
+		name, value, _ := strings.Cut(header, "=")
+		parts = append(parts, strings.ToLower(name), value)
+	}
+	if e.Transport == check.Stdio && e.Project != "" && !filepath.IsAbs(e.Cwd) {
+		parts = append(parts, e.Project) // "node server.js" is another program in each project
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// pairs gives NAME=value in a stable order.
+func pairs(values map[string]string) []string {
+	if len(values) == 0 {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(values))
+	for i, name := range names {
+		names[i] += "=" + values[name]
+	}
+	return names
+}
+
+func fingerprint(s *Server) uint64 {
+	hash := fnv.New64a()
+	add := func(parts ...string) {
+		for _, part := range parts {
+			_, _ = hash.Write(append([]byte(part), 0))
+		}
+	}
+	add(launchKey(s.Entries[0]), s.Target.Dir, s.Target.Timeout.String())
+	add(s.Target.Environ...)
+	for _, e := range s.Entries {
+		add(string(e.Client), e.Traits.StartupTimeout.String(), strconv.FormatBool(e.Traits.CanSignIn()))
+	}
+	return hash.Sum64()
+}
+
+// tellApart gives servers that share a name labels that differ: by client where that
+// is enough, then by profile or project, then by number.
+func tellApart(servers []*Server) {
+	qualifiers := []func(s *Server, position int) string{
+		func(s *Server, _ int) string { return clients.Title(s.Entries[0].Client) },
+		func(s *Server, _ int) string {
+			e := s.Entries[0]
+			place := e.Profile
+			if e.Project != "" {
+				place = e.Project
+			}
+			if place == "" {
+				return clients.Title(e.Client)
+			}
+			return clients.Title(e.Client) + ", " + plain.Line(filepath.Base(place), 30)
+		},
+		func(s *Server, position int) string {
+			return clients.Title(s.Entries[0].Client) + " " + strconv.Itoa(position+1)
+		},
+	}
+	namesakes := make(map[string][]*Server, len(servers))
+	for _, server := range servers {
+		namesakes[server.Label] = append(namesakes[server.Label], server)
+	}
+	for name, group := range namesakes {
+		for i := 0; len(group) > 1 && i < len(qualifiers); i++ {
+			labels := map[string]bool{}
+			for position, server := range group {
+				server.Label = name + " (" + qualifiers[i](server, position) + ")"
+				labels[server.Label] = true
+			}
+			if len(labels) == len(group) {
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package roster
+
+import (
+	"slices"
+	"strings"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/status"
+	"mcptray/internal/store"
+)
+
+// trust is the rule that a project's config is a stranger's code until the user
+// watches its folder.
+type trust struct {
+	pinned  []string
+	choices store.Choices
+}
+
+func holds(folders []string, folder string) bool {
+	return slices.ContainsFunc(folders, func(candidate string) bool { return samePath(candidate, folder) })
+}
+
+func (t trust) watches(folder string) bool {
+	return t.choices.AllProjects || holds(t.pinned, folder) || holds(t.choices.Projects, folder)
+}
+
+func (t trust) allows(e entry.Entry) bool {
+	// The user wrote a Local entry, but its command would run in the stranger's folder.
+	return e.Scope == entry.User || e.Scope == entry.Local && e.Transport != check.Stdio || t.watches(e.Project)
+}
+
+func (t trust) projects(entries []entry.Entry) (projects []status.Project) {
+	seen := map[string]bool{}
+	for _, e := range entries {
+		if e.Project != "" && !seen[e.Project] {
+			seen[e.Project] = true
+			projects = append(projects, status.Project{Dir: e.Project, Watched: t.watches(e.Project), Pinned: holds(t.pinned, e.Project)})
+		}
+	}
+	slices.SortFunc(projects, func(a, b status.Project) int { return strings.Compare(a.Dir, b.Dir) })
+	return projects
+}
