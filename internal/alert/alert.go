@@ -1,0 +1,154 @@
+// Package alert decides which changes are worth a notification, and when. It has no
+// clock and does no I/O.
+package alert
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
+
+const (
+	// Gather is how long news waits for other news to join it.
+	Gather = time.Second
+	// A server flaps if, within flapWindow, it begins to fail flapOnsets times or changes
+	// flapChanges times. It has settled once it has not changed for Settle.
+	flapWindow  = 10 * time.Minute
+	flapOnsets  = 3
+	flapChanges = 7
+	Settle      = 5 * time.Minute
+)
+
+// Rules compare each server's state with what the user was last told about it. The
+// zero value is ready to use.
+type Rules struct {
+	servers map[string]*track
+	extra   []status.Change
+	since   time.Time // when the waiting news began to wait
+}
+
+type track struct {
+	status.Change // the latest verdict
+	told          check.State
+	held          bool
+	changes       []change
+	flapping      bool
+	toldFlapping  bool
+}
+
+type change struct {
+	at    time.Time
+	onset bool
+}
+
+func (r *Rules) track(id string) *track {
+	if r.servers == nil {
+		r.servers = map[string]*track{}
+	}
+	if r.servers[id] == nil {
+		r.servers[id] = &track{told: check.OK} // users assume that their servers work
+	}
+	return r.servers[id]
+}
+
+// Restore says what the user was told before a restart.
+func (r *Rules) Restore(id string, told check.State) { r.track(id).told = cmp.Or(told, check.OK) }
+
+// Told is what the user was last told about a server.
+func (r *Rules) Told(id string) check.State { return r.track(id).told }
+
+// Forget drops a server that is no longer configured.
+func (r *Rules) Forget(id string) { delete(r.servers, id) }
+
+// Observe takes a confirmed state. One that judges nothing is never news, and leaves
+// what the user was told as it is.
+func (r *Rules) Observe(now time.Time, seen status.Change) {
+	t := r.track(seen.ID)
+	previous := t.State
+	t.Change = seen
+	switch {
+	case !seen.State.Judged():
+	case previous == "": // at start only what is newly wrong is news
+		if t.told.WorseThan(seen.State) {
+			t.told = seen.State
+		}
+	case previous != seen.State && previous.Judged():
+		t.changes = slices.DeleteFunc(t.changes, func(c change) bool { return now.Sub(c.at) > flapWindow })
+		t.changes = append(t.changes, change{at: now, onset: previous == check.OK})
+		onsets := len(slices.DeleteFunc(slices.Clone(t.changes), func(c change) bool { return !c.onset }))
+		t.flapping = t.flapping || onsets >= flapOnsets || len(t.changes) >= flapChanges
+	}
+}
+
+// Hold keeps news of a server back, for as long as it is muted, snoozed or given time
+// to start. A failure that outlasts the hold is announced then; one that does not, never.
+func (r *Rules) Hold(id string, held bool) { r.track(id).held = held }
+
+// Add queues news that is not a change of state.
+func (r *Rules) Add(news status.Change) { r.extra = append(r.extra, news) }
+
+// Next gives the alert that is due, if any, and the time at which to ask again, which
+// is zero if only a new observation can bring one.
+func (r *Rules) Next(now time.Time) (due status.Alert, again time.Time) {
+	wake := func(at time.Time) {
+		if again.IsZero() || at.Before(again) {
+			again = at
+		}
+	}
+	waiting := len(r.extra) > 0
+	for _, t := range r.servers {
+		if t.flapping {
+			if settled := t.changes[len(t.changes)-1].at.Add(Settle); now.Before(settled) {
+				wake(settled)
+			} else {
+				t.flapping, t.changes = false, nil
+			}
+		}
+		if t.held && t.State == check.OK && !t.flapping {
+			t.told, t.toldFlapping = check.OK, false
+		}
+		waiting = waiting || t.hasNews()
+	}
+	switch {
+	case !waiting:
+		r.since = time.Time{}
+	case r.since.IsZero():
+		r.since = now
+		fallthrough
+	case now.Before(r.since.Add(Gather)):
+		wake(r.since.Add(Gather))
+	default:
+		due = r.take()
+	}
+	return due, again
+}
+
+func (t *track) hasNews() bool {
+	if t.held || !t.State.Judged() {
+		return false
+	}
+	if t.flapping {
+		return !t.toldFlapping
+	}
+	return t.toldFlapping || t.State != t.told
+}
+
+func (r *Rules) take() (alert status.Alert) {
+	for _, id := range slices.Sorted(maps.Keys(r.servers)) {
+		if t := r.servers[id]; t.hasNews() {
+			news := t.Change
+			if t.flapping {
+				news.Kind = status.Flapping
+			}
+			t.told, t.toldFlapping = t.State, t.flapping
+			alert = append(alert, news)
+		}
+	}
+	alert = append(alert, r.extra...)
+	r.extra, r.since = nil, time.Time{}
+	return alert
+}

@@ -1,0 +1,144 @@
+package history
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
+
+// Keep is how far back the history goes.
+const Keep = 7 * 24 * time.Hour
+
+// Bounds on one record, which hold the file to its size even if every server flaps.
+const (
+	maxTransitions  = 400
+	reasonsKept     = 20 // older transitions keep only their state
+	maxToolChanges  = 10
+	maxChangedNames = 40
+)
+
+// A record is one entry's history. Its JSON names are a format; times are Unix seconds.
+type record struct {
+	// Run is the start of the run in which it was last written. Nothing is known about
+	// the server after that run's end.
+	Run         int64        `json:"run"`
+	Transitions []Transition `json:"transitions"`
+	Hours       []hour       `json:"hours"`
+	ToolChanges []ToolChange `json:"toolChanges,omitempty"`
+}
+
+// A Transition is a change of state. An empty state means "unknown from here on".
+type Transition struct {
+	At     int64        `json:"t"`
+	State  check.State  `json:"s,omitempty"`
+	Reason check.Reason `json:"r,omitzero"`
+}
+
+// An hour sums up the successful checks of one hour: its number since the epoch, their
+// count, and their total and longest time in milliseconds.
+type hour [4]int64
+
+// A ToolChange says how a server's tools came to differ. The lists may be cut short.
+type ToolChange struct {
+	At        int64    `json:"t"`
+	Before    int      `json:"before"`
+	After     int      `json:"after"`
+	Added     []string `json:"added,omitempty"`
+	Removed   []string `json:"removed,omitempty"`
+	Redefined []string `json:"redefined,omitempty"`
+}
+
+// A toolSet holds the digest of each tool, by name.
+type toolSet map[string]uint64
+
+// A run is the first and last second of a stretch in which mcptray was watching.
+type run [2]int64
+
+func (r *record) state() check.State {
+	if len(r.Transitions) == 0 {
+		return ""
+	}
+	return r.Transitions[len(r.Transitions)-1].State
+}
+
+func (r *record) enter(t Transition) {
+	if t.State == r.state() {
+		return
+	}
+	if count := len(r.Transitions); count > 0 {
+		t.At = max(t.At, r.Transitions[count-1].At) // the clock may have been set back
+	}
+	r.Transitions = append(r.Transitions, t)
+}
+
+// closeRun ends the known time of a record that was last written in an earlier run.
+func (r *record) closeRun(runs []run) {
+	if current := runs[len(runs)-1][0]; r.Run != current {
+		end := r.Run
+		if i := slices.IndexFunc(runs, func(candidate run) bool { return candidate[0] == r.Run }); i >= 0 {
+			end = runs[i][1]
+		}
+		r.enter(Transition{At: end})
+		r.Run = current
+	}
+}
+
+func (r *record) add(at time.Time, outcome status.Outcome) {
+	r.enter(Transition{At: at.Unix(), State: outcome.State, Reason: outcome.Reason})
+	if outcome.State != check.OK {
+		return
+	}
+	number, took := at.Unix()/3600, outcome.Elapsed().Milliseconds()
+	if len(r.Hours) == 0 || r.Hours[len(r.Hours)-1][0] < number {
+		r.Hours = append(r.Hours, hour{number})
+	}
+	last := &r.Hours[len(r.Hours)-1]
+	*last = hour{last[0], last[1] + 1, last[2] + took, max(last[3], took)}
+}
+
+func (r *record) prune(now time.Time) {
+	oldest := now.Add(-Keep).Unix()
+	// The last transition before the window gives the state at its start.
+	for len(r.Transitions) > maxTransitions || len(r.Transitions) > 1 && r.Transitions[1].At <= oldest {
+		r.Transitions = r.Transitions[1:]
+	}
+	for i := range len(r.Transitions) - reasonsKept {
+		r.Transitions[i].Reason = check.Reason{}
+	}
+	r.Hours = slices.DeleteFunc(r.Hours, func(h hour) bool { return h[0] < oldest/3600 })
+	r.ToolChanges = slices.DeleteFunc(r.ToolChanges, func(c ToolChange) bool { return c.At < oldest })
+	r.ToolChanges = r.ToolChanges[max(0, len(r.ToolChanges)-maxToolChanges):]
+}
+
+func newToolSet(tools []status.Tool) toolSet {
+	set := make(toolSet, len(tools))
+	for _, tool := range tools {
+		set[tool.Name] = tool.Digest
+	}
+	return set
+}
+
+func compare(at time.Time, before, after toolSet) ToolChange {
+	change := ToolChange{At: at.Unix(), Before: len(before), After: len(after)}
+	note := func(names *[]string, name string) {
+		if len(*names) < maxChangedNames {
+			*names = append(*names, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if digest, known := before[name]; !known {
+			note(&change.Added, name)
+		} else if digest != after[name] {
+			note(&change.Redefined, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if _, still := after[name]; !still {
+			note(&change.Removed, name)
+		}
+	}
+	return change
+}

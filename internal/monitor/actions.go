@@ -1,0 +1,133 @@
+package monitor
+
+import (
+	"slices"
+	"time"
+
+	"mcptray/internal/roster"
+	"mcptray/internal/status"
+	"mcptray/internal/store"
+)
+
+// Refresh starts a round, and returns without waiting for it. Calls coalesce.
+func (m *Monitor) Refresh() {
+	m.post(func() {
+		if m.roster != nil {
+			m.refresh(time.Now())
+		}
+	})
+}
+
+// CheckNow checks one server, even if it is paused.
+func (m *Monitor) CheckNow(id string) {
+	m.withServer(id, func(t *tracked) {
+		if t.asked = t.Checkable(); t.asked && !t.running() {
+			t.checkAt(time.Now())
+		}
+	})
+}
+
+// SetAutomatic pauses a server or resumes it.
+func (m *Monitor) SetAutomatic(id string, automatic bool) {
+	m.withServer(id, func(t *tracked) {
+		m.chooseFor(t, func(choice *store.ServerChoice) { choice.Automatic, choice.SingleClient = &automatic, false })
+	})
+}
+
+// SetMuted turns a server's notifications off or on.
+func (m *Monitor) SetMuted(id string, muted bool) {
+	m.withServer(id, func(t *tracked) { m.chooseFor(t, func(choice *store.ServerChoice) { choice.Muted = muted }) })
+}
+
+// Snooze holds all notifications until a time; the zero time resumes them.
+func (m *Monitor) Snooze(until time.Time) {
+	m.post(func() { m.changeChoices(func(c *store.Choices) { c.SnoozedUntil = until.Round(0) }) })
+}
+
+// WatchProject trusts a project's own config, or stops trusting it.
+func (m *Monitor) WatchProject(dir string, watched bool) {
+	m.post(func() {
+		m.changeChoices(func(c *store.Choices) {
+			if c.AllProjects && !watched && m.roster != nil { // "all" becomes "each of the others"
+				c.AllProjects, c.Projects = false, nil
+				for _, project := range m.roster.Base.Projects {
+					c.Projects = append(c.Projects, project.Dir)
+				}
+			}
+			c.Projects = slices.DeleteFunc(c.Projects, func(other string) bool { return other == dir })
+			if watched {
+				c.Projects = append(c.Projects, dir)
+			}
+		})
+		m.reload()
+	})
+}
+
+// WatchAllProjects trusts every project, present and future, or only the ticked ones.
+func (m *Monitor) WatchAllProjects(watched bool) {
+	m.post(func() {
+		m.changeChoices(func(c *store.Choices) { c.AllProjects = watched })
+		m.reload()
+	})
+}
+
+// ToolsChanged reports that a server's tools differ from the remembered ones.
+func (m *Monitor) ToolsChanged(id string, before, after int) {
+	m.withServer(id, func(t *tracked) {
+		lostAll := after == 0 && before > 0
+		// The router's tools come and go with the IDE.
+		if !t.EDTRouter && (lostAll || m.roster.Settings.NotifyToolChanges) {
+			m.tell(t, status.Change{Kind: status.ToolsChanged, ToolsBefore: before, Tools: after})
+		}
+	})
+}
+
+// Server gives what is needed to sign in to a server, or nil.
+func (m *Monitor) Server(id string) (server *roster.Server) {
+	found := make(chan *roster.Server, 1)
+	m.post(func() {
+		defer close(found)
+		if t := m.find(id); t != nil {
+			found <- t.Server
+		}
+	})
+	select {
+	case server = <-found:
+	case <-m.done:
+	}
+	return server
+}
+
+func (m *Monitor) find(id string) *tracked {
+	if i := slices.IndexFunc(m.servers, func(t *tracked) bool { return t.ID == id }); i >= 0 {
+		return m.servers[i]
+	}
+	return nil
+}
+
+func (m *Monitor) withServer(id string, act func(*tracked)) {
+	m.post(func() {
+		if t := m.find(id); t != nil {
+			act(t)
+		}
+	})
+}
+
+func (m *Monitor) chooseFor(t *tracked, change func(*store.ServerChoice)) {
+	m.changeChoices(func(c *store.Choices) {
+		for _, use := range t.Uses {
+			choice := c.Servers[use.ID]
+			change(&choice)
+			c.Servers[use.ID] = choice
+		}
+	})
+	m.applyPause(t)
+}
+
+// changeChoices stores the choices before the menu can show them, so that a tick that
+// the user has seen is never lost.
+func (m *Monitor) changeChoices(change func(*store.Choices)) {
+	m.choices, m.dirty = m.choices.Clone(), true
+	change(&m.choices)
+	m.config.Store.SaveChoices(m.choices)
+}

@@ -1,0 +1,144 @@
+package monitor
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/network"
+	"mcptray/internal/status"
+)
+
+const (
+	// tick is shared by everything that is polled: waking once for all costs a
+	// fraction of waking for each.
+	tick          = 2 * time.Second
+	remoteTicks   = 7 // ports on other hosts
+	networkTicks  = 3
+	sleepGap      = 20 * time.Second // between ticks, by the wall clock
+	afterWake     = 3 * time.Second  // lets the network come back
+	settleOnWrite = 150 * time.Millisecond
+)
+
+// Senses are the monitor's cheap ways of noticing that a check is due.
+type Senses struct {
+	// PortOpen connects and closes at once.
+	PortOpen func(ctx context.Context, address string) bool
+	Network  func() network.State
+	// WallClock runs on during sleep, unlike the clock of timers.
+	WallClock func() time.Time
+}
+
+// RealSenses look at this machine.
+func RealSenses() Senses {
+	return Senses{
+		Network:   network.Look,
+		WallClock: func() time.Time { return time.Now().Round(0) },
+		PortOpen: func(ctx context.Context, address string) bool {
+			connection, err := check.Dial(ctx, "tcp", address)
+			if err == nil {
+				_ = connection.Close()
+			}
+			return err == nil
+		},
+	}
+}
+
+type senseState struct {
+	ticks    int
+	lastTick time.Time
+	files    stamps
+	signIns  stamp
+	ports    []watchedPort
+	// Each of these is set while its poll is out, so that a slow one is not piled upon.
+	pollingFiles, pollingLocal, pollingRemote atomic.Bool
+}
+
+// sense runs on every tick, and reports whether it has given the monitor work. The polls
+// report only if they have found something.
+func (m *Monitor) sense() (woke bool) {
+	now := m.config.Senses.WallClock()
+	woke = now.Sub(m.senses.lastTick) > sleepGap
+	m.senses.lastTick = now
+	m.senses.ticks++
+	if m.roster == nil {
+		return false
+	}
+	if woke {
+		m.wake()
+	}
+	m.pollFiles(m.senses.ticks%networkTicks == 0)
+	if !m.roster.Settings.NoPortWatch {
+		m.pollPorts(true, &m.senses.pollingLocal)
+		if m.senses.ticks%remoteTicks == 0 {
+			m.pollPorts(false, &m.senses.pollingRemote)
+		}
+	}
+	return woke
+}
+
+func (m *Monitor) poll(busy *atomic.Bool, work func()) {
+	if busy.CompareAndSwap(false, true) {
+		m.workers.Go(func() {
+			defer busy.Store(false)
+			work()
+		})
+	}
+}
+
+// pollFiles looks at modification times rather than subscribing to events: that works
+// alike for files saved by rename, created later, behind a link or on a network drive.
+func (m *Monitor) pollFiles(andNetwork bool) {
+	files, signIns, known, loading := m.senses.files, m.senses.signIns, m.network, m.loading
+	m.poll(&m.senses.pollingFiles, func() {
+		if andNetwork {
+			if state := m.config.Senses.Network(); state != known {
+				m.post(func() { m.networkChanged(state) })
+			}
+		}
+		if current := stampOf(m.config.SignInDir); current != signIns {
+			m.post(func() { m.signInsChanged(current) })
+		}
+		if !loading && files.changed() {
+			time.Sleep(settleOnWrite) // an editor may have emptied the file and not yet filled it
+			m.post(m.reload)
+		}
+	})
+}
+
+// wake marks everything as old, and starts over as if the user had just logged in.
+func (m *Monitor) wake() {
+	now := time.Now()
+	m.graceUntil, m.edt.due, m.dirty = now.Add(grace), now.Add(afterWake), true
+	for _, t := range m.servers {
+		t.abandon()
+		t.old, t.seenWorking, t.confirming, t.failures = t.shown.Checked(), false, false, 0
+		t.inGrace = t.automatic()
+		t.due, t.soon = now.Add(afterWake), now.Add(afterWake)
+		if !t.pause.IsZero() && t.old {
+			m.show(t, status.Outcome{State: check.Skipped, Reason: t.pause})
+		}
+	}
+}
+
+func (m *Monitor) networkChanged(state network.State) {
+	m.network = state
+	for _, t := range m.servers {
+		if address, loopback := t.Port(); t.automatic() && (address != "" && !loopback || t.shown.State.Failing()) {
+			t.checkAt(time.Now().Add(afterWake))
+			if t.Target.Transport != check.Stdio {
+				t.retries = warmUp[2:]
+			}
+		}
+	}
+}
+
+func (m *Monitor) signInsChanged(current stamp) {
+	m.senses.signIns = current
+	for _, t := range m.servers {
+		if t.automatic() && (t.shown.WantsSignIn() || t.shown.SignedIn) {
+			t.checkAt(time.Now())
+		}
+	}
+}
