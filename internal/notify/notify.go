@@ -1,0 +1,135 @@
+// Package notify shows desktop notifications through beeep, without ever blocking
+// its caller and without letting their text become markup or code.
+package notify
+
+import (
+	"cmp"
+	"log"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gen2brain/beeep"
+
+	"mcptray/assets"
+	"mcptray/internal/check"
+	"mcptray/internal/plain"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+// queueLength is how many notifications wait for a daemon that has hung.
+const queueLength = 4
+
+// A Notifier sends notifications one at a time.
+type Notifier struct {
+	queue chan message
+}
+
+type message struct {
+	title, body string
+	state       check.State
+	sent        chan struct{}
+}
+
+// New gives a Notifier for this desktop.
+func New() *Notifier {
+	beeep.AppName = "mcptray"
+	return newNotifier(func(m message) error {
+		icon := assets.PNG(m.state)
+		if runtime.GOOS == "windows" {
+			icon = assets.App() // Windows keeps the first icon as the app's own for good
+		}
+		return beeep.Notify(m.title, m.body, icon)
+	})
+}
+
+func newNotifier(send func(message) error) *Notifier {
+	n := &Notifier{queue: make(chan message, queueLength)}
+	go func() {
+		runtime.LockOSThread() // beeep sets up COM on one thread only
+		for m := range n.queue {
+			// No retry: Windows reports an error even when its fallback has worked.
+			if err := send(m); err != nil {
+				log.Printf("notification: %v", err)
+			}
+			close(m.sent)
+		}
+	}()
+	return n
+}
+
+// Alert announces changes.
+func (n *Notifier) Alert(language words.Language, alert status.Alert) {
+	var worst check.State
+	for _, change := range alert {
+		if state := cmp.Or(change.State, check.Warn); state.WorseThan(worst) {
+			worst = state
+		}
+	}
+	title, body := language.Alert(alert)
+	n.Tell(title, body, worst)
+}
+
+// Tell queues a notification. If the queue is full, the oldest one gives way.
+func (n *Notifier) Tell(title, body string, state check.State) { n.enqueue(title, body, state) }
+
+// TellAndWait is for a process that is about to end.
+func (n *Notifier) TellAndWait(title, body string, state check.State) {
+	select {
+	case <-n.enqueue(title, body, state):
+	case <-time.After(3 * time.Second):
+	}
+}
+
+func (n *Notifier) enqueue(title, body string, state check.State) <-chan struct{} {
+	m := message{state: state, sent: make(chan struct{})}
+	m.title, m.body = harmless(runtime.GOOS, title, body)
+	for {
+		select {
+		case n.queue <- m:
+			return m.sent
+		default:
+		}
+		select {
+		case <-n.queue:
+		default:
+		}
+	}
+}
+
+var (
+	// On Windows beeep puts the text in XML, unescaped, and may then put that in a
+	// PowerShell string in which $(...) runs.
+	forPowerShell = strings.NewReplacer("$", "＄", "`", "'", ">", "›", "<", "‹", "\n", " · ")
+	forMarkup     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	// Some daemons read a title as markup and some do not, so it has no such signs at all.
+	forTitle = strings.NewReplacer("&", "＆", "<", "‹", ">", "›")
+)
+
+// harmless makes text safe for the way that beeep hands it to a system.
+func harmless(goos, title, body string) (safeTitle, safeBody string) {
+	const titleLimit, bodyLimit = 120, 600
+	clean := func(text string) string {
+		// On macOS beeep quotes with %q, whose escapes for other runes are not AppleScript.
+		text = strings.Map(func(r rune) rune {
+			if r == '\n' || strconv.IsPrint(r) {
+				return r
+			}
+			return ' '
+		}, text)
+		if rest, ok := strings.CutPrefix(text, "-"); ok { // notify-send would take it for an option
+			return "‑" + rest
+		}
+		return text
+	}
+	title, body = clean(plain.Line(title, titleLimit)), clean(plain.Cut(plain.Text(body), bodyLimit))
+	switch goos {
+	case "windows":
+		return forPowerShell.Replace(title), forPowerShell.Replace(body)
+	case "darwin":
+		return title, body
+	}
+	return forTitle.Replace(title), forMarkup.Replace(body)
+}

@@ -1,0 +1,145 @@
+// Package report writes a snapshot or a roster for the terminal and for scripts.
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+// Data is the object of check --json and of the status route. Its prose is always
+// English, and its arrays are never null.
+type Data struct {
+	GeneratedAt  string    `json:"generatedAt"`
+	Config       string    `json:"config"`
+	Servers      []server  `json:"servers"`
+	CommentedOut []string  `json:"commentedOut"`
+	EDT          []project `json:"edt"`
+	OrphanPorts  []int     `json:"orphanPorts"`
+	Problems     []problem `json:"problems"`
+}
+
+type server struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Label     string          `json:"label"`
+	Transport check.Transport `json:"transport"`
+	Endpoint  string          `json:"endpoint"`
+	verdict
+	Clients []entry.Client `json:"clients"`
+	Affects []entry.Client `json:"affects"`
+	Notes   []string       `json:"notes"`
+	Old     bool           `json:"old,omitempty"`
+
+	Stage         check.Stage `json:"stage,omitempty"`
+	ServerName    string      `json:"serverName,omitempty"`
+	ServerVersion string      `json:"serverVersion,omitempty"`
+	Protocol      string      `json:"protocolVersion,omitempty"`
+	ExitCode      *int        `json:"exitCode,omitempty"`
+	Stderr        string      `json:"stderr,omitempty"`
+}
+
+type verdict struct {
+	State  check.State `json:"state"`
+	MS     *int64      `json:"ms"`
+	Tools  *int        `json:"tools"`
+	Detail string      `json:"detail"`
+	Cause  check.Cause `json:"cause"`
+	Hint   string      `json:"hint"`
+}
+
+type project struct {
+	Project string `json:"project"`
+	URL     string `json:"url"`
+	verdict
+}
+
+type problem struct {
+	File       string      `json:"file"`
+	Line       int         `json:"line,omitempty"`
+	Detail     string      `json:"detail"`
+	Cause      check.Cause `json:"cause"`
+	Hint       string      `json:"hint"`
+	Unreadable bool        `json:"unreadable"`
+}
+
+// Full is for the user's own eyes: check --json.
+func Full(s *status.Snapshot) Data {
+	data := Data{
+		GeneratedAt: s.RoundEnded.Format(time.RFC3339), Config: s.Config,
+		Servers: make([]server, len(s.Servers)), EDT: make([]project, len(s.EDT.Projects)),
+		CommentedOut: commentedOut(s), OrphanPorts: append([]int{}, s.EDT.OrphanPorts...), Problems: problems(s),
+	}
+	for i, row := range s.Servers {
+		data.Servers[i] = server{
+			ID: row.ID, Name: row.Name, Label: row.Label, Transport: row.Transport, Endpoint: row.Endpoint,
+			verdict: verdictOf(row.Outcome), Clients: row.Clients(), Affects: append([]entry.Client{}, row.Affects...),
+			Notes: []string{}, Old: row.Old, Stage: row.Reason.Stage, ServerName: row.ServerName, ServerVersion: row.ServerVersion,
+			Protocol: row.Protocol, ExitCode: row.ExitCode, Stderr: row.Stderr,
+		}
+		for _, note := range row.Notes {
+			data.Servers[i].Notes = append(data.Servers[i].Notes, words.English.Note(note))
+		}
+	}
+	for i, row := range s.EDT.Projects {
+		data.EDT[i] = project{Project: row.Name, URL: row.URL, verdict: verdictOf(row.Outcome)}
+	}
+	return data
+}
+
+// Public is for the route, which any local account can read: no stderr, not even the
+// line of it that a detail quotes.
+func Public(s *status.Snapshot) Data {
+	public := *s
+	public.Servers = make([]status.Server, len(s.Servers))
+	for i, row := range s.Servers {
+		row.Stderr = ""
+		switch row.Reason.Cause {
+		case check.CauseExited, check.CauseKilled, check.CauseInUse:
+			row.Reason.Text = ""
+		}
+		public.Servers[i] = row
+	}
+	return Full(&public)
+}
+
+func verdictOf(o status.Outcome) verdict {
+	v := verdict{State: o.State, Tools: o.ToolCount, Cause: o.Reason.Cause}
+	v.Detail, v.Hint = words.English.Explain(o)
+	if o.Checked() {
+		v.MS = new(o.Elapsed().Milliseconds())
+	}
+	return v
+}
+
+func commentedOut(s *status.Snapshot) []string {
+	ids := make([]string, len(s.CommentedOut))
+	for i, row := range s.CommentedOut {
+		ids[i] = row.ID
+	}
+	return ids
+}
+
+func problems(s *status.Snapshot) []problem {
+	list := make([]problem, len(s.Problems))
+	for i, p := range s.Problems {
+		list[i] = problem{
+			File: p.File, Line: p.Line, Detail: words.English.Problem(p),
+			Cause: p.Reason.Cause, Hint: words.English.Hint(p.Reason), Unreadable: p.Unreadable,
+		}
+	}
+	return list
+}
+
+// WriteJSON writes a value indented, with URLs left readable.
+func WriteJSON[T Data | List](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/plain"
+	"mcptray/internal/roster"
+	"mcptray/internal/secret"
+	"mcptray/internal/store"
+	"mcptray/internal/words"
+)
+
+// List is the object of list --json.
+type List struct {
+	Servers      []listed  `json:"servers"`
+	CommentedOut []string  `json:"commentedOut"`
+	Problems     []problem `json:"problems"`
+}
+
+type listed struct {
+	ID        string            `json:"id"`
+	Name      string            `json:"name"`
+	Client    entry.Client      `json:"client"`
+	Source    string            `json:"source"`
+	Profile   string            `json:"profile"`
+	Project   string            `json:"project"`
+	Transport check.Transport   `json:"transport"`
+	Command   string            `json:"command"`
+	Args      []string          `json:"args"`
+	Env       map[string]string `json:"env"`
+	Cwd       string            `json:"cwd"`
+	URL       string            `json:"url"`
+	Headers   map[string]string `json:"headers"`
+	Disabled  bool              `json:"disabled"`
+	SkipCause check.Cause       `json:"skipCause"`
+	Detail    string            `json:"detail"`
+	Hint      string            `json:"hint"`
+
+	reason check.Reason
+}
+
+// NewList describes every entry, and why it is not checked if it is not.
+func NewList(r *roster.Roster, choices store.Choices, showSecrets bool) List {
+	list := List{Servers: []listed{}, CommentedOut: commentedOut(&r.Base), Problems: problems(&r.Base)}
+	for _, place := range r.Places {
+		server, e := place.Server, place.Server.Entries[place.Index]
+		launch := e.Launch
+		if !showSecrets {
+			_, launch = secret.For(e)
+		}
+		item := listed{
+			ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Profile: e.Profile, Project: e.Project,
+			Transport: server.Transport, Command: launch.Command, Args: append([]string{}, launch.Args...), Env: nonNil(launch.Env),
+			Cwd: launch.Cwd, URL: launch.URL, Headers: nonNil(launch.Headers), Disabled: e.State == check.Off, reason: server.Fixed.Reason,
+		}
+		if server.Checkable() {
+			item.reason = server.Pause(choices)
+		}
+		if !item.Disabled {
+			item.SkipCause = item.reason.Cause
+		}
+		item.Detail, item.Hint = words.English.Detail(item.reason), words.English.Hint(item.reason)
+		list.Servers = append(list.Servers, item)
+	}
+	return list
+}
+
+func nonNil(values map[string]string) map[string]string {
+	if values == nil {
+		return map[string]string{}
+	}
+	return values
+}
+
+// List prints the entries under their files.
+func (t Terminal) List(list List, r *roster.Roster) {
+	var heading string
+	for _, item := range list.Servers {
+		if next := clients.Title(item.Client) + "  " + words.Path(item.Source); next != heading {
+			if heading != "" {
+				t.Line("")
+			}
+			heading = next
+			t.Line(t.paint(bold, heading))
+		}
+		verdict := cell{text: t.Language.Say(words.WillCheck), ink: stateInks[check.OK]}
+		if !item.reason.IsZero() {
+			verdict = cell{text: t.Language.Say(words.WontCheck, "why", t.Language.Detail(item.reason)), ink: stateInks[check.Warn]}
+		}
+		below := []string{"id: " + item.ID, string(item.Transport) + ": " + item.URL + strings.Join(append([]string{item.Command}, item.Args...), " ")}
+		if item.Cwd != "" {
+			below = append(below, "cwd: "+item.Cwd)
+		}
+		below = slices.Concat(below, pairLines("env: ", "=", item.Env), pairLines("header: ", ": ", item.Headers))
+		for i, line := range below {
+			below[i] = strings.ReplaceAll(plain.Text(line), "\n", `\n`)
+		}
+		t.grid([]row{{cells: []cell{{text: "  " + words.Path(item.Name)}, verdict}, below: append(below, t.hint(t.Language.Hint(item.reason))...)}})
+	}
+	t.commentedOut(&r.Base)
+	t.Problems(&r.Base)
+}
+
+func pairLines(prefix, separator string, values map[string]string) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		lines = append(lines, prefix+name+separator+values[name])
+	}
+	return lines
+}

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+// A Terminal writes for people.
+type Terminal struct {
+	Out      io.Writer
+	Language words.Language
+	Colour   bool
+}
+
+// An ink is an SGR code.
+type ink string
+
+const (
+	faint ink = "2"
+	bold  ink = "1"
+)
+
+var stateInks = map[check.State]ink{check.OK: "32", check.Warn: "33", check.Dead: "31", check.Off: faint, check.Skipped: faint}
+
+func (t Terminal) paint(with ink, text string) string {
+	if !t.Colour || with == "" || text == "" {
+		return text
+	}
+	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"
+}
+
+// Line prints one line. A closed pipe is the reader's choice, not an error to report.
+func (t Terminal) Line(text string) { _, _ = fmt.Fprintln(t.Out, text) }
+
+type cell struct {
+	text  string
+	ink   ink
+	right bool
+}
+
+// A row is aligned cells, and lines to print under it.
+type row struct {
+	cells []cell
+	below []string
+}
+
+func (t Terminal) grid(rows []row) {
+	var widths []int
+	for _, r := range rows {
+		for i, c := range r.cells {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], uniseg.StringWidth(c.text))
+		}
+	}
+	var out strings.Builder
+	for _, r := range rows {
+		parts := make([]string, len(r.cells))
+		for i, c := range r.cells {
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(c.text))
+			if parts[i] = t.paint(c.ink, c.text) + padding; c.right {
+				parts[i] = padding + t.paint(c.ink, c.text)
+			}
+		}
+		out.WriteString(strings.TrimRight(strings.Join(parts, "  "), " ") + "\n")
+		for _, line := range r.below {
+			out.WriteString("    " + t.paint(faint, line) + "\n")
+		}
+	}
+	_, _ = io.WriteString(t.Out, out.String())
+}
+
+func (t Terminal) hint(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{t.Language.Say(words.Hint, "hint", text)}
+}
+
+// Problems prints what is wrong with files.
+func (t Terminal) Problems(s *status.Snapshot) {
+	for _, problem := range s.Problems {
+		t.problem("", problem)
+	}
+}
+
+func (t Terminal) problem(prefix string, p entry.Problem) {
+	text := prefix + t.paint(stateInks[check.Warn], words.Mark(check.Warn)) + " " + words.Path(p.File) + ": " + t.Language.Problem(p)
+	t.grid([]row{{cells: []cell{{text: text}}, below: t.hint(t.Language.Hint(p.Reason))}})
+}
+
+// LookedIn says where configs were looked for.
+func (t Terminal) LookedIn(s *status.Snapshot) {
+	t.Line(t.Language.Say(words.LookedIn) + ":")
+	for _, path := range s.Searched {
+		t.Line("  " + words.Path(path))
+	}
+}
+
+// NoServers says where mcptray looked, and how to add a server.
+func (t Terminal) NoServers(s *status.Snapshot) {
+	t.Line(t.Language.Say(words.NoServers) + ".")
+	t.LookedIn(s)
+	t.Line(t.Language.Say(words.HowToAdd))
+}

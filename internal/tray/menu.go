@@ -1,0 +1,229 @@
+package tray
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/plain"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+// Sizes that keep the menu on a laptop's screen.
+const (
+	noticeRows = 4
+	serverRows = 12
+	groupRows  = 6 // more problems, other servers, not checked, problems, projects, EDT
+	pageRows   = 20
+	mostListed = 300 // in one group; the Details page has the rest
+	rowWidth   = 72
+)
+
+// A Menu is everything that the tray shows, as plain data. Its three parts are
+// separated by lines.
+type Menu struct {
+	Icon     check.State
+	Tooltip  string
+	Notices  []Item // text only
+	Rows     []Item // each has a submenu
+	Commands []Item
+}
+
+// An Item is one row. With no Do and no Children it is only text.
+type Item struct {
+	Label    string
+	Do       func()
+	Ticked   *bool // nil unless it is a checkbox
+	Children []Item
+}
+
+// Actions are what clicks do. They may block.
+type Actions interface {
+	Refresh()
+	CheckNow(id string)
+	SetAutomatic(id string, automatic bool)
+	SetMuted(id string, muted bool)
+	Snooze(until time.Time)
+	WatchProject(dir string, watched bool)
+	WatchAllProjects(watched bool)
+
+	SignIn(id string)
+	OpenFile(path string)
+	OpenDetails()
+	EditSettings()
+	StartsAtLogin() bool
+	SetStartAtLogin(on bool)
+	Quit()
+}
+
+type builder struct {
+	words.Language
+	actions Actions
+	now     time.Time
+}
+
+// Build gives the menu for a snapshot. A demo has no rows that would store something.
+func Build(s *status.Snapshot, actions Actions, now time.Time, demo bool) Menu {
+	b := builder{Language: words.Choose(s.Language), actions: actions, now: now}
+	menu := Menu{Icon: s.Overall(), Notices: b.notices(s), Rows: b.rows(s), Commands: b.commands(s, demo)}
+	menu.Tooltip = "mcptray: " + b.Summary(s)
+	if servers := s.ProblemsFirst(); len(servers) > 0 && servers[0].State.Failing() {
+		menu.Tooltip += "\n" + b.serverLabel(servers[0])
+	}
+	return menu
+}
+
+func (b builder) notices(s *status.Snapshot) []Item {
+	notices := []Item{{Label: b.Headline(s, b.now)}}
+	if offline := s.Tally().Offline; offline > 0 {
+		notices = append(notices, Item{Label: b.Offline(offline)})
+	}
+	if s.Loaded && len(s.Servers) == 0 {
+		notices = append(notices, wrap(b.Say(words.HowToAdd))...)
+	}
+	return notices[:min(len(notices), noticeRows)]
+}
+
+func (b builder) rows(s *status.Snapshot) []Item {
+	var failing, others, unchecked []status.Server
+	for _, server := range s.ProblemsFirst() {
+		switch {
+		case server.State.Failing():
+			failing = append(failing, server)
+		case server.Prominent():
+			others = append(others, server)
+		default:
+			unchecked = append(unchecked, server)
+		}
+	}
+	rows := b.servers(failing[:min(len(failing), serverRows)])
+	rows = b.addGroup(rows, words.MoreProblems, b.servers(failing[len(rows):]))
+	if len(failing)+len(others) <= serverRows {
+		rows = append(rows, b.servers(others)...)
+	} else if slices.ContainsFunc(others, func(server status.Server) bool { return server.State != check.OK || server.Old }) {
+		rows = b.addGroup(rows, words.OtherServers, b.servers(others))
+	} else {
+		rows = b.addGroup(rows, words.Answering, b.servers(others))
+	}
+	notChecked := b.servers(unchecked)
+	for _, row := range s.CommentedOut {
+		label := words.Mark(check.Off) + " " + row.ID + " — " + b.Say(words.CommentedOut)
+		notChecked = append(notChecked, Item{Label: label, Children: []Item{b.openFile(row.File, "")}})
+	}
+	rows = b.addGroup(rows, words.NotChecked, notChecked)
+	rows = b.addGroup(rows, words.Problems, b.problems(s))
+	if s.Loaded && len(s.Servers) == 0 {
+		var paths []Item
+		for _, path := range s.Searched {
+			paths = append(paths, Item{Label: tail(path)})
+		}
+		rows = b.addGroup(rows, words.LookedIn, paths)
+	}
+	return slices.Concat(rows, b.projects(s), b.edt(s.EDT))
+}
+
+func (b builder) addGroup(rows []Item, title words.Phrase, items []Item) []Item {
+	if len(items) == 0 {
+		return rows
+	}
+	return append(rows, Item{Label: b.Say(title) + " (" + strconv.Itoa(len(items)) + ")", Children: b.paged(items)})
+}
+
+// paged folds a long list into submenus.
+func (b builder) paged(items []Item) (pages []Item) {
+	if len(items) <= pageRows {
+		return items
+	}
+	listed := items[:min(len(items), mostListed)]
+	for page := range slices.Chunk(listed, pageRows) {
+		name := func(item Item) string {
+			label, _, _ := strings.Cut(item.Label, " — ")
+			return plain.Cut(label, rowWidth/2-2)
+		}
+		pages = append(pages, Item{Label: name(page[0]) + " … " + name(page[len(page)-1]), Children: page})
+	}
+	if len(items) > len(listed) {
+		pages = append(pages, Item{Label: b.More(len(items) - len(listed)), Do: b.actions.OpenDetails})
+	}
+	return pages
+}
+
+func (b builder) problems(s *status.Snapshot) (items []Item) {
+	for _, problem := range s.Problems {
+		label := words.Mark(check.Warn) + " " + filepath.Base(problem.File) + " — " + b.Problem(problem)
+		details := slices.Concat([]Item{{Label: tail(problem.File)}}, wrap(b.Problem(problem)), wrap(b.Hint(problem.Reason)))
+		items = append(items, Item{Label: label, Children: append(details, b.openFile(problem.File, ""))})
+	}
+	return items
+}
+
+func (b builder) projects(s *status.Snapshot) []Item {
+	if len(s.Projects) == 0 {
+		return nil
+	}
+	var ticks []Item
+	for _, project := range s.Projects {
+		tick := checkbox(tail(project.Dir), project.Watched, func(on bool) { b.actions.WatchProject(project.Dir, on) })
+		if project.Pinned {
+			tick.Do = nil
+		}
+		ticks = append(ticks, tick)
+	}
+	head := []Item{{Label: b.Say(words.WatchWarning)}, checkbox(b.Say(words.WatchAll), s.AllProjects, b.actions.WatchAllProjects)}
+	return []Item{{Label: b.Say(words.Projects), Children: append(head, b.paged(ticks)...)}}
+}
+
+func (b builder) edt(edt status.EDT) []Item {
+	if edt.IsEmpty() {
+		return nil
+	}
+	var items []Item
+	for _, project := range edt.Projects {
+		items = append(items, Item{Label: words.EDTMark(project) + " " + project.Name + " — " + b.Brief(project.Outcome)})
+	}
+	if items = b.paged(items); len(edt.OrphanPorts) > 0 {
+		items = append(items, wrap(b.OrphanPorts(edt.OrphanPorts))...)
+	}
+	return []Item{{Label: b.EDT(edt), Children: items}}
+}
+
+func (b builder) commands(s *status.Snapshot, demo bool) []Item {
+	refresh := Item{Label: b.Say(words.RefreshNow), Do: b.actions.Refresh}
+	if s.Refreshing {
+		refresh.Label = b.Say(words.Checking)
+	}
+	commands := []Item{refresh, {Label: b.Say(words.Details), Do: b.actions.OpenDetails}, b.snooze(s.SnoozedUntil)}
+	if !demo {
+		commands = append(commands,
+			checkbox(b.Say(words.StartAtLogin), b.actions.StartsAtLogin(), b.actions.SetStartAtLogin),
+			Item{Label: b.Say(words.EditSettings), Do: b.actions.EditSettings})
+	}
+	return append(commands, Item{Label: b.Say(words.Quit), Do: b.actions.Quit})
+}
+
+func (b builder) snooze(until time.Time) Item {
+	item := Item{Label: b.Say(words.Snooze), Children: []Item{
+		{Label: b.Say(words.SnoozeHour), Do: func() { b.actions.Snooze(time.Now().Add(time.Hour)) }},
+		{Label: b.Say(words.SnoozeTomorrow), Do: func() { b.actions.Snooze(nextMorning(time.Now())) }},
+		{Label: b.Say(words.SnoozeResume)},
+	}}
+	if !until.IsZero() {
+		item.Label = b.Say(words.SnoozedUntil, "time", b.Moment(until, b.now))
+		item.Children[2].Do = func() { b.actions.Snooze(time.Time{}) }
+	}
+	return item
+}
+
+// nextMorning is 8:00 after the coming night; someone up at 2:00 has not had theirs yet.
+func nextMorning(now time.Time) time.Time {
+	year, month, day := now.Add(-4 * time.Hour).Date()
+	return time.Date(year, month, day+1, 8, 0, 0, 0, now.Location())
+}
+
+func checkbox(label string, ticked bool, set func(bool)) Item {
+	return Item{Label: label, Ticked: &ticked, Do: func() { set(!ticked) }}
+}

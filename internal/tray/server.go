@@ -1,0 +1,113 @@
+package tray
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+func (b builder) servers(servers []status.Server) []Item {
+	items := make([]Item, len(servers))
+	for i, server := range servers {
+		if i < mostListed { // the rest are only counted
+			items[i] = Item{Label: b.serverLabel(server), Children: slices.Concat(b.facts(server), b.controls(server))}
+		}
+	}
+	return items
+}
+
+func (b builder) serverLabel(server status.Server) string {
+	if server.Old {
+		return words.Mark(check.Skipped) + " " + server.Label + " — " + b.Say(words.OldResult) + ": " + b.Brief(server.Outcome)
+	}
+	return words.Mark(server.State) + " " + server.Label + " — " + b.Brief(server.Outcome)
+}
+
+func (b builder) facts(server status.Server) (items []Item) {
+	if server.Endpoint != "" {
+		items = append(items, Item{Label: server.Endpoint})
+	}
+	items = append(items, Item{Label: b.Say(words.UsedBy, "clients", words.Clients(server.Clients()))})
+	if server.Checked() {
+		items = append(items, Item{Label: b.Say(words.CheckedAt, "time", b.Moment(server.At, b.now), "took", b.Duration(server.Elapsed()))})
+	}
+	if server.State.Judged() && !server.Since.IsZero() {
+		items = append(items, Item{Label: b.Say(words.Since, "state", b.State(server.State), "time", b.Moment(server.Since, b.now))})
+	}
+	detail, hint := b.Explain(server.Outcome)
+	items = append(items, wrap(detail)...)
+	if hint != "" {
+		items = append(items, wrap(b.Say(words.Hint, "hint", hint))...)
+	}
+	for _, note := range server.Notes {
+		items = append(items, wrap(b.Note(note))...)
+	}
+	return items
+}
+
+func (b builder) controls(server status.Server) (items []Item) {
+	id := server.ID
+	if server.Checkable {
+		items = append(items, Item{Label: b.Say(words.CheckNow), Do: func() { b.actions.CheckNow(id) }})
+	}
+	var sources []string
+	for _, use := range server.Uses {
+		if use.Source != "" && !slices.Contains(sources, use.Source) {
+			sources = append(sources, use.Source)
+		}
+	}
+	for _, source := range sources {
+		which := ""
+		if len(sources) > 1 {
+			which = source
+		}
+		items = append(items, b.openFile(source, which))
+	}
+	if server.WantsSignIn() {
+		items = append(items, Item{Label: b.Say(words.SignIn), Do: func() { b.actions.SignIn(id) }})
+	}
+	if server.Checkable {
+		items = append(items, checkbox(b.Say(words.CheckAutomatically), !server.Paused, func(on bool) { b.actions.SetAutomatic(id, on) }))
+	}
+	if server.Checkable || server.State.Failing() {
+		items = append(items, checkbox(b.Say(words.NotifyMe), !server.Muted, func(on bool) { b.actions.SetMuted(id, !on) }))
+	}
+	return items
+}
+
+// openFile names the file, by which, only where there is more than one.
+func (b builder) openFile(path, which string) Item {
+	label := b.Say(words.OpenConfig)
+	if which != "" {
+		label += ": " + lastRunes(which, rowWidth/2)
+	}
+	return Item{Label: label, Do: func() { b.actions.OpenFile(path) }}
+}
+
+// wrap breaks prose into at most three rows of text.
+func wrap(text string) (rows []Item) {
+	const mostRows = 3
+	for _, word := range strings.Fields(text) {
+		last := len(rows) - 1
+		if last < 0 || len(rows) < mostRows && utf8.RuneCountInString(rows[last].Label+word) >= rowWidth {
+			rows = append(rows, Item{Label: word})
+		} else {
+			rows[last].Label += " " + word
+		}
+	}
+	return rows
+}
+
+// tail shortens a path from the left, since its end says most.
+func tail(path string) string { return lastRunes(path, rowWidth) }
+
+func lastRunes(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return "…" + string(runes[len(runes)-limit+1:])
+	}
+	return text
+}
