@@ -24,21 +24,19 @@ type Options struct {
 	// follows. Naming a file is consent, so its servers have scope User.
 	Only []string
 	// Extra names more files to read in that way, beside those discovered.
+	// Neither Profile nor Clients leaves any of them out.
 	Extra []string
-	// Profile is the name or folder of the one DSH profile to read. It also leaves
-	// out every other client, unless Clients names some.
+	// Profile is the name or folder of the one DSH profile to read. DSH is then
+	// read whatever Clients says; the other clients are not affected.
 	Profile string
-	// Clients limits the clients, those of Extra files too. Empty means all.
+	// Clients limits the clients whose configs are discovered. Empty means all.
 	Clients []entry.Client
 	// Projects are folders to look in, beside those that the clients have on record.
 	Projects []string
 }
 
 func (o Options) wants(id entry.Client) bool {
-	if o.Profile != "" && id == dsh.ID {
-		return true
-	}
-	return slices.Contains(o.Clients, id) || len(o.Clients) == 0 && o.Profile == ""
+	return len(o.Clients) == 0 || slices.Contains(o.Clients, id)
 }
 
 // A Loader reads configs again and again. It parses only what has changed, and keeps the
@@ -56,10 +54,10 @@ func (l *Loader) Load(options Options) entry.Inventory {
 		Env: survey.NewEnv(options.Environ, options.GOOS),
 	})
 	if len(options.Only) > 0 {
-		l.readNamed(s, options.Only, func(entry.Client) bool { return true })
+		l.readNamed(s, options.Only)
 	} else {
 		l.discover(s, options)
-		l.readNamed(s, options.Extra, options.wants)
+		l.readNamed(s, options.Extra)
 	}
 	inventory := s.Finish()
 	putDSHFirst(inventory.Entries)
@@ -143,7 +141,7 @@ func IDs() []entry.Client {
 	for _, c := range declared() {
 		ids = append(ids, c.id)
 	}
-	return append(ids, unknownID)
+	return append(ids, UnknownID)
 }
 
 // Title is a client's name as its makers write it, or else the id.

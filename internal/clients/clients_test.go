@@ -222,7 +222,7 @@ func TestSlips(t *testing.T) {
 
 func TestEveryClientHasATitle(t *testing.T) {
 	for _, id := range IDs() {
-		if Title(id) == string(id) && id != unknownID {
+		if Title(id) == string(id) && id != UnknownID {
 			t.Errorf("%s has no title", id)
 		}
 	}

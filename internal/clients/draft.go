@@ -181,7 +181,7 @@ func (d *draft) readURL(way route) {
 	if way == viaSSE {
 		d.Transport = check.SSE
 	}
-	d.Traits.NoSSEFallback = way == viaHTTP && d.Client != unknownID
+	d.Traits.NoSSEFallback = way == viaHTTP && d.Client != UnknownID
 	d.URL = d.text(d.node.Get(d.urlKey()), d.urlKey(), inURL)
 	if key := d.key(d.spelling.headers, "headers"); d.node.Has(key) {
 		d.Headers = maps.Collect(d.pairs(key, inHeaders))

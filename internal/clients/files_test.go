@@ -132,10 +132,14 @@ func TestSelection(t *testing.T) {
 	equal(t, m.load().Read[0], m.path(".dsh/profiles/desktop/cordis.patch.yml"))
 
 	m.Clients = []entry.Client{"kiro"}
+	m.expect("kiro:a run", "cursor:a run", "config:a run")
+	m.Extra = nil
 	m.expect("kiro:a run")
 	m.Profile = "web"
 	m.expect("dsh:web:a x", "kiro:a run")
 	m.Clients, m.Profile = nil, m.path(".dsh/profiles/desktop")
+	m.expect("dsh:desktop:a x", "cursor:a run", "kiro:a run")
+	m.Clients = []entry.Client{"dsh"}
 	m.expect("dsh:desktop:a x")
 	m.Profile = "nope"
 	m.expect("!nope:0 dsh-no-profile nope")

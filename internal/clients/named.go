@@ -15,12 +15,13 @@ import (
 	"mcptray/internal/clients/survey"
 )
 
-const unknownID entry.Client = "config"
+// UnknownID stands for the client of a named file whose origin cannot be told.
+const UnknownID entry.Client = "config"
 
 // unknownClient owns a file of unknown origin, so it takes every common spelling.
 var unknownClient = sync.OnceValue(func() *client {
 	return &client{
-		id: unknownID, title: "MCP",
+		id: UnknownID, title: "MCP",
 		spelling: spelling{
 			reshape:     func(n *document.Node) *document.Node { return flattenCommand(flattenTransport(n)) },
 			command:     []string{"command", "cmd"},
@@ -53,7 +54,7 @@ var namedFormat = survey.Format{
 }
 
 // readNamed reads the files that the user named, each once.
-func (l *Loader) readNamed(s *survey.Survey, paths []string, wants func(entry.Client) bool) {
+func (l *Loader) readNamed(s *survey.Survey, paths []string) {
 	for _, path := range absolute(s, paths) {
 		s.Searched(path)
 		if s.HasUserEntries(path) {
@@ -64,13 +65,10 @@ func (l *Loader) readNamed(s *survey.Survey, paths []string, wants func(entry.Cl
 		case !file.Exists:
 			s.Report(entry.Problem{File: path, Unreadable: true, Reason: check.Reason{Cause: entry.CauseFileMissing}})
 		case dsh.NamesPatch(path) || file.Root.Is(document.List):
-			if wants(dsh.ID) {
-				dsh.NewReader(s, &l.scripts).ReadFile(path)
-			}
+			dsh.NewReader(s, &l.scripts).ReadFile(path)
 		default:
-			if c, from, folder := recognise(s, file); wants(c.id) {
-				readNamedFile(s, c, from, folder)
-			}
+			c, from, folder := recognise(s, file)
+			readNamedFile(s, c, from, folder)
 		}
 	}
 }
@@ -141,11 +139,11 @@ func ownerByContent(file survey.File) (entry.Client, func(*document.Node) *docum
 	case slices.ContainsFunc(root.Get("projects").Fields(), func(p document.Field) bool { return p.Value.Has("mcpServers") }):
 		return "claude-code", under("mcpServers")
 	case root.Has("mcpServers"):
-		return unknownID, under("mcpServers")
+		return UnknownID, under("mcpServers")
 	case root.Has("mcp_servers") && file.Syntax == document.TOML:
 		return "codex", under("mcp_servers")
 	case root.Has("mcp_servers"):
-		return unknownID, under("mcp_servers")
+		return UnknownID, under("mcp_servers")
 	case root.Has("context_servers"):
 		return "zed", under("context_servers")
 	case root.Has("servers"):
@@ -159,5 +157,5 @@ func ownerByContent(file survey.File) (entry.Client, func(*document.Node) *docum
 	case root.Has("extensions"):
 		return "goose", under("extensions")
 	}
-	return unknownID, nil
+	return UnknownID, nil
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/roster"
 	"mcptray/internal/status"
@@ -156,7 +157,7 @@ func excuse(outcome *status.Outcome, server *roster.Server, culprit entry.Entry)
 		reason = check.Reason{Cause: status.CauseIDEClosed}
 	case outcome.Slip.Cause == entry.CauseScriptGuess && isLaunchFailure(cause):
 		reason = outcome.Slip
-	case isLaunchFailure(cause) && culprit.DefaultCwd == "" && !culprit.Graphical && culprit.Client != "config":
+	case isLaunchFailure(cause) && culprit.DefaultCwd == "" && !culprit.Graphical && culprit.Client != clients.UnknownID:
 		if path := missingRelativePath(server.Target); path != "" {
 			reason = server.Mask.Reason(check.Reason{Cause: status.CauseRelativePath, Subject: path})
 		}
