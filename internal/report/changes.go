@@ -28,9 +28,8 @@ func (f *Feed) Show(s *status.Snapshot, now time.Time) {
 	first := f.servers == nil
 	if first {
 		f.servers = map[string]status.Server{}
-		if f.Table(s); len(s.Servers) == 0 && s.EDT.IsEmpty() {
-			f.NoServers(s)
-		}
+		f.Table(s)
+		f.NoServers(s)
 	}
 	stamp := f.paint(faint, now.Format(time.DateTime)) + "  "
 	present := make(map[string]bool, len(s.Servers))

@@ -106,8 +106,15 @@ func (t Terminal) LookedIn(s *status.Snapshot) {
 	}
 }
 
-// NoServers says where mcptray looked, and how to add a server.
+// FoundNothing reports that there is no server and no EDT project.
+func FoundNothing(s *status.Snapshot) bool { return len(s.Servers) == 0 && s.EDT.IsEmpty() }
+
+// NoServers says where mcptray looked and how to add a server, if it found nothing and
+// an unreadable file does not explain that.
 func (t Terminal) NoServers(s *status.Snapshot) {
+	if !FoundNothing(s) || s.Unreadable() {
+		return
+	}
 	t.Line(t.Language.Say(words.NoServers) + ".")
 	t.LookedIn(s)
 	t.Line(t.Language.Say(words.HowToAdd))

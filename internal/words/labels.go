@@ -44,6 +44,7 @@ var (
 
 	AlreadyRunning = Phrase{"mcptray is already running", "mcptray уже запущен"}
 	LookInTray     = Phrase{"Its icon is in the system tray.", "Его значок находится в системном лотке."}
+	InTray         = Phrase{"mcptray is in the system tray. Quit there, or press Ctrl-C here.", "mcptray работает в системном лотке. Чтобы выйти, выберите там «Выход» или нажмите Ctrl-C."}
 	NoTrayHost     = Phrase{"mcptray has no tray to show its icon in", "mcptray негде показать значок"}
 	NoTrayHint     = Phrase{"Monitoring goes on. On GNOME, turn on the AppIndicator extension.", "Наблюдение продолжается. В GNOME включите расширение AppIndicator."}
 	NoDesktop      = Phrase{"no desktop ({why}): watching in the terminal", "нет рабочего стола ({why}): наблюдение в терминале"}
@@ -76,20 +77,3 @@ var (
 	Ambiguous     = Phrase{`"{name}" means more than one server; give one of these ids: {ids}`, "имя «{name}» носят несколько серверов; укажите один из идентификаторов: {ids}"}
 	BackToMcptray = Phrase{"You can close this tab: mcptray will say how the sign-in went.", "Эту вкладку можно закрыть: mcptray сообщит, чем закончился вход."}
 )
-
-// Page holds the labels of the Details page, by the names that its template uses.
-var Page = map[string]Phrase{
-	"endpoint": {"Endpoint", "Адрес"}, "clients": {"Clients", "Клиенты"}, "server": {"Server", "Сервер"},
-	"protocol": {"Protocol", "Протокол"}, "time": {"Last check", "Последняя проверка"}, "state": {"State", "Состояние"},
-	"stages": {"handshake {handshake}, listing {list}", "подключение {handshake}, список {list}"},
-	"cause":  {"Cause", "Причина"}, "exitCode": {"Exit code", "Код завершения"}, "stderr": {"End of stderr", "Конец stderr"},
-	"copy": {"Copy report", "Скопировать отчёт"}, "copied": {"Copied", "Скопировано"}, "report": {"Report text", "Текст отчёта"},
-	"day": {"Last 24 hours", "За 24 часа"}, "week": {"Last 7 days", "За 7 дней"}, "uptime": {"{share} up", "доступен {share}"},
-	"response": {"Response time, hourly mean and longest", "Время ответа: среднее и наибольшее за час"},
-	"changes":  {"Recent changes", "Недавние изменения"}, "now": {"now", "сейчас"},
-	"added": {"added", "добавлены"}, "removed": {"removed", "удалены"}, "redefined": {"redefined", "изменены"},
-	"tokens":       {"about {n} tokens of context (estimate)", "контекст: около {n} токенов (оценка)"},
-	"commentedOut": {"Commented out", "Закомментированы"},
-	"lost":         {"mcptray does not answer, so this page is out of date.", "mcptray не отвечает, данные на странице устарели."},
-	"needsKey":     {"This page needs its key. Choose Details… in the tray menu, or use the address that mcptray watch prints.", "Для этой страницы нужен ключ. Выберите «Подробности…» в меню или откройте адрес, который выводит mcptray watch."},
-}

@@ -195,3 +195,8 @@ func (l Language) OrphanPorts(ports []int) string {
 	}
 	return l.Say(Phrase{"Ports that belong to no project: {ports}", "Порты без проекта: {ports}"}, "ports", strings.Join(numbers, ", "))
 }
+
+// Decimal writes a number with the language's decimal sign.
+func (l Language) Decimal(number float64) string {
+	return strings.Replace(strconv.FormatFloat(number, 'f', -1, 64), ".", l.Say(Phrase{".", ","}), 1)
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/check"
+	"mcptray/internal/edt"
+	"mcptray/internal/report"
+	"mcptray/internal/roster"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+type checkCommand struct {
+	*options
+	json, strict bool
+	out          string
+}
+
+func newCheck(o *options) *cobra.Command {
+	c := &checkCommand{options: o}
+	cmd := &cobra.Command{
+		Use:   "check [NAME...]",
+		Short: "Check the servers once",
+		Long: `Check every server once, or only those named. A NAME is a server's name or its id,
+and is checked even if it is paused.
+
+Exit code: 1 if a server is dead; else 2 for bad usage, an unreadable config or no
+server at all; else 0.`,
+		RunE: func(cmd *cobra.Command, names []string) error { return c.run(cmd.Context(), names) },
+	}
+	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON instead of a table")
+	cmd.Flags().StringVar(&c.out, "out", "", "also write the JSON to `FILE`, atomically")
+	cmd.Flags().BoolVar(&c.strict, "strict", false, "exit 1 on warn or skipped too")
+	return cmd
+}
+
+func (c *checkCommand) run(ctx context.Context, names []string) error {
+	w, err := openWorkspace(ctx, c.options)
+	if err != nil {
+		return err
+	}
+	r, choices := w.read(ctx)
+	pause := func(server *roster.Server) check.Reason { return server.Pause(choices) }
+	if len(names) > 0 {
+		if r.Servers, err = w.named(r, names); err != nil {
+			return err
+		}
+		r.EDT, pause = edt.Plan{}, func(*roster.Server) check.Reason { return check.Reason{} }
+	}
+	due := 0
+	for _, server := range r.Servers {
+		if server.Checkable() && pause(server).IsZero() {
+			due++
+		}
+	}
+	step, finish := showProgress(w.say(words.Checking), due)
+	snapshot := w.inspector.Once(ctx, r, pause, step)
+	finish()
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	written := c.write(w, snapshot, r.Consulted)
+	if written != nil {
+		complain(written.Error())
+	}
+	switch {
+	case slices.ContainsFunc(snapshot.Servers, c.fails):
+		return exitFailed
+	case written != nil || snapshot.Unreadable() || report.FoundNothing(snapshot):
+		return exitUsage
+	}
+	return nil
+}
+
+func (c *checkCommand) fails(server status.Server) bool {
+	// What the user has chosen to leave out cannot fail their script.
+	leftOut := server.Reason.Cause == status.CauseIgnored || server.Reason.Cause == status.CauseUnwatched
+	return server.State == check.Dead || c.strict && (server.State == check.Warn || server.State == check.Skipped && !leftOut)
+}
+
+func (c *checkCommand) write(w *workspace, snapshot *status.Snapshot, configs []string) error {
+	var encoded bytes.Buffer
+	if c.json || c.out != "" {
+		if err := report.WriteJSON(&encoded, report.Full(snapshot)); err != nil {
+			return err
+		}
+	}
+	var printed, saved error
+	if c.json {
+		_, printed = os.Stdout.Write(encoded.Bytes())
+	} else {
+		w.terminal(os.Stdout).Table(snapshot)
+	}
+	w.terminal(os.Stderr).NoServers(snapshot)
+	if c.out != "" {
+		if err := replaceFile(c.out, &encoded, configs); err != nil {
+			saved = fmt.Errorf("--out %s: %w", c.out, err)
+		}
+	}
+	return errors.Join(printed, saved)
+}
+
+// replaceFile never leaves half a file, and never takes the place of a link, a device
+// or one of the configs.
+func replaceFile(path string, content *bytes.Buffer, configs []string) error {
+	existing, err := os.Stat(path)
+	if err != nil {
+		return atomic.WriteFile(path, content)
+	}
+	if !existing.Mode().IsRegular() {
+		return os.WriteFile(path, content.Bytes(), 0o600)
+	}
+	for _, config := range configs {
+		if info, err := os.Stat(config); err == nil && os.SameFile(info, existing) {
+			return errors.New("that is one of the configs")
+		}
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, content)
+}

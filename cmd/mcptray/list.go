@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"mcptray/internal/report"
+)
+
+func newList(o *options) *cobra.Command {
+	var asJSON, showSecrets bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "Show what is configured, and where",
+		Long:  "Show every entry of every client, its file, and why it is or is not checked.\nNo server is started or contacted.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w, err := openWorkspace(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			r, choices := w.read(cmd.Context())
+			if list := report.NewList(r, choices, showSecrets); asJSON {
+				err = report.WriteJSON(os.Stdout, list)
+			} else {
+				w.terminal(os.Stdout).List(list, r)
+			}
+			if len(r.Servers) == 0 {
+				w.terminal(os.Stderr).NoServers(&r.Base)
+			}
+			if err == nil && r.Base.Unreadable() {
+				return exitUsage
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&showSecrets, "show-secrets", false, "print tokens and passwords as they are")
+	return cmd
+}

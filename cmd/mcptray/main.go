@@ -1,0 +1,58 @@
+// Command mcptray shows in the system tray whether the configured MCP servers work.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"mcptray/internal/clients/dsh/jsvalue"
+	"mcptray/internal/plain"
+)
+
+// An exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+const (
+	exitFailed      exitCode = 1
+	exitUsage       exitCode = 2
+	exitInterrupted exitCode = 130
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+func main() {
+	jsvalue.RunIfChild()
+	log.SetOutput(io.Discard) // libraries log what servers send; only the monitor keeps a log
+	os.Exit(run())
+}
+
+func run() int {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
+
+	err := newRoot().ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	complain(err.Error())
+	return int(exitUsage)
+}
+
+// complain writes a message of mcptray's own to stderr.
+func complain(message string) {
+	_, _ = fmt.Fprintln(os.Stderr, "mcptray: "+plain.Text(message))
+}

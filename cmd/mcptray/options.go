@@ -1,0 +1,164 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"mcptray/internal/clients"
+	"mcptray/internal/clients/dsh"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/settings"
+)
+
+// options are the flags that say what to check, and how.
+type options struct {
+	configs, projects, edtRoots                 []string
+	clients                                     []entry.Client
+	profile, settingsFile, listen               string
+	timeout, stdioTimeout, edtTimeout, interval time.Duration
+	noEDT, noScan, demo, atLogin                bool
+}
+
+func (o *options) addShared(flags *pflag.FlagSet) {
+	flags.Func("config", "read only this `FILE`, in any client's format (repeatable)", pathInto(&o.configs))
+	flags.Func("profile", "read only this DeepSeek Harness profile, by `NAME` or folder", o.setProfile)
+	flags.Func("client", "read only the client with this `ID`, such as dsh or cursor (repeatable)", eachOf(o.addClient))
+	flags.Func("project", "trust the project in `DIR` and check its servers (repeatable)", pathInto(&o.projects))
+	flags.Func("settings", "read the settings from `FILE`", func(text string) (err error) {
+		o.settingsFile, err = absolute(text)
+		return err
+	})
+	flags.Func("timeout", "wait `TIME` for each stage over HTTP (default 10s)", durationInto(&o.timeout, 0))
+	flags.Func("stdio-timeout", "wait `TIME` for each stage of a command (default 30s)", durationInto(&o.stdioTimeout, 0))
+	flags.Func("edt-roots", "look for 1C:EDT projects in the folders `A,B`", eachOf(pathInto(&o.edtRoots)))
+	flags.Func("edt-timeout", "wait `TIME` for 1C:EDT (default 2.5s)", durationInto(&o.edtTimeout, 0))
+	flags.BoolVar(&o.noEDT, "no-edt", false, "leave out 1C:EDT")
+	flags.BoolVar(&o.noScan, "no-scan", false, "do not look for 1C:EDT on ports that no project names")
+	flags.BoolVar(&o.demo, "demo", false, "use three built-in servers, and store nothing")
+}
+
+func (o *options) addMonitoring(flags *pflag.FlagSet) {
+	flags.Func("interval", "check every `TIME`, at least 15s (default 5m)", durationInto(&o.interval, settings.MinInterval))
+	flags.Func("listen", "serve the status route and the Details page on this loopback `ADDR`", func(text string) (err error) {
+		o.listen, err = settings.ParseListen(text)
+		return err
+	})
+	flags.BoolVar(&o.atLogin, "at-login", false, "give servers two minutes to start before notifying")
+}
+
+func (o *options) setProfile(text string) (err error) {
+	o.profile = text
+	if text == "" || text == "." || text == ".." || filepath.Base(text) != text {
+		o.profile, err = absolute(text)
+	}
+	return err
+}
+
+func (o *options) addClient(text string) error {
+	client, err := settings.ParseClient(text)
+	o.clients = append(o.clients, client)
+	return err
+}
+
+func durationInto(into *time.Duration, minimum time.Duration) func(string) error {
+	return func(text string) (err error) {
+		*into, err = settings.ParseDuration(text, minimum)
+		return err
+	}
+}
+
+func pathInto(into *[]string) func(string) error {
+	return func(text string) error {
+		path, err := absolute(text)
+		*into = append(*into, path)
+		return err
+	}
+}
+
+func eachOf(set func(string) error) func(string) error {
+	return func(list string) error {
+		for text := range strings.SplitSeq(list, ",") {
+			if err := set(strings.TrimSpace(text)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// absolute also expands ~, which shells leave alone after = or a comma.
+func absolute(path string) (string, error) {
+	if path == "" {
+		return "", errors.New("must not be empty")
+	}
+	if path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, path[1:]), err
+	}
+	return filepath.Abs(path)
+}
+
+// overlay lays the flags over the settings.
+func (o *options) overlay(set *settings.Settings) {
+	set.Only, set.Profile, set.Listen = o.configs, cmp.Or(o.profile, set.Profile), cmp.Or(o.listen, set.Listen)
+	if len(o.clients) > 0 || o.profile != "" {
+		set.Clients = o.clients
+		if len(o.clients) == 0 {
+			set.Clients = []entry.Client{dsh.ID}
+		}
+		if o.profile == "" && !slices.Contains(o.clients, dsh.ID) {
+			set.Profile = ""
+		}
+		if !slices.Contains(o.clients, clients.UnknownID) {
+			set.Configs = nil
+		}
+	}
+	set.Projects = slices.Concat(set.Projects, o.projects)
+	set.Interval = cmp.Or(o.interval, set.Interval)
+	set.Timeout, set.TimeoutIsFlag = cmp.Or(o.timeout, set.Timeout), o.timeout != 0
+	set.StdioTimeout, set.StdioTimeoutIsFlag = cmp.Or(o.stdioTimeout, set.StdioTimeout), o.stdioTimeout != 0
+	if len(o.edtRoots) > 0 {
+		set.EDT.Roots, set.EDT.Disabled = o.edtRoots, false
+	}
+	set.EDT.Timeout = cmp.Or(o.edtTimeout, set.EDT.Timeout)
+	set.EDT.Disabled, set.EDT.NoScan = set.EDT.Disabled || o.noEDT, set.EDT.NoScan || o.noScan
+}
+
+// loginArgs are the arguments that give these options at login, from any folder.
+func (o *options) loginArgs() []string {
+	args := []string{"--at-login"}
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" && value != "0s" {
+				args = append(args, flag, value)
+			}
+		}
+	}
+	add("--config", o.configs...)
+	add("--profile", o.profile)
+	for _, client := range o.clients {
+		add("--client", string(client))
+	}
+	add("--project", o.projects...)
+	add("--settings", o.settingsFile)
+	add("--timeout", o.timeout.String())
+	add("--stdio-timeout", o.stdioTimeout.String())
+	add("--edt-roots", o.edtRoots...)
+	add("--edt-timeout", o.edtTimeout.String())
+	add("--interval", o.interval.String())
+	add("--listen", o.listen)
+	if o.noEDT {
+		args = append(args, "--no-edt")
+	}
+	if o.noScan {
+		args = append(args, "--no-scan")
+	}
+	return args
+}

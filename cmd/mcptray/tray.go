@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/desktop"
+	"mcptray/internal/notify"
+	"mcptray/internal/tray"
+	"mcptray/internal/web"
+	"mcptray/internal/words"
+)
+
+// How long a panel may take to appear before the user is told that there is none.
+const (
+	panelPatience        = 5 * time.Second
+	panelPatienceAtLogin = time.Minute
+)
+
+func runTray(ctx context.Context, o *options) error {
+	w, err := openWorkspace(ctx, o)
+	if err != nil {
+		return err
+	}
+	missing := tray.ErrUnsupported
+	if tray.Supported {
+		missing = desktop.Missing()
+	}
+	if missing != nil {
+		complain(w.say(words.NoDesktop, "why", missing.Error()))
+		watch(ctx, w, o)
+		return nil
+	}
+	notifier := notify.New()
+	if w.store.Lock() != nil {
+		complain(w.say(words.AlreadyRunning))
+		if !isTerminal(os.Stderr) && !o.atLogin {
+			notifier.TellAndWait(w.say(words.AlreadyRunning), w.say(words.LookInTray), check.Skipped)
+		}
+		return nil
+	}
+	if isTerminal(os.Stderr) {
+		w.terminal(os.Stderr).Line(w.say(words.InTray))
+	}
+
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	s := startService(ctx, w, o, audience{
+		announce: notifier.Alert,
+		listening: func(server *web.Server) {
+			if isTerminal(os.Stdout) { // a desktop session's log is no place for the key
+				w.printAddresses(server)
+			}
+		},
+		cannotListen: func(detail, hint string) {
+			complain(detail + "; " + hint)
+			notifier.Tell(detail, hint, check.Warn)
+		},
+	})
+	defer s.stop()
+	redraw := make(chan struct{}, 1)
+	icon := tray.Tray{
+		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: o.demo, Patience: panelPatience,
+		Actions: &clicks{service: s, ctx: ctx, options: o, notifier: notifier, redraw: redraw, quit: quit},
+		NoHost: func() {
+			complain(w.say(words.NoTrayHost) + ". " + w.say(words.NoTrayHint))
+			notifier.Tell(w.say(words.NoTrayHost), w.say(words.NoTrayHint), check.Warn)
+		},
+		GiveUp: func(err error) {
+			log.Print(err)
+			complain(err.Error())
+			s.stop()
+			os.Exit(int(exitFailed))
+		},
+	}
+	if o.atLogin {
+		icon.Patience = panelPatienceAtLogin
+	}
+	return icon.Run(ctx)
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"mcptray/internal/demo"
+	"mcptray/internal/inspect"
+	"mcptray/internal/report"
+	"mcptray/internal/roster"
+	"mcptray/internal/settings"
+	"mcptray/internal/signin"
+	"mcptray/internal/store"
+	"mcptray/internal/words"
+)
+
+// A workspace is what every command starts from: the user's files, or the demo's servers.
+type workspace struct {
+	load         func(context.Context, store.Choices) *roster.Roster
+	store        *store.Store
+	keeper       *signin.Keeper // nil where nothing can be stored
+	inspector    *inspect.Inspector
+	settingsPath string
+	language     string // as set at the start; "" for the system's
+}
+
+func openWorkspace(ctx context.Context, o *options) (*workspace, error) {
+	w := &workspace{inspector: inspect.New(), settingsPath: cmp.Or(o.settingsFile, settings.DefaultPath())}
+	source := &roster.Source{
+		File: settings.File{Path: w.settingsPath, Required: o.settingsFile != ""}, Flags: o.overlay,
+		LacksShell: !slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, isTerminal),
+	}
+	set, _ := source.Settings() // its problems come with each roster
+	w.language = set.Language
+	if !o.demo {
+		dir := store.DefaultDir()
+		w.load, w.store = source.Load, store.Open(dir)
+		if dir != "" {
+			w.keeper = signin.NewKeeper(dir)
+			w.inspector.Tokens = w.keeper
+		}
+		return w, nil
+	}
+	inventory, err := demo.Start(ctx)
+	set = settings.Settings{Language: set.Language}
+	o.overlay(&set)
+	w.store = store.Open("")
+	w.load = func(_ context.Context, choices store.Choices) *roster.Roster {
+		return roster.Build(inventory, set, choices)
+	}
+	return w, err
+}
+
+// read reads the configs once, for a command that then ends.
+func (w *workspace) read(ctx context.Context) (*roster.Roster, store.Choices) {
+	choices := w.store.Choices()
+	return w.load(ctx, choices), choices
+}
+
+func (w *workspace) say(phrase words.Phrase, pairs ...string) string {
+	return words.Choose(w.language).Say(phrase, pairs...)
+}
+
+func (w *workspace) terminal(out *os.File) report.Terminal {
+	return report.Terminal{Out: out, Language: words.Choose(w.language), Colour: os.Getenv("NO_COLOR") == "" && takesEscapes(out)}
+}
+
+// named gives the servers that the names mean. For an unknown name it says where it looked.
+func (w *workspace) named(r *roster.Roster, names []string) ([]*roster.Server, error) {
+	for _, name := range names {
+		if !slices.ContainsFunc(r.Servers, func(server *roster.Server) bool { return server.Matches(name) }) {
+			complain(w.say(words.UnknownName, "name", words.Path(name)))
+			w.terminal(os.Stderr).Problems(&r.Base)
+			w.terminal(os.Stderr).LookedIn(&r.Base)
+			return nil, exitUsage
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.Servers), func(server *roster.Server) bool { return !slices.ContainsFunc(names, server.Matches) }), nil
+}
+
+var (
+	errNoHome = errors.New("there is no home folder")
+	errDemo   = errors.New("this command has no --demo")
+)

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"mcptray/internal/build"
+	"mcptray/internal/check"
+	"mcptray/internal/secret"
+	"mcptray/internal/status"
+	"mcptray/internal/words"
+)
+
+// Pasteable is a server's story for a public bug report, in English. A snapshot holds no
+// secrets; this also leaves out who and where the user is: the home folder, e-mail
+// addresses and other machines.
+func Pasteable(server status.Server, home string) string {
+	var text strings.Builder
+	add := func(name, value string) {
+		if value != "" {
+			text.WriteString(name + ": " + value + "\n")
+		}
+	}
+	detail, hint := words.English.Explain(server.Outcome)
+	add("server", server.Name)
+	add("state", fmt.Sprintf("%s (%s)", server.State, server.Reason.Cause))
+	add("detail", detail)
+	add("hint", hint)
+	add("stage", string(server.Reason.Stage))
+	add(string(server.Transport), server.Endpoint)
+	add("clients", words.Clients(server.Clients()))
+	add("implementation", strings.TrimSpace(server.ServerName+" "+server.ServerVersion))
+	add("protocol", server.Protocol)
+	if server.ExitCode != nil {
+		add("exit code", strconv.Itoa(*server.ExitCode))
+	}
+	if server.Stderr != "" {
+		text.WriteString("stderr:\n    " + strings.ReplaceAll(server.Stderr, "\n", "\n    ") + "\n")
+	}
+	return anonymous(text.String(), home) + fmt.Sprintf("checked by: mcptray %s on %s/%s", build.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+func anonymous(text, home string) string {
+	if len(home) > len(`C:\`) {
+		// Programs print a Windows path with either slash, doubled or not, in any case.
+		anySlash := strings.NewReplacer(`\\`, `[\\/]+`, "/", `[\\/]+`).Replace(regexp.QuoteMeta(home))
+		text = regexp.MustCompile("(?i)"+anySlash).ReplaceAllLiteralString(text, "~")
+	}
+	text = regexp.MustCompile(`[\pL\d._%+-]+@(?:[\pL\d-]+\.)+\pL{2,}`).ReplaceAllLiteralString(text, secret.Hidden)
+	hosts := regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b`).FindAllString(text, -1)
+	for _, address := range regexp.MustCompile(`//[^\s/?#"'<>,;)]+`).FindAllString(text, -1) {
+		if parsed, err := url.Parse(address); err == nil && parsed.Hostname() != "" {
+			hosts = append(hosts, parsed.Hostname())
+		}
+	}
+	for _, host := range hosts {
+		if !check.IsLoopback(host) && host != "0.0.0.0" {
+			text = regexp.MustCompile(`(?i)(^|[^\pL\d.-])`+regexp.QuoteMeta(host)+`($|[^\pL\d-])`).ReplaceAllString(text, "${1}"+secret.Hidden+"${2}")
+		}
+	}
+	return text
+}

@@ -1,0 +1,131 @@
+// Package web serves the status route and the Details page, on loopback only.
+package web
+
+import (
+	"crypto/rand"
+	"embed"
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	"mcptray/assets"
+	"mcptray/internal/check"
+	"mcptray/internal/history"
+	"mcptray/internal/status"
+)
+
+const routePath = "/plugin/mcp-status"
+
+//go:embed static
+var static embed.FS
+
+// Config connects a Server to the monitor.
+type Config struct {
+	Snapshot  func() (*status.Snapshot, <-chan struct{})
+	Refresh   func()
+	Timelines func(ids []string) map[string]history.Timeline
+}
+
+// A Server listens nowhere until it is asked to. It is safe for concurrent use.
+type Server struct {
+	config Config
+	key    string // opens the page; it lasts as long as the process
+
+	mu      sync.Mutex
+	http    *http.Server // nil while nothing listens
+	origin  string
+	tickets map[string]time.Time // each is good for one visit, until its time
+}
+
+// New gives a Server with a fresh key.
+func New(config Config) *Server {
+	return &Server{config: config, key: rand.Text(), tickets: map[string]time.Time{}}
+}
+
+// Listen moves the server to a loopback address; "" stops it. If the address cannot be
+// had, it stays where it was.
+func (s *Server) Listen(address string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.listen(address)
+}
+
+func (s *Server) listen(address string) error {
+	var next *http.Server
+	if address != "" {
+		listener, err := net.Listen("tcp", address)
+		if system, ok := errors.AsType[*os.SyscallError](err); ok {
+			return system.Err // the rest only repeats the address
+		} else if err != nil {
+			return err
+		}
+		next = &http.Server{
+			Handler: s.routes(), ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 10 * time.Second,
+			WriteTimeout: writeTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
+		}
+		s.origin = "http://" + listener.Addr().String()
+		go func() { _ = next.Serve(listener) }()
+	}
+	if s.http != nil {
+		_ = s.http.Close()
+	}
+	s.http = next
+	return nil
+}
+
+// Close stops listening and drops every connection.
+func (s *Server) Close() { _ = s.Listen("") }
+
+// Addresses gives the URLs of the route and of the page, which has the key in it.
+func (s *Server) Addresses() (route, page string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.origin + routePath, s.origin + "/?key=" + s.key
+}
+
+// Invitation gives a URL for the browser, first taking a free port if nothing listens.
+// Other accounts can read a browser's command line, so it works once and has no key.
+func (s *Server) Invitation() (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.http == nil {
+		if err := s.listen("127.0.0.1:0"); err != nil {
+			return "", err
+		}
+	}
+	ticket := rand.Text()
+	s.tickets[ticket] = time.Now().Add(2 * time.Minute)
+	return s.origin + "/open/" + ticket, nil
+}
+
+func (s *Server) acceptInvitation(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	expires := s.tickets[r.PathValue("ticket")]
+	delete(s.tickets, r.PathValue("ticket"))
+	s.mu.Unlock()
+	if time.Now().After(expires) {
+		s.askForKey(w)
+		return
+	}
+	http.Redirect(w, r, "/?key="+s.key, http.StatusSeeOther)
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET "+routePath, notCrossSite(s.serveStatus))
+	mux.HandleFunc("GET /open/{ticket}", s.acceptInvitation)
+	mux.HandleFunc("GET /{$}", s.withKey(s.servePage))
+	mux.HandleFunc("GET /live", s.withKey(s.serveLive))
+	mux.HandleFunc("POST /refresh", s.withKey(notCrossSite(func(w http.ResponseWriter, _ *http.Request) {
+		s.config.Refresh()
+		w.WriteHeader(http.StatusNoContent)
+	})))
+	mux.Handle("GET /static/{file}", http.FileServerFS(static))
+	mux.HandleFunc("GET /icon/{state}", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write(assets.PNG(check.State(r.PathValue("state"))))
+	})
+	return guarded(mux)
+}
