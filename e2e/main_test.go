@@ -1,0 +1,46 @@
+//go:build e2e && linux
+
+// Package e2e tries the real binary with real desktops, browsers and third-party servers.
+// A missing tool fails a test; .ci/run installs them all.
+package e2e
+
+import (
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"mcptray/internal/apptest"
+	"mcptray/internal/mcptest"
+)
+
+var binary string
+
+func TestMain(m *testing.M) {
+	mcptest.ServeIfChild()
+	dir, err := os.MkdirTemp("", "mcptray-e2e")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	binary = filepath.Join(dir, "mcptray")
+	build := exec.Command("go", "build", "-o", binary, "../cmd/mcptray")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		log.Panicf("%v\n%s", err, output)
+	}
+	m.Run()
+}
+
+func newUser(t testing.TB) *apptest.User { return apptest.NewUser(t, binary) }
+
+// npmFile is the path of a file of the packages pinned in servers/package.json.
+func npmFile(t testing.TB, name string) string {
+	t.Helper()
+	path, _ := filepath.Abs(filepath.Join("servers", "node_modules", name))
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v: run npm ci in e2e/servers", err)
+	}
+	return path
+}
