@@ -3,74 +3,83 @@ package signin
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"mcptray/internal/check"
 	"mcptray/internal/status"
 )
 
-// A discovery is what to tell the SDK's handler about a server.
+// A discovery says where to sign in to a server, and what to ask for.
 type discovery struct {
-	resource  string
-	issuer    string
-	challenge string
+	resource string
+	scopes   []string
+	issuer   *oauthex.AuthServerMeta
 }
 
-// discover reads the server's resource metadata before the SDK does. The SDK silently
-// drops metadata whose resource differs from the URL at all, even by a trailing slash,
-// and goes on to guess an issuer. We accept the harmless differences and refuse the rest.
-func discover(ctx context.Context, client *http.Client, serverURL string, challenges []string) (discovery, error) {
-	server, err := url.Parse(serverURL)
+func discover(ctx context.Context, serverURL string, challenges []string) (discovery, error) {
+	var named, scope string
+	parsed, _ := oauthex.ParseWWWAuthenticate(challenges) // failing that, the well-known places remain
+	for _, challenge := range parsed {
+		if challenge.Scheme == "bearer" {
+			named, scope = challenge.Params["resource_metadata"], challenge.Params["scope"]
+		}
+	}
+	resource, err := findResource(ctx, serverURL, named)
 	if err != nil {
 		return discovery{}, err
 	}
-	origin := server.Scheme + "://" + server.Host
-	const wellKnown = "/.well-known/oauth-protected-resource"
-	places := []string{origin + wellKnown + strings.TrimSuffix(server.EscapedPath(), "/"), origin + wellKnown}
-	scope := ""
-	parsed, _ := oauthex.ParseWWWAuthenticate(challenges)
-	for _, challenge := range parsed {
-		if place := challenge.Params["resource_metadata"]; place != "" {
-			places = append([]string{place}, places...)
-		}
-		if challenge.Scheme == "bearer" {
-			scope = challenge.Params["scope"]
-		}
+	issuer, err := findIssuer(ctx, resource.AuthorizationServers[0])
+	if err != nil {
+		return discovery{}, err
 	}
-	challenge := `Bearer realm="mcp"`
-	if scope != "" {
-		challenge += fmt.Sprintf(", scope=%q", scope)
+	scopes := strings.Fields(scope)
+	if len(scopes) == 0 {
+		scopes = resource.ScopesSupported
 	}
-	for _, place := range places {
-		metadata, ok := fetchMetadata(ctx, client, place)
-		if !ok {
-			continue
-		}
-		if !covers(metadata.Resource, server) {
-			return discovery{}, check.Reason{Cause: status.CauseLoginResource, Subject: metadata.Resource}
-		}
-		// Read again by the SDK's rules, to report what the handler would pass over in silence.
-		if _, err := oauthex.GetProtectedResourceMetadata(ctx, place, metadata.Resource, client); err != nil {
-			return discovery{}, err
-		}
-		return discovery{resource: metadata.Resource, issuer: metadata.AuthorizationServers[0], challenge: challenge + fmt.Sprintf(", resource_metadata=%q", place)}, nil
+	const offline = "offline_access" // without it, OpenID issuers give no refresh token
+	if slices.Contains(issuer.ScopesSupported, offline) && !slices.Contains(scopes, offline) {
+		scopes = append(scopes, offline)
 	}
-	// Servers of revision 2025-03-26 have no such metadata, and are their own issuer.
-	return discovery{resource: origin + server.EscapedPath(), issuer: origin, challenge: challenge}, nil
+	return discovery{resource: resource.Resource, scopes: scopes, issuer: issuer}, nil
 }
 
-func fetchMetadata(ctx context.Context, client *http.Client, place string) (metadata oauthex.ProtectedResourceMetadata, ok bool) {
+// findResource reads the server's own metadata. The SDK's reader refuses a resource that
+// differs from the URL at all, even by a trailing slash; we accept the harmless differences.
+func findResource(ctx context.Context, serverURL, named string) (metadata oauthex.ProtectedResourceMetadata, err error) {
+	server, err := url.Parse(serverURL)
+	if err != nil {
+		return metadata, err
+	}
+	origin := server.Scheme + "://" + server.Host
+	wellKnown := origin + "/.well-known/oauth-protected-resource"
+	for _, place := range slices.Compact([]string{named, wellKnown + strings.TrimSuffix(server.EscapedPath(), "/"), wellKnown}) {
+		if found, ok := fetchResource(ctx, place); ok && covers(found.Resource, server) {
+			return found, nil
+		} else if ok {
+			return metadata, check.Reason{Cause: status.CauseLoginResource, Subject: found.Resource}
+		}
+	}
+	if named != "" {
+		return metadata, failed("no usable resource metadata at " + named)
+	}
+	// Servers of revision 2025-03-26 have no such metadata, and are their own issuer.
+	metadata.Resource, metadata.AuthorizationServers = origin+server.EscapedPath(), []string{origin}
+	return metadata, nil
+}
+
+func fetchResource(ctx context.Context, place string) (metadata oauthex.ProtectedResourceMetadata, ok bool) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, place, nil)
-	if err != nil || request.URL.Scheme != "https" && !check.IsLoopback(request.URL.Hostname()) {
+	if err != nil || !isSecure(place) {
 		return metadata, false
 	}
-	response, err := client.Do(request)
+	response, err := newClient().Do(request)
 	if err != nil {
 		return metadata, false
 	}
@@ -85,3 +94,32 @@ func covers(resource string, server *url.URL) bool {
 	folder := func(u *url.URL) string { return strings.TrimSuffix(u.Path, "/") + "/" }
 	return err == nil && check.SameOrigin(parsed, server) && strings.HasPrefix(folder(server), folder(parsed))
 }
+
+func findIssuer(ctx context.Context, issuer string) (*oauthex.AuthServerMeta, error) {
+	issuer = strings.TrimSuffix(issuer, "/") // with the slash, the SDK looks in the wrong places
+	if !isSecure(issuer) {
+		return nil, check.Reason{Cause: CauseUnsafePage}
+	}
+	metadata, err := auth.GetAuthServerMetadata(ctx, issuer, newClient())
+	switch {
+	case err != nil && strings.HasPrefix(err.Error(), "metadata issuer "): // the SDK's errors have no types
+		return nil, check.Reason{Cause: CauseWrongIssuer, Subject: issuer}
+	case err != nil && strings.HasPrefix(err.Error(), "authorization_endpoint:"):
+		return nil, check.Reason{Cause: CauseUnsafePage}
+	case err != nil:
+		return nil, failed("the sign-in server's metadata: " + err.Error())
+	case metadata == nil: // the defaults of revision 2025-03-26
+		return &oauthex.AuthServerMeta{
+			Issuer: issuer, AuthorizationEndpoint: issuer + "/authorize", TokenEndpoint: issuer + "/token", RegistrationEndpoint: issuer + "/register",
+		}, nil
+	case !isSecure(metadata.AuthorizationEndpoint): // the SDK passes any scheme on a loopback host
+		return nil, check.Reason{Cause: CauseUnsafePage}
+	case !isSecure(metadata.TokenEndpoint):
+		return nil, failed("the sign-in server has no https token_endpoint")
+	case !slices.Contains(metadata.CodeChallengeMethodsSupported, "S256"):
+		return nil, failed("the sign-in server does not support PKCE with S256")
+	}
+	return metadata, nil
+}
+
+func sameIssuer(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }

@@ -3,222 +3,183 @@
 package signin
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"log"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 	"github.com/zalando/go-keyring"
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
 
-	"mcptray/internal/build"
 	"mcptray/internal/check"
-	"mcptray/internal/status"
 )
 
-const (
-	keyringWait = 5 * time.Second
-	requestWait = 10 * time.Second
-	// expiryMargin lets a token outlast the check that it is fetched for.
-	expiryMargin = 30 * time.Second
-)
-
-// A grant is one sign-in, bound to a server's URL by its place in the vault and to the
-// issuer by the only address that it is ever refreshed at. Its JSON names are a format.
-type grant struct {
-	Issuer   string `json:"issuer"`
-	Resource string `json:"resource"`
-	TokenURL string `json:"tokenUrl"`
-
-	ClientID     string           `json:"clientId"`
-	ClientSecret string           `json:"clientSecret,omitempty"`
-	AuthStyle    oauth2.AuthStyle `json:"authStyle"`
-	RedirectURL  string           `json:"redirectUrl"`
-
-	Access  string    `json:"access,omitempty"` // "" once the grant has ended
-	Refresh string    `json:"refresh,omitempty"`
-	Expiry  time.Time `json:"expiry,omitzero"`
-}
-
-func (g grant) validFor(margin time.Duration) bool {
-	return g.Access != "" && (g.Expiry.IsZero() || time.Until(g.Expiry) > margin)
-}
+// lockWait outlasts another process's slowest refresh.
+const lockWait = requestWait + 4*keyringWait
 
 // A Keeper signs in and out, and hands out tokens. It is safe for concurrent use, also
 // across processes.
 type Keeper struct {
-	dir    string
-	locked func() (bool, error)
+	dir  string
+	ring ring
+
+	mu      sync.Mutex
+	unsaved map[string]rotation // by account
 }
+
+// A rotation is a refresh that the keyring has not taken yet. The refresh token that is
+// stored meanwhile is spent, and sending it again could revoke the grant.
+type rotation struct{ stored, current grant }
 
 // NewKeeper keeps its marks and locks, which hold no secret, under the state folder.
 func NewKeeper(stateDir string) *Keeper {
-	return &Keeper{dir: filepath.Join(stateDir, "signins"), locked: keyringLocked}
+	return &Keeper{dir: filepath.Join(stateDir, "signins"), ring: systemRing{}, unsaved: map[string]rotation{}}
 }
 
 // MarksDir changes whenever the user signs in or out. It has an empty file for each
 // sign-in, so that the keyring is left alone for all other servers.
 func (k *Keeper) MarksDir() string { return filepath.Join(k.dir, "marks") }
 
-func vaultFor(serverURL string) vault {
+func (k *Keeper) vault(serverURL string) vault {
 	sum := sha256.Sum256([]byte(serverURL)) // the URL itself may hold a secret
-	return vault{account: hex.EncodeToString(sum[:16])}
+	return vault{ring: k.ring, account: hex.EncodeToString(sum[:16])}
 }
 
 func (k *Keeper) mark(v vault) string { return filepath.Join(k.MarksDir(), v.account) }
+
+func (k *Keeper) marked(v vault) bool {
+	_, err := os.Stat(k.mark(v))
+	return err == nil
+}
 
 // exclusively runs work while no other process can touch the grant.
 func (k *Keeper) exclusively(ctx context.Context, v vault, work func() error) error {
 	if err := os.MkdirAll(k.MarksDir(), 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*(requestWait+keyringWait))
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	lock := flock.New(filepath.Join(k.dir, v.account+".lock"))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return err
+		return fmt.Errorf("waiting for another mcptray: %w", err)
 	}
 	defer func() { _ = lock.Close() }()
 	return work()
 }
 
 // Token gives an access token for a URL, refreshing it silently. It never prompts.
-func (k *Keeper) Token(ctx context.Context, serverURL, rejected string) (string, check.Reason) {
-	v := vaultFor(serverURL)
-	if _, err := os.Stat(k.mark(v)); err != nil {
+// Rejected is a token that the server has just refused. With no token, the reason says
+// why, unless the user has not signed in.
+func (k *Keeper) Token(ctx context.Context, serverURL, rejected string) (token string, missing check.Reason) {
+	v := k.vault(serverURL)
+	if !k.marked(v) {
 		return "", check.Reason{}
 	}
-	var token string
 	// The grant is read under the lock, so two processes never spend one refresh token.
 	err := k.exclusively(ctx, v, func() error {
-		g, err := bounded(ctx, keyringWait, func() (grant, error) {
-			if locked, err := k.locked(); err != nil || locked {
-				return grant{}, cmp.Or[error](err, check.Reason{Cause: status.CauseKeyringLocked})
-			}
-			return v.load()
-		})
-		if err == nil {
-			token, err = usable(ctx, v, g, rejected)
-		}
-		return err
-	})
-	if reason, ok := errors.AsType[check.Reason](err); ok || err == nil {
-		return token, reason
-	}
-	if errors.Is(err, keyring.ErrNotFound) {
-		return "", check.Reason{Cause: status.CauseSignedOut}
-	}
-	return "", check.Reason{Cause: status.CauseNoKeyring, Text: err.Error()}
-}
-
-func usable(ctx context.Context, v vault, g grant, rejected string) (string, error) {
-	accepted := g.Access != rejected
-	if accepted && g.validFor(expiryMargin) || accepted && g.Refresh == "" && g.validFor(0) {
-		return g.Access, nil
-	}
-	if g.Refresh == "" {
-		return "", check.Reason{Cause: status.CauseSignedOut}
-	}
-	// From here on Quit must wait: a rotated token that is not saved is lost.
-	ctx = context.WithoutCancel(ctx)
-	fresh, err := g.refresh(ctx, g.Refresh)
-	switch {
-	case err == nil:
-		g.Access, g.Refresh, g.Expiry = fresh.AccessToken, cmp.Or(fresh.RefreshToken, g.Refresh), fresh.Expiry
-	case refusal(err) != "":
-		g.Access, g.Refresh = "", "" // the registration may serve the next sign-in
-	case accepted && g.validFor(0):
-		return g.Access, nil
-	default:
-		return "", check.Reason{Cause: status.CauseIssuerDown}
-	}
-	if _, err := bounded(ctx, keyringWait, func() (struct{}, error) { return struct{}{}, v.save(g) }); err != nil {
-		log.Printf("saving a refreshed token: %v", err)
-	}
-	if g.Access == "" {
-		return "", check.Reason{Cause: status.CauseSignedOut}
-	}
-	return g.Access, nil
-}
-
-// refresh goes through clientcredentials because oauth2's own refresh cannot send the
-// resource, which MCP requires.
-func (g grant) refresh(ctx context.Context, refreshToken string) (*oauth2.Token, error) {
-	client := newClient()
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	config := clientcredentials.Config{
-		ClientID: g.ClientID, ClientSecret: g.ClientSecret, TokenURL: g.TokenURL, AuthStyle: g.AuthStyle,
-		EndpointParams: url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refreshToken}, "resource": {g.Resource}},
-	}
-	return config.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
-}
-
-const invalidGrant = "invalid_grant"
-
-// refusal gives the OAuth error code if the issuer has ended the grant, rather than
-// merely failed to answer.
-func refusal(err error) string {
-	answer, ok := errors.AsType[*oauth2.RetrieveError](err)
-	if ok && slices.Contains([]string{invalidGrant, "invalid_client", "unauthorized_client", "invalid_token", "bad_refresh_token"}, answer.ErrorCode) {
-		return answer.ErrorCode
-	}
-	return ""
-}
-
-func newClient() *http.Client {
-	transport := check.NewTransport()
-	transport.DisableKeepAlives = true
-	return &http.Client{Timeout: requestWait, Transport: identified{transport}}
-}
-
-// identified sets our User-Agent: firewalls block the library's default.
-type identified struct{ http.RoundTripper }
-
-func (t identified) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("User-Agent", "mcptray/"+build.Version())
-	return t.RoundTripper.RoundTrip(request)
-}
-
-func (k *Keeper) store(ctx context.Context, serverURL string, g grant) error {
-	v := vaultFor(serverURL)
-	return k.exclusively(ctx, v, func() error {
-		if err := v.save(g); err != nil {
-			return check.Reason{Cause: status.CauseNoKeyring, Text: err.Error()}
-		}
-		// Replacing the mark changes its folder, which is how a running tray notices.
-		return atomic.WriteFile(k.mark(v), strings.NewReader(""))
-	})
-}
-
-// Logout forgets a server's token, and reports whether there was one.
-func (k *Keeper) Logout(ctx context.Context, serverURL string) (had bool, err error) {
-	v := vaultFor(serverURL)
-	err = k.exclusively(ctx, v, func() error {
-		_, err := k.locked()
-		if err == nil {
-			err = v.delete()
-		}
-		_, unmarked := os.Stat(k.mark(v))
-		if had = err == nil; unmarked != nil {
+		if !k.marked(v) { // the user signed out while we waited
 			return nil
 		}
-		if err != nil && !errors.Is(err, keyring.ErrNotFound) {
-			return check.Reason{Cause: status.CauseNoKeyring, Text: err.Error()}
+		if err := open(ctx, k.ring); err != nil {
+			return err
 		}
-		return os.Remove(k.mark(v))
+		stored, err := v.loadWithin(ctx, keyringWait)
+		if err != nil {
+			return err
+		}
+		// From here on Quit must wait: a rotated token that is not saved is lost.
+		ctx := context.WithoutCancel(ctx)
+		var g grant
+		if g, missing = k.latest(v, stored).renewed(ctx, rejected); missing.IsZero() {
+			token = g.Access
+		}
+		if g != stored {
+			k.saveQuietly(ctx, v, rotation{stored, g})
+		}
+		return nil
 	})
-	return had, err
+	if err != nil {
+		return "", keyringReason(err)
+	}
+	return token, missing
+}
+
+// latest takes up an unsaved rotation, unless the stored grant has been replaced since.
+func (k *Keeper) latest(v vault, stored grant) grant {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	r, ok := k.unsaved[v.account]
+	delete(k.unsaved, v.account)
+	if ok && r.stored.Refresh == stored.Refresh {
+		return r.current
+	}
+	return stored
+}
+
+func (k *Keeper) saveQuietly(ctx context.Context, v vault, r rotation) {
+	err := open(ctx, k.ring) // it may have been locked during the refresh
+	if err == nil {
+		err = bounded(ctx, keyringWait, func() error { return v.save(r.current) })
+	}
+	if err != nil {
+		log.Printf("saving a refreshed token: %v", err)
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.unsaved[v.account] = r
+	}
+}
+
+func (k *Keeper) store(ctx context.Context, v vault, g grant) error {
+	// Before the lock is taken, so that no check waits behind a prompt.
+	if err := unlock(ctx, k.ring); err != nil {
+		return err
+	}
+	return k.exclusively(ctx, v, func() error {
+		if err := bounded(ctx, userWait, func() error { return v.save(g) }); err != nil {
+			return err
+		}
+		// Replacing the mark changes its folder, which is how a running tray notices.
+		err := atomic.WriteFile(k.mark(v), strings.NewReader(""))
+		if err != nil && !k.marked(v) {
+			_ = bounded(ctx, userWait, v.delete)
+			return err
+		}
+		return nil
+	})
+}
+
+// Logout forgets a server's token, and reports whether there was one. It may prompt to
+// unlock the keyring, and fails with a check.Reason.
+func (k *Keeper) Logout(ctx context.Context, serverURL string) (had bool, err error) {
+	v := k.vault(serverURL)
+	// A token can outlive its mark, but looking for one is not worth a prompt.
+	if !k.marked(v) && open(ctx, k.ring) != nil {
+		return false, nil
+	}
+	if err = unlock(ctx, k.ring); err == nil {
+		err = k.exclusively(ctx, v, func() error {
+			err := bounded(ctx, userWait, v.delete)
+			if err != nil && !errors.Is(err, keyring.ErrNotFound) {
+				return err
+			}
+			had = err == nil
+			if !k.marked(v) {
+				return nil
+			}
+			had = true
+			return os.Remove(k.mark(v))
+		})
+	}
+	if err != nil {
+		return false, keyringReason(err)
+	}
+	return had, nil
 }

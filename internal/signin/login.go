@@ -5,11 +5,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
@@ -17,8 +16,8 @@ import (
 	"mcptray/internal/status"
 )
 
-// loginWait is how long the user has to finish in the browser.
-const loginWait = 5 * time.Minute
+// userWait is how long the user has to finish in the browser, or to answer a keyring's prompt.
+const userWait = 5 * time.Minute
 
 // A Login is a request by the user to sign in.
 type Login struct {
@@ -33,112 +32,118 @@ type Login struct {
 // Login runs the authorization flow and stores its token. It fails with a check.Reason,
 // having stored nothing.
 func (k *Keeper) Login(ctx context.Context, login Login) error {
-	ctx, cancel := context.WithTimeout(ctx, loginWait)
-	defer cancel()
 	err := k.login(ctx, login)
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return check.Reason{Cause: status.CauseLoginAbandoned}
+	}
 	if reason, ok := errors.AsType[check.Reason](err); ok {
 		return reason
 	}
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return check.Reason{Cause: status.CauseLoginAbandoned}
-	}
-	if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok { // its body may echo the code
-		return check.Reason{Cause: status.CauseLoginFailed, Text: "token exchange: " + cmp.Or(answer.ErrorCode, answer.Response.Status)}
-	}
-	return check.Reason{Cause: status.CauseLoginFailed, Text: err.Error()}
+	return failed(err.Error())
 }
 
+// login joins the SDK's parts itself. The SDK's AuthorizationCodeHandler guesses an issuer
+// when it dislikes the metadata, may send a code twice, and gives errors with no types.
 func (k *Keeper) login(ctx context.Context, login Login) error {
-	// Asked first, so that the user does not consent for nothing. A locked one may prompt: they are here.
-	if _, err := bounded(ctx, keyringWait, k.locked); err != nil {
-		return check.Reason{Cause: status.CauseNoKeyring, Text: err.Error()}
-	}
 	refused := check.Run(ctx, login.Target)
 	if refused.Failure.Cause != check.CauseUnauthorized {
 		return cmp.Or(refused.Failure, check.Reason{Cause: status.CauseNoLoginNeeded})
 	}
-	client := newClient()
-	found, err := discover(ctx, client, login.Target.URL, refused.Challenge)
+	// The keyring comes first, so that the user does not consent for nothing.
+	if err := unlock(ctx, k.ring); err != nil {
+		return keyringReason(err)
+	}
+	v := k.vault(login.Target.URL)
+	earlier, err := v.loadWithin(ctx, userWait)
+	if err != nil {
+		return keyringReason(err)
+	}
+	found, err := discover(ctx, login.Target.URL, refused.Challenge)
 	if err != nil {
 		return err
 	}
-	known := registration(ctx, login, found.issuer)
-	callback, err := listenForCallback(known.RedirectURL, login)
+	g := grant{
+		Issuer: found.issuer.Issuer, Resource: found.resource, TokenURL: found.issuer.TokenEndpoint, Scope: strings.Join(found.scopes, " "),
+		ClientID: login.ClientID, AuthStyle: oauth2.AuthStyleInParams,
+	}
+	if g.ClientID != "" || !earlier.canServe(ctx, g) {
+		earlier = grant{}
+	}
+	callback, err := listenForCallback(earlier.RedirectURL, login.Farewell)
 	if err != nil {
 		return err
 	}
 	defer callback.close()
-
-	g := grant{Issuer: found.issuer, Resource: found.resource, RedirectURL: callback.url}
-	config := &auth.AuthorizationCodeHandlerConfig{
-		Client: client, RedirectURL: callback.url, AuthorizationCodeFetcher: callback.fetch,
-		RequestRefreshToken: true, AcceptUnadvertisedIss: true,
-		NewTokenSource: func(_ context.Context, used *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-			g.take(used, token)
-			return oauth2.StaticTokenSource(token), nil
-		},
+	g.RedirectURL = callback.url
+	if g.RedirectURL == earlier.RedirectURL { // a registration is good only for its own port
+		g.ClientID, g.ClientSecret, g.AuthStyle = earlier.ClientID, earlier.ClientSecret, earlier.AuthStyle
 	}
-	if callback.url != known.RedirectURL { // its port is taken, so the registration is of no use
-		known = grant{}
+	if g.ClientID == "" {
+		if err := g.register(ctx, found.issuer); err != nil {
+			return err
+		}
 	}
-	identify(config, cmp.Or(login.ClientID, known.ClientID), known.ClientSecret)
-	handler, err := auth.NewAuthorizationCodeHandler(config)
-	if err != nil {
+	if err := g.authorize(ctx, found, callback, login.Show); err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, found.resource, nil)
-	if err != nil {
-		return err
+	if err := k.store(ctx, v, g); err != nil {
+		return keyringReason(err)
 	}
-	response := &http.Response{StatusCode: http.StatusUnauthorized, Body: http.NoBody, Header: http.Header{"Www-Authenticate": {found.challenge}}}
-	if err := handler.Authorize(ctx, request, response); err != nil {
-		return err
-	}
-	return k.store(ctx, login.Target.URL, g)
+	return nil
 }
 
-func (g *grant) take(used *oauth2.Config, token *oauth2.Token) {
-	g.TokenURL, g.ClientID, g.ClientSecret, g.AuthStyle = used.Endpoint.TokenURL, used.ClientID, used.ClientSecret, used.Endpoint.AuthStyle
+// authorize gets the user's consent, and exchanges it for g's tokens.
+func (g *grant) authorize(ctx context.Context, found discovery, callback *callback, show func(address string)) error {
+	config := oauth2.Config{
+		ClientID: g.ClientID, ClientSecret: g.ClientSecret, RedirectURL: g.RedirectURL, Scopes: found.scopes,
+		Endpoint: oauth2.Endpoint{AuthURL: found.issuer.AuthorizationEndpoint, TokenURL: g.TokenURL, AuthStyle: g.AuthStyle},
+	}
+	state, verifier, resource := rand.Text(), oauth2.GenerateVerifier(), oauth2.SetAuthURLParam("resource", g.Resource)
+	show(printable(config.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), resource)))
+	answer, err := callback.wait(ctx)
+	if err != nil {
+		return err
+	}
+	if err := vet(answer, state, found.issuer); err != nil {
+		return err
+	}
+	token, err := config.Exchange(withClient(ctx), answer.Get("code"), oauth2.VerifierOption(verifier), resource)
+	if err != nil {
+		return failed("token exchange: " + cmp.Or(refusal(err), tokenTrouble(err)))
+	}
 	g.Access, g.Refresh, g.Expiry = token.AccessToken, token.RefreshToken, token.Expiry
-	// Never auto-detection, which sends a refresh token twice.
-	if g.ClientSecret == "" {
-		g.AuthStyle = oauth2.AuthStyleInParams
-	} else if g.AuthStyle == oauth2.AuthStyleAutoDetect {
-		g.AuthStyle = oauth2.AuthStyleInHeader
-	}
+	return nil
 }
 
-// identify says which OAuth client we are, or has the handler register one.
-func identify(config *auth.AuthorizationCodeHandlerConfig, clientID, secret string) {
-	if clientID == "" {
-		config.DynamicClientRegistrationConfig = &auth.DynamicClientRegistrationConfig{Metadata: &oauthex.ClientRegistrationMetadata{
-			ClientName: "mcptray", RedirectURIs: []string{config.RedirectURL}, TokenEndpointAuthMethod: "none",
-			GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
-		}}
-		return
+// printable escapes all but visible ASCII: the issuer chose the address, and it goes to a terminal.
+func printable(address string) string {
+	var escaped strings.Builder
+	for _, r := range address {
+		if r > ' ' && r <= '~' {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString(url.PathEscape(string(r)))
+		}
 	}
-	config.PreregisteredClient = &oauthex.ClientCredentials{ClientID: clientID}
-	if secret != "" {
-		config.PreregisteredClient.ClientSecretAuth = &oauthex.ClientSecretAuth{ClientSecret: secret}
-	}
+	return escaped.String()
 }
 
-// registration gives the client of an earlier sign-in, if the issuer still knows it, so
-// that each sign-in does not leave another one behind there. An issuer that knows the
-// client refuses a made-up refresh token as a bad grant, not as a bad client.
-func registration(ctx context.Context, login Login, issuer string) grant {
-	if login.ClientID != "" {
-		return grant{}
+// vet accepts only a code that answers our request and comes from the issuer that we asked.
+func vet(answer url.Values, state string, issuer *oauthex.AuthServerMeta) error {
+	code, iss := answer.Get("error"), answer.Get("iss")
+	// Some issuers leave state and iss out of an error, which gains nobody anything.
+	switch {
+	case answer.Get("state") != state && (code == "" || answer.Has("state")):
+		return check.Reason{Cause: status.CauseLoginState}
+	case iss != "" && !sameIssuer(iss, issuer.Issuer), iss == "" && code == "" && issuer.AuthorizationResponseIssParameterSupported:
+		return check.Reason{Cause: CauseWrongIssuer, Subject: issuer.Issuer}
+	case code == "access_denied":
+		return check.Reason{Cause: status.CauseLoginDenied, Text: answer.Get("error_description")}
+	case code != "":
+		return failed(strings.TrimSpace(code + " " + answer.Get("error_description")))
 	}
-	earlier, err := bounded(ctx, loginWait, vaultFor(login.Target.URL).load)
-	if err != nil || strings.TrimSuffix(earlier.Issuer, "/") != strings.TrimSuffix(issuer, "/") {
-		return grant{}
-	}
-	if _, err := earlier.refresh(ctx, rand.Text()); refusal(err) != invalidGrant {
-		return grant{}
-	}
-	return earlier
+	return nil
 }

@@ -5,25 +5,27 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/zalando/go-keyring"
 )
 
 const (
-	service = "mcptray"
 	// pieceBytes fits a Windows credential, which holds 2,560 bytes, and the command
 	// that stores one on macOS.
 	pieceBytes = 2400
 	mostPieces = 40
 )
 
-// A vault keeps grants in the OS keyring. A grant too large for one item is split, and
+// A vault keeps one grant in a keyring. A grant too large for one item is split, and
 // the pieces alternate between two sets of names, so that a crash while saving leaves
 // the earlier grant whole.
-type vault struct{ account string }
+type vault struct {
+	ring    ring
+	account string
+}
 
 // A head is the item under the account's own name. Its JSON names are a format.
 type head struct {
@@ -35,12 +37,15 @@ type head struct {
 
 const formatVersion = 1
 
-var errNewerGrant = errors.New("the token was stored by a newer mcptray")
+var (
+	errNewerGrant = errors.New("it was stored by a newer mcptray")
+	errHugeGrant  = fmt.Errorf("it is over the limit of %d bytes", mostPieces*pieceBytes)
+)
 
 func (v vault) piece(side, index int) string { return fmt.Sprintf("%s/%d/%d", v.account, side, index) }
 
 func (v vault) head() (h head, err error) {
-	text, err := keyring.Get(service, v.account)
+	text, err := v.ring.get(v.account)
 	if err != nil {
 		return h, err
 	}
@@ -53,24 +58,37 @@ func (v vault) head() (h head, err error) {
 	return h, nil
 }
 
-func (v vault) load() (g grant, err error) {
+// loadWithin gives the zero grant for one that is missing or damaged.
+func (v vault) loadWithin(ctx context.Context, limit time.Duration) (grant, error) {
+	var g grant
+	switch err := bounded(ctx, limit, func() error { return v.load(&g) }); {
+	case err == nil:
+		return g, nil
+	case errors.Is(err, keyring.ErrNotFound):
+		return grant{}, nil
+	default:
+		return grant{}, err
+	}
+}
+
+func (v vault) load(g *grant) error {
 	h, err := v.head()
 	if err != nil {
-		return g, err
+		return err
 	}
 	var joined strings.Builder
 	joined.Write(h.Grant)
 	for i := range min(h.Pieces, mostPieces) {
-		piece, err := keyring.Get(service, v.piece(h.Side, i))
+		piece, err := v.ring.get(v.piece(h.Side, i))
 		if err != nil {
-			return g, err
+			return err
 		}
 		joined.WriteString(piece)
 	}
-	if json.Unmarshal([]byte(joined.String()), &g) != nil {
-		return grant{}, keyring.ErrNotFound
+	if json.Unmarshal([]byte(joined.String()), g) != nil {
+		return keyring.ErrNotFound
 	}
-	return g, nil
+	return nil
 }
 
 func (v vault) save(g grant) error {
@@ -78,15 +96,17 @@ func (v vault) save(g grant) error {
 	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
 		return err
 	}
-	data, _ := json.Marshal(g)
-	h := head{Version: formatVersion, Grant: data}
-	if len(data) > mostPieces*pieceBytes {
-		return keyring.ErrSetDataTooBig
+	data, err := json.Marshal(g)
+	if err != nil {
+		return err
 	}
-	if len(data) > pieceBytes {
+	h := head{Version: formatVersion, Grant: data}
+	if pieces := split(string(data)); len(pieces) > mostPieces {
+		return errHugeGrant
+	} else if len(pieces) > 1 {
 		h = head{Version: formatVersion, Side: 1 - earlier.Side}
-		for piece := range slices.Chunk(data, pieceBytes) {
-			if err := keyring.Set(service, v.piece(h.Side, h.Pieces), string(piece)); err != nil {
+		for _, piece := range pieces {
+			if err := v.ring.set(v.piece(h.Side, h.Pieces), piece); err != nil {
 				v.deletePieces(h)
 				return err
 			}
@@ -94,7 +114,7 @@ func (v vault) save(g grant) error {
 		}
 	}
 	text, _ := json.Marshal(h)
-	if err := keyring.Set(service, v.account, string(text)); err != nil {
+	if err := v.ring.set(v.account, string(text)); err != nil {
 		v.deletePieces(h)
 		return err
 	}
@@ -102,38 +122,31 @@ func (v vault) save(g grant) error {
 	return nil
 }
 
-func (v vault) delete() error {
-	h, err := v.head()
-	if err != nil && !errors.Is(err, errNewerGrant) {
-		return err
+// split cuts between characters, since a keyring may store its items as text.
+func split(text string) (pieces []string) {
+	for len(text) > pieceBytes {
+		end := pieceBytes
+		for !utf8.RuneStart(text[end]) {
+			end--
+		}
+		pieces, text = append(pieces, text[:end]), text[end:]
 	}
-	v.deletePieces(h)
-	return keyring.Delete(service, v.account)
+	return append(pieces, text)
+}
+
+// delete tries every name, because a crash leaves pieces that the head does not list.
+func (v vault) delete() error {
+	err := v.ring.delete(v.account)
+	if err == nil || errors.Is(err, keyring.ErrNotFound) {
+		for side := range 2 {
+			v.deletePieces(head{Side: side, Pieces: mostPieces})
+		}
+	}
+	return err
 }
 
 func (v vault) deletePieces(h head) {
 	for i := range min(h.Pieces, mostPieces) {
-		_ = keyring.Delete(service, v.piece(h.Side, i))
-	}
-}
-
-// bounded gives up on a keyring that does not answer; its calls cannot be cancelled.
-func bounded[T any](ctx context.Context, limit time.Duration, call func() (T, error)) (nothing T, _ error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		value, err := call()
-		done <- outcome{value, err}
-	}()
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	select {
-	case result := <-done:
-		return result.value, result.err
-	case <-ctx.Done():
-		return nothing, errors.New("the keyring does not answer")
+		_ = v.ring.delete(v.piece(h.Side, i))
 	}
 }

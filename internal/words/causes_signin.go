@@ -2,6 +2,7 @@ package words
 
 import (
 	"mcptray/internal/check"
+	"mcptray/internal/signin"
 	"mcptray/internal/status"
 )
 
@@ -25,7 +26,15 @@ var signInCauses = map[check.Cause]causeText{
 	status.CauseLoginResource: {
 		Phrase{"the server's metadata is for another resource, {subject}", "метаданные сервера относятся к другому ресурсу: {subject}"},
 		Phrase{"if you trust that address, put it in the config", "если вы доверяете этому адресу, укажите его в конфигурации"}},
-	status.CauseLoginFailed: {
-		Phrase{"the sign-in failed", "вход не удался"},
-		Phrase{"if the server registers no clients itself, set its clientId in the settings", "если сервер не регистрирует клиентов сам, задайте его clientId в настройках"}},
+	signin.CauseWrongIssuer: {
+		Phrase{"the answer is not from the expected sign-in server, {subject}", "ответ пришёл не от ожидаемого сервера авторизации ({subject})"},
+		Phrase{"tell the server's owner that its issuer does not match", "сообщите владельцу сервера, что issuer не совпадает"}},
+	signin.CauseUnsafePage: {
+		Phrase{"the sign-in page has no https address, so it is not opened", "страница входа не открыта: у неё нет адреса https"},
+		Phrase{"plain http will do only on localhost; tell the server's owner", "обычный http допустим только на localhost; сообщите владельцу сервера"}},
+	signin.CauseNoClient: {
+		Phrase{"the sign-in server does not register mcptray as a client", "сервер авторизации не регистрирует mcptray как клиента"},
+		Phrase{"register a client there yourself, and set the server's clientId in the settings", "зарегистрируйте клиента вручную и укажите clientId этого сервера в настройках"}},
+	signin.CauseKeyringFailed: {detail: Phrase{"the token cannot be read or saved", "не удаётся прочитать или сохранить токен"}},
+	status.CauseLoginFailed:   {detail: Phrase{"the sign-in failed", "не удалось войти"}},
 }

@@ -1,0 +1,233 @@
+package signin
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
+
+func TestATokenIsForOneURL(t *testing.T) {
+	w := signedIn(t, 3600)
+	calls := w.ring.state().calls
+	for _, other := range []string{w.url + "/", w.url + "?tenant=2", w.origin + "/other", w.issuer.URL + "/mcp", strings.Replace(w.url, "http:", "https:", 1)} {
+		if token, missing := w.keeper.Token(t.Context(), other, ""); token != "" || !missing.IsZero() {
+			t.Errorf("%s got %q, %#v", other, token, missing)
+		}
+	}
+	if w.ring.state().calls != calls {
+		t.Error("the keyring was asked about a server with no sign-in")
+	}
+}
+
+func TestATokenIsRefreshedOnlyWhenItMustBe(t *testing.T) {
+	for lifetime, want := range map[int]int{3600: 0, 0: 0, expiring: 1, expired: 1} {
+		w := signedIn(t, lifetime)
+		if first := w.token(""); w.token("") != first {
+			t.Errorf("lifetime %d: the token changed again", lifetime)
+		}
+		w.expectRefreshes(want)
+	}
+}
+
+func TestEachRotatedTokenIsSaved(t *testing.T) {
+	for _, noRotation := range []bool{false, true} {
+		w := newWorld(t)
+		w.issuer.noRotation = noRotation
+		w.login()
+		first := w.token("")
+		token := first
+		for range 3 {
+			w.keeper = newTestKeeper(w.stateDir, w.ring)
+			token = w.token(token)
+		}
+		if w.token(first) != token {
+			t.Error("a late report of an old token caused a refresh")
+		}
+		w.expectRefreshes(3)
+	}
+}
+
+func TestARevokedGrantIsTriedOnce(t *testing.T) {
+	for name, revoke := range map[string]func(*issuer){
+		"grant":  (*issuer).revoke,
+		"client": func(s *issuer) { clear(s.clients) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := signedIn(t, 3600)
+			token := w.token("")
+			w.issuer.with(func() { revoke(w.issuer) })
+			w.noToken(token, status.CauseSignedOut)
+			w.noToken("", status.CauseSignedOut)
+			if got := w.issuer.count("/token"); got != 2 {
+				t.Errorf("%d token requests, want the exchange and one refresh", got)
+			}
+			for _, item := range contents(t, w.ring.dir) {
+				if strings.Contains(item, "secret-") {
+					t.Errorf("still stored: %s", item)
+				}
+			}
+			w.login()
+			w.token("")
+		})
+	}
+}
+
+func TestATokenThatCannotBeRefreshedServesUntilItEnds(t *testing.T) {
+	w := newWorld(t)
+	w.issuer.noRefresh, w.issuer.lifetime = true, expiring
+	w.login()
+	w.noToken(w.token(""), status.CauseSignedOut)
+	w.issuer.with(func() { w.issuer.lifetime = expired })
+	w.login()
+	w.noToken("", status.CauseSignedOut)
+}
+
+func TestAFailingIssuerCostsNoToken(t *testing.T) {
+	hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	echo := func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, r.PostFormValue("refresh_token"), http.StatusBadGateway)
+	}
+	for name, test := range map[string]struct {
+		handler http.HandlerFunc
+		cause   check.Cause
+		says    string
+	}{
+		"hangs up":                  {hangUp, status.CauseIssuerDown, ""},
+		"echoes the token":          {echo, status.CauseIssuerDown, "HTTP 502"},
+		"blames the grant in a 503": {refuse(http.StatusServiceUnavailable, "invalid_grant"), status.CauseIssuerDown, "HTTP 503"},
+		"limits the rate":           {refuse(http.StatusTooManyRequests, "too_many"), status.CauseIssuerDown, "HTTP 429"},
+		"asks for patience":         {refuse(http.StatusBadRequest, "temporarily_unavailable"), status.CauseIssuerDown, "HTTP 400"},
+		"is behind a firewall":      {answer(http.StatusForbidden, "<html>"), status.CauseIssuerDown, "HTTP 403"},
+		"is a captive portal":       {answer(http.StatusOK, "<html>"), status.CauseIssuerDown, ""},
+		"refuses in its own words":  {refuse(http.StatusBadRequest, "invalid_request"), status.CauseSignedOut, ""},
+		"refuses in an OK":          {refuse(http.StatusOK, "bad_refresh_token"), status.CauseSignedOut, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := signedIn(t, expired)
+			w.issuer.route("/token", test.handler)
+			if got := w.noToken("", test.cause).Text; !strings.Contains(got, test.says) {
+				t.Errorf("says %q, want %q", got, test.says)
+			}
+			w.issuer.route("/token", w.issuer.token)
+			w.token("")
+		})
+	}
+}
+
+func TestATokenNearItsEndServesWhileTheIssuerIsDown(t *testing.T) {
+	w := signedIn(t, expiring)
+	w.issuer.Close()
+	w.noToken(w.token(""), status.CauseIssuerDown)
+}
+
+func TestQuittingDuringARefreshLosesNoToken(t *testing.T) {
+	w := signedIn(t, expired)
+	ctx, quit := context.WithCancel(t.Context())
+	w.issuer.route("/token", func(rw http.ResponseWriter, r *http.Request) {
+		quit()
+		w.issuer.token(rw, r)
+	})
+	w.keeper.Token(ctx, w.url, "")
+	if _, missing := w.keeper.Token(ctx, w.url, ""); missing.Cause != check.CauseCancelled {
+		t.Errorf("after quitting: %#v", missing)
+	}
+	w.keeper = newTestKeeper(w.stateDir, w.ring)
+	w.token("")
+	w.expectRefreshes(1)
+}
+
+func TestARotationThatTheKeyringMissedIsSavedLater(t *testing.T) {
+	for name, trouble := range map[string]func(*ringState){
+		"write fails":      func(s *ringState) { s.failSet = always },
+		"locked meanwhile": func(s *ringState) { s.shut = true },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := signedIn(t, expired)
+			w.issuer.route("/token", func(rw http.ResponseWriter, r *http.Request) {
+				w.ring.change(trouble)
+				w.issuer.token(rw, r)
+			})
+			token := w.token("")
+			w.ring.change(func(s *ringState) { s.failSet, s.shut = nil, false })
+			w.token("")
+			w.keeper = newTestKeeper(w.stateDir, w.ring)
+			if w.token("") != token || w.ring.state().prompts != 0 {
+				t.Errorf("the token was replaced, or %d prompts", w.ring.state().prompts)
+			}
+			w.expectRefreshes(1)
+		})
+	}
+}
+
+func TestALockedKeyringPromptsOnlyOnRequest(t *testing.T) {
+	w := signedIn(t, expired)
+	w.ring.change(func(s *ringState) { s.shut = true })
+	w.noToken("", status.CauseKeyringLocked)
+	if had, err := w.keeper.Logout(t.Context(), w.origin+"/other"); had || err != nil || w.ring.state().prompts != 0 {
+		t.Fatalf("logout gave %v, %v; %d prompts", had, err, w.ring.state().prompts)
+	}
+	w.login()
+	w.token("")
+	if got := w.ring.state().prompts; got != 1 {
+		t.Errorf("%d prompts, want 1", got)
+	}
+}
+
+func TestAnOpenPromptHoldsUpNoCheckAndCanBeInterrupted(t *testing.T) {
+	w := signedIn(t, 3600)
+	prompting := make(chan struct{})
+	defer close(prompting)
+	w.ring.change(func(s *ringState) { s.shut, s.dismisses, s.prompting = true, true, prompting })
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	done := make(chan error, 1)
+	go func() {
+		_, err := w.keeper.Logout(ctx, w.url)
+		done <- err
+	}()
+	<-prompting
+	w.noToken("", status.CauseKeyringLocked)
+	interrupt()
+	reasonOf(t, <-done, check.CauseCancelled)
+}
+
+func TestAKeyringThatHasGoneIsNamed(t *testing.T) {
+	w := signedIn(t, 3600)
+	w.ring.change(func(s *ringState) { s.absent = true })
+	w.noToken("", status.CauseNoKeyring)
+	_, err := w.keeper.Logout(t.Context(), w.url)
+	reasonOf(t, err, status.CauseNoKeyring)
+	w.ring.change(func(s *ringState) { s.absent = false })
+	w.token("")
+}
+
+func TestLogoutLeavesNothing(t *testing.T) {
+	for name, before := range map[string]func(w *world, v vault) error{
+		"as stored":              func(*world, vault) error { return nil },
+		"head damaged":           func(w *world, v vault) error { return w.ring.set(v.account, "{") },
+		"head deleted":           func(w *world, v vault) error { return w.ring.delete(v.account) },
+		"piece left by a crash":  func(w *world, v vault) error { return w.ring.set(v.piece(0, 3), "secret-1") },
+		"state folder was wiped": func(w *world, _ vault) error { return os.RemoveAll(w.keeper.dir) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.issuer.padding = 2 * pieceBytes
+			w.login()
+			if err := before(w, w.keeper.vault(w.url)); err != nil {
+				t.Fatal(err)
+			}
+			for _, want := range []bool{true, false} {
+				if had, err := w.keeper.Logout(t.Context(), w.url); had != want || err != nil {
+					t.Errorf("logout gave %v, %v; want %v", had, err, want)
+				}
+				w.expectNothingStored()
+			}
+			w.noToken("", "")
+		})
+	}
+}

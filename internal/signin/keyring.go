@@ -1,0 +1,81 @@
+package signin
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/zalando/go-keyring"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+)
+
+const (
+	service     = "mcptray"
+	keyringWait = 5 * time.Second
+)
+
+// A ring is a keyring. A missing item is keyring.ErrNotFound. Every method but locked
+// prompts the user if the keyring is locked.
+type ring interface {
+	// locked fails if there is no keyring.
+	locked() (bool, error)
+	get(name string) (string, error)
+	set(name, value string) error
+	delete(name string) error
+}
+
+type systemRing struct{}
+
+func (systemRing) locked() (bool, error)           { return keyringLocked() }
+func (systemRing) get(name string) (string, error) { return keyring.Get(service, name) }
+func (systemRing) set(name, value string) error    { return keyring.Set(service, name, value) }
+func (systemRing) delete(name string) error        { return keyring.Delete(service, name) }
+
+var errLocked = check.Reason{Cause: status.CauseKeyringLocked}
+
+// open fails unless the keyring can be used without a prompt.
+func open(ctx context.Context, r ring) error {
+	return bounded(ctx, keyringWait, func() error {
+		locked, err := r.locked()
+		if err != nil {
+			return check.Reason{Cause: status.CauseNoKeyring, Text: err.Error()}
+		}
+		if locked {
+			return errLocked
+		}
+		return nil
+	})
+}
+
+// unlock opens the keyring, with a prompt if need be. It is only for what the user has asked for.
+func unlock(ctx context.Context, r ring) error {
+	if err := open(ctx, r); !errors.Is(err, errLocked) {
+		return err
+	}
+	// Any read prompts. Its error does not tell a dismissed prompt from a fault, so ask again.
+	_ = bounded(ctx, userWait, func() error {
+		_, err := r.get("unlock")
+		return err
+	})
+	return open(ctx, r)
+}
+
+// bounded gives up on a keyring that does not answer; its calls cannot be cancelled. What
+// call writes may be read only if the result is nil.
+func bounded(ctx context.Context, limit time.Duration, call func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(limit):
+		return errors.New("the keyring does not answer")
+	}
+}
