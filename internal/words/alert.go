@@ -19,9 +19,9 @@ var (
 		Phrase{"{n} servers are back: {names}", "{n} сервера снова работают: {names}"},
 		Phrase{"{n} servers are back: {names}", "{n} серверов снова работают: {names}"}}
 	manyChanged = Counted{
-		Phrase{"{n} server has changed: {names}", "Изменился {n} сервер: {names}"},
-		Phrase{"{n} servers have changed: {names}", "Изменились {n} сервера: {names}"},
-		Phrase{"{n} servers have changed: {names}", "Изменились {n} серверов: {names}"}}
+		Phrase{"{n} server has changed: {names}", "Изменения у {n} сервера: {names}"},
+		Phrase{"{n} servers have changed: {names}", "Изменения у {n} серверов: {names}"},
+		Phrase{"{n} servers have changed: {names}", "Изменения у {n} серверов: {names}"}}
 	reconnect = Phrase{"Your client may need to reconnect.", "Возможно, клиенту нужно переподключиться."}
 )
 
@@ -58,8 +58,8 @@ func (l Language) change(c status.Change) (title, body string) {
 	}
 	switch {
 	case c.Kind == status.Flapping:
-		return named(Phrase{"{name} keeps failing and recovering", "{name} то отказывает, то работает"}),
-			l.Say(Phrase{"No more notifications until it settles.", "Уведомлений не будет, пока состояние не устоится."})
+		return named(Phrase{"{name} keeps failing and recovering", "{name} работает с перебоями"}),
+			l.Say(Phrase{"No more notifications until it settles.", "Уведомлений не будет, пока работа не стабилизируется."})
 	case c.Kind == status.AutoPaused:
 		return named(Phrase{"{name} is no longer checked", "{name} больше не проверяется"}), l.Note(c.Reason)
 	case c.Kind == status.SignedOut:
@@ -76,7 +76,7 @@ func (l Language) change(c status.Change) (title, body string) {
 	return named(Phrase{"{name} is back", "{name} снова работает"}), l.Say(reconnect)
 }
 
-var seeDetails = Phrase{"Details… shows what changed.", "Что изменилось, видно в подробностях."}
+var seeDetails = Phrase{"Details… shows what changed.", "Чтобы увидеть изменения, выберите «Подробности…»."}
 
 // More ends a list that is cut short.
 func (l Language) More(count int) string {

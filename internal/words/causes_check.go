@@ -18,27 +18,27 @@ var checkCauses = map[check.Cause]causeText{
 		Phrase{`command "{subject}" not found`, "команда «{subject}» не найдена"},
 		Phrase{"install it, or give the command's full path", "установите её или укажите полный путь"}},
 	check.CauseNoDir: {
-		Phrase{"working folder {subject} does not exist", "рабочей папки {subject} не существует"},
+		Phrase{"working folder {subject} does not exist", "рабочая папка {subject} не существует"},
 		Phrase{"create it, or correct cwd in the config", "создайте её или исправьте cwd в конфигурации"}},
 	check.CauseCannotStart: {
 		Phrase{`cannot start "{subject}"`, "не удаётся запустить «{subject}»"},
 		Phrase{"make sure that it is executable, and that a script's #! line is right", "проверьте, что файл исполняемый, а строка #! в скрипте верна"}},
 	check.CauseExited: {Phrase{"exited with code {number} {stage}", "завершился с кодом {number} {stage}"}, readStderr},
-	check.CauseKilled: {Phrase{"ended by {subject} {stage}", "остановлен сигналом {subject} {stage}"}, readStderr},
+	check.CauseKilled: {Phrase{"ended by {subject} {stage}", "завершён сигналом {subject} {stage}"}, readStderr},
 	check.CauseTimeout: {
-		Phrase{"no answer within {wait} {stage}", "нет ответа за {wait} {stage}"},
+		Phrase{"no answer within {wait} {stage}", "нет ответа в течение {wait} {stage}"},
 		Phrase{"if it is only slow, raise its timeout; a command must print one JSON message per line on stdout",
-			"если он просто медленный, увеличьте тайм-аут; команда должна выводить в stdout по одному JSON-сообщению в строке"}},
+			"если сервер просто медленный, увеличьте тайм-аут; команда должна выводить в stdout по одному JSON-сообщению в строке"}},
 	check.CauseRefused: {
 		Phrase{"connection refused", "соединение отклонено"},
-		Phrase{"nothing listens on port {number}: start the server", "порт {number} никто не слушает: запустите сервер"}},
+		Phrase{"nothing listens on port {number}: start the server", "порт {number} никто не прослушивает: запустите сервер"}},
 	check.CauseDNS: {
 		Phrase{"host {subject} not found", "узел {subject} не найден"},
-		Phrase{"check the address, and the VPN if it needs one", "проверьте адрес и VPN, если он нужен"}},
+		Phrase{"check the address, and the VPN if it needs one", "проверьте адрес и, если требуется, подключение к VPN"}},
 	check.CauseTLS: {
 		Phrase{"TLS failed", "ошибка TLS"},
 		Phrase{"check http against https; for a private authority, install its certificate or set NODE_EXTRA_CA_CERTS",
-			"проверьте, нужен http или https; сертификат собственного центра установите в систему или задайте NODE_EXTRA_CA_CERTS"}},
+			"проверьте, не перепутаны ли http и https; если у вас свой центр сертификации, установите его сертификат или задайте NODE_EXTRA_CA_CERTS"}},
 	check.CauseProxy: {
 		Phrase{"the proxy cannot be reached", "прокси недоступен"},
 		Phrase{"check HTTPS_PROXY and NO_PROXY", "проверьте HTTPS_PROXY и NO_PROXY"}},
@@ -46,7 +46,7 @@ var checkCauses = map[check.Cause]causeText{
 	check.CauseClosed:  {Phrase{"closed the connection {stage}", "закрыл соединение {stage}"}, readLog},
 	check.CauseBadRequest: {
 		Phrase{"{subject} is not valid", "недопустимое значение {subject}"},
-		Phrase{"a URL starts with http:// or https://, and a header is one line", "адрес начинается с http:// или https://, а заголовок занимает одну строку"}},
+		Phrase{"a URL starts with http:// or https://, and a header is one line", "адрес должен начинаться с http:// или https://, а заголовок — занимать одну строку"}},
 	check.CauseHTTP: {detail: Phrase{"HTTP {number} {stage}", "HTTP {number} {stage}"}},
 	check.CauseRedirect: {
 		Phrase{"redirects to {subject}", "перенаправляет на {subject}"},
@@ -68,40 +68,40 @@ var checkCauses = map[check.Cause]causeText{
 		Phrase{"refuses current clients: it accepts only protocol {subject}", "отказывает современным клиентам: принимает только протокол {subject}"}, serverBug},
 	check.CauseNewProtocol: {
 		Phrase{"wants an unknown protocol revision, {subject}", "требует неизвестную версию протокола: {subject}"},
-		Phrase{"update your client and mcptray, or use another release of the server", "обновите клиент и mcptray или возьмите другую версию сервера"}},
+		Phrase{"update your client and mcptray, or use another release of the server", "обновите клиент и mcptray или установите другую версию сервера"}},
 	check.CauseInUse: {
 		Phrase{"in use by another client", "занят другим клиентом"},
-		Phrase{"it takes one client at a time; if yours cannot connect, restart the server", "он принимает только одного клиента; если ваш не подключается, перезапустите сервер"}},
+		Phrase{"it takes one client at a time; if yours cannot connect, restart the server", "сервер работает только с одним клиентом; если ваш не подключается, перезапустите сервер"}},
 	check.CauseNoToolsArray: {Phrase{"its reply to tools/list has no list of tools", "в ответе на tools/list нет списка инструментов"}, serverBug},
-	check.CauseCursorLoop:   {Phrase{"its list of tools repeats a page for ever", "список инструментов бесконечно повторяет страницу"}, serverBug},
+	check.CauseCursorLoop:   {Phrase{"its list of tools repeats a page for ever", "в списке инструментов бесконечно повторяется одна страница"}, serverBug},
 	check.CauseTooManyPages: {Phrase{"its list of tools is over the limit of {number} pages", "список инструментов превышает предел в {number} страниц"}, serverBug},
 	check.CauseTooLarge:     {Phrase{"its replies are over the limit of {number} MiB", "ответы превышают предел в {number} МиБ"}, serverBug},
 	check.CauseCancelled:    {detail: Phrase{"the check was interrupted", "проверка прервана"}},
 
 	check.CauseSignIn: {
 		Phrase{"reachable, needs sign-in", "доступен, нужен вход"},
-		Phrase{"your client may well be signed in; to count its tools, use Sign in… or mcptray login", "ваш клиент, возможно, уже вошёл; чтобы видеть инструменты, выберите «Войти…» или выполните mcptray login"}},
+		Phrase{"your client may well be signed in; to count its tools, use Sign in… or mcptray login", "возможно, в вашем клиенте вход уже выполнен; чтобы видеть инструменты, выберите «Войти…» или выполните mcptray login"}},
 	check.CauseMalformed: {
 		Phrase{"invalid {subject} {stage}, which TypeScript clients refuse", "недопустимое поле {subject} {stage}: клиенты на TypeScript такой ответ отвергают"}, serverBug},
 	check.CauseBadTool: {
-		Phrase{`tool "{subject}" has an invalid {text}, so TypeScript clients drop the whole list`, "у инструмента «{subject}» недопустимое поле {text}, и клиенты на TypeScript отбрасывают весь список"},
+		Phrase{`tool "{subject}" has an invalid {text}, so TypeScript clients drop the whole list`, "у инструмента «{subject}» недопустимое поле {text}, поэтому клиенты на TypeScript отбрасывают весь список"},
 		Phrase{`a schema needs "type": "object" at its root, and no field may be null`, `в корне схемы нужно "type": "object", и ни одно поле не может быть null`}},
 	check.CauseDuplicateTool: {
-		Phrase{`tool "{subject}" is listed twice, so the client drops the whole list`, "инструмент «{subject}» указан дважды, и клиент отбрасывает весь список"},
-		Phrase{"give each tool of the server its own name", "дайте каждому инструменту сервера своё имя"}},
+		Phrase{`tool "{subject}" is listed twice, so the client drops the whole list`, "инструмент «{subject}» указан дважды, поэтому клиент отбрасывает весь список"},
+		Phrase{"give each tool of the server its own name", "дайте каждому инструменту сервера уникальное имя"}},
 	check.CauseLongLine: {
-		Phrase{"a reply is over {number} MiB, where TypeScript clients stop reading", "ответ больше {number} МиБ: клиенты на TypeScript столько не читают"},
-		Phrase{"have the server send its tools in pages", "пусть сервер отдаёт инструменты постранично"}},
+		Phrase{"a reply is over {number} MiB, where TypeScript clients stop reading", "ответ больше {number} МиБ: клиенты на TypeScript его не дочитают"},
+		Phrase{"have the server send its tools in pages", "настройте на сервере постраничную выдачу инструментов"}},
 	check.CauseModernOnly: {
 		Phrase{"speaks only protocol 2026-07-28, which older clients do not", "поддерживает только протокол 2026-07-28, которого старые клиенты не знают"},
 		Phrase{"update the client, or let the server accept initialize", "обновите клиент или разрешите серверу принимать initialize"}},
 	check.CauseSSEOnly: {
-		Phrase{"speaks only the old SSE transport, which the client does not try", "работает только по старому транспорту SSE, который клиент не пробует"},
+		Phrase{"speaks only the old SSE transport, which the client does not try", "работает только по старому транспорту SSE, а клиент на него не переключается"},
 		Phrase{"use its Streamable HTTP address, often /mcp, or set the type to sse", "укажите его адрес Streamable HTTP (обычно /mcp) или задайте тип sse"}},
 	check.CauseSlow: {
 		Phrase{"takes longer to start than the {wait} that its client waits", "запускается дольше, чем ждёт клиент ({wait})"},
 		Phrase{"raise the start-up timeout in the client's config", "увеличьте тайм-аут запуска в конфигурации клиента"}},
-	check.CauseNoTools: {detail: Phrase{"says that it has tools, but lists none", "заявляет об инструментах, но список пуст"}},
+	check.CauseNoTools: {detail: Phrase{"says that it has tools, but lists none", "заявляет о поддержке инструментов, но их список пуст"}},
 }
 
 var installHints = map[string]Phrase{
@@ -129,7 +129,7 @@ func specificHint(r check.Reason) (Phrase, bool) {
 	case http.StatusForbidden:
 		return Phrase{"check the token's rights, and which hosts the server allows", "проверьте права токена и список разрешённых на сервере узлов"}, true
 	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return Phrase{"it is busy, or down behind its proxy", "он перегружен или не работает за своим прокси"}, true
+		return Phrase{"it is busy, or down behind its proxy", "сервер за прокси перегружен или не работает"}, true
 	}
 	return readLog, true
 }

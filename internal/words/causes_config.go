@@ -14,7 +14,7 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"check the path", "проверьте путь"}},
 	entry.CauseFileUnreadable: {
 		Phrase{"cannot read the file", "не удалось прочитать файл"},
-		Phrase{"check its permissions, and that no other program has locked it", "проверьте права доступа и не занят ли файл другой программой"}},
+		Phrase{"check its permissions, and that no other program has locked it", "проверьте права доступа и убедитесь, что файл не занят другой программой"}},
 	entry.CauseNotAFile: {
 		Phrase{"not a regular file", "это не обычный файл"},
 		Phrase{"name the config file itself, not a folder, pipe or device", "укажите сам файл конфигурации, а не папку, канал или устройство"}},
@@ -22,7 +22,7 @@ var configCauses = map[check.Cause]causeText{
 	entry.CauseTooDeep:       {detail: Phrase{"nesting is over the limit of {number} levels", "вложенность больше допустимых {number} уровней"}},
 	entry.CauseTooManyValues: {detail: Phrase{"the file is over the limit of {number} values", "в файле больше допустимых {number} значений"}},
 	entry.CauseTooManyServers: {
-		Phrase{"the file is left out: it exceeds the limit of {number} servers in all", "файл пропущен: с ним серверов больше допустимых {number}"},
+		Phrase{"the file is left out: it exceeds the limit of {number} servers in all", "файл пропущен: с ним общее число серверов превысит {number}"},
 		Phrase{"remove servers, or read fewer files with --config or --client", "уберите лишние серверы или ограничьте список файлов через --config или --client"}},
 	entry.CauseSyntax: {detail: Phrase{"invalid {subject}", "ошибка в {subject}"}},
 	entry.CauseCutShort: {
@@ -37,10 +37,10 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"more text follows the end of the document", "после конца документа есть ещё текст"},
 		Phrase{"merge pasted parts into one, or remove the stray bracket or --- line", "объедините вставленные части в одну либо уберите лишнюю скобку или строку ---"}},
 	entry.CauseCodeFence: {
-		Phrase{"a Markdown code fence was pasted with the text", "вместе с текстом вставлена рамка кода из Markdown"},
+		Phrase{"a Markdown code fence was pasted with the text", "вместе с текстом вставлена разметка блока кода Markdown"},
 		Phrase{"delete the lines that start with ```", "удалите строки, которые начинаются с ```"}},
 	entry.CauseLookalike: {
-		Phrase{"invalid {subject} on a line with a no-break space or curly quotes", "ошибка в {subject} в строке с неразрывным пробелом или типографскими кавычками"},
+		Phrase{"invalid {subject} on a line with a no-break space or curly quotes", "ошибка {subject} в строке с неразрывным пробелом или типографскими кавычками"},
 		Phrase{"retype its spaces and quotes", "наберите пробелы и кавычки в этой строке заново"}},
 	entry.CauseYAMLTab: {
 		Phrase{"invalid YAML: a line is indented with a tab", "ошибка в YAML: отступ сделан табуляцией"},
@@ -53,7 +53,7 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"keep one of the two; a new row must start with a dash", "оставьте один из двух; новая запись должна начинаться с дефиса"}},
 	entry.CauseYAMLTag: {
 		Phrase{"unknown YAML tag", "неизвестный тег YAML"},
-		Phrase{"an expression needs !!js, with two marks; quote a value that starts with !", "выражение помечается как !!js, с двумя знаками; значение, которое начинается с !, возьмите в кавычки"}},
+		Phrase{"an expression needs !!js, with two marks; quote a value that starts with !", "выражение помечается как !!js, с двумя восклицательными знаками; значение, которое начинается с !, возьмите в кавычки"}},
 	entry.CauseYAMLQuestion: {
 		Phrase{"mcptray cannot read an unquoted ? inside [...]", "mcptray не может прочитать ? без кавычек внутри [...]"},
 		Phrase{"quote the value", "возьмите значение в кавычки"}},
@@ -67,10 +67,10 @@ var configCauses = map[check.Cause]causeText{
 	// A file that reads well, but not for its client.
 	entry.CauseNoServerList: {
 		Phrase{"no list of MCP servers in the file", "в файле нет списка MCP-серверов"},
-		Phrase{"put the servers under the key mcpServers", "поместите серверы в ключ mcpServers"}},
+		Phrase{"put the servers under the key mcpServers", "поместите серверы в раздел mcpServers"}},
 	entry.CauseWrongTopKey: {
-		Phrase{"servers under {subject} are ignored: this client reads {text}", "серверы в ключе {subject} не действуют: этот клиент читает {text}"},
-		Phrase{"move them under {text}", "перенесите их в ключ {text}"}},
+		Phrase{"servers under {subject} are ignored: this client reads {text}", "серверы в разделе {subject} игнорируются: этот клиент читает {text}"},
+		Phrase{"move them under {text}", "перенесите их в раздел {text}"}},
 	entry.CauseWrongFile: {
 		Phrase{"{subject} does not read servers from this file", "{subject} не читает серверы из этого файла"},
 		Phrase{"add them with claude mcp add, or to the project's .mcp.json", "добавьте их командой claude mcp add или в .mcp.json проекта"}},
@@ -84,7 +84,7 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"a trailing comma, which {subject} does not expect", "лишняя запятая, на которую {subject} не рассчитан"},
 		Phrase{"remove the comma before the closing bracket", "удалите запятую перед закрывающей скобкой"}},
 	entry.CauseSpoilsFile: {
-		Phrase{"entry {subject} is invalid, and {text} drops a whole file over one entry", "запись {subject} неверна, а {text} из-за одной записи отбрасывает весь файл"},
+		Phrase{"entry {subject} is invalid, and {text} drops a whole file over one entry", "в записи {subject} ошибка, а {text} из-за одной записи отбрасывает весь файл"},
 		Phrase{"mend or remove the entry; numbers in args and env need quotes", "исправьте или удалите запись; числа в args и env нужно брать в кавычки"}},
 
 	// An entry that is off.
@@ -99,7 +99,7 @@ var configCauses = map[check.Cause]causeText{
 	// An entry that its client refuses.
 	entry.CauseNoCommand: {
 		Phrase{"the entry has no command or URL", "в записи нет ни команды, ни URL"},
-		Phrase{"add the one that its transport needs, under the key that this client reads", "добавьте то, что нужно её транспорту, под ключом, который читает этот клиент"}},
+		Phrase{"add the one that its transport needs, under the key that this client reads", "укажите команду или URL (в зависимости от транспорта) в том ключе, который читает этот клиент"}},
 	entry.CauseWantText: {
 		Phrase{"{subject} must be a string", "значение {subject} должно быть строкой"},
 		Phrase{"write one value, in quotes", "укажите одно значение в кавычках"}},
@@ -108,7 +108,7 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"write each item apart, as in [a, b]", "перечислите элементы по отдельности, в виде [a, b]"}},
 	entry.CauseWantMap: {detail: Phrase{"{subject} must be an object of names and values", "значение {subject} должно быть объектом с именами и значениями"}},
 	entry.CauseBadTransport: {
-		Phrase{"{subject} is missing or not one that the client takes ({text})", "{subject} не задан или не из тех, что принимает клиент ({text})"},
+		Phrase{"{subject} is missing or not one that the client takes ({text})", "значение {subject} не задано или не поддерживается клиентом (допустимы: {text})"},
 		Phrase{"set {subject} to one of: {text}", "задайте в {subject} одно из значений: {text}"}},
 	entry.CauseMixedFields: {
 		Phrase{"{subject} is not allowed in an entry with {text}", "ключ {subject} недопустим в записи с {text}"},
@@ -145,7 +145,7 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"the client does not expand ~ in {subject}: write the full path", "клиент не раскрывает ~ в {subject}: укажите полный путь"}},
 	entry.CauseLiteralVar: {
 		Phrase{"the variable {subject} is passed on as written", "переменная {subject} передаётся как есть"},
-		Phrase{"the client does not fill in {subject} in this form: use its own notation or the value", "клиент не подставляет {subject} в такой записи: используйте его синтаксис или само значение"}},
+		Phrase{"the client does not fill in {subject} in this form: use its own notation or the value", "клиент не подставляет {subject} в таком виде: используйте его синтаксис или само значение"}},
 
 	// DSH.
 	entry.CauseNoProfile: {
@@ -174,7 +174,7 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"write disabled: false, without quotes", "напишите disabled: false без кавычек"}},
 	entry.CauseDuplicateID: {
 		Phrase{"duplicate row id {subject}: DSH keeps the last row, or does not start", "id {subject} повторяется: DSH оставит последнюю запись или не запустится"},
-		Phrase{"give each row its own id", "дайте каждой записи свой id"}},
+		Phrase{"give each row its own id", "задайте каждой записи уникальный id"}},
 	entry.CauseDuplicateName: {
 		Phrase{"duplicate serverName {subject}: DSH refuses this row, or does not start", "serverName {subject} повторяется: DSH отвергнет эту запись или не запустится"},
 		Phrase{"rename or disable one of the two", "переименуйте или отключите одну из двух записей"}},
@@ -185,10 +185,10 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"include {subject} names no file that can be read", "в include {subject} не указан файл, который можно прочитать"},
 		Phrase{"set config.path to a relative path or file: URL of a .yml, .yaml or .json file", "укажите в config.path относительный путь или URL file: к файлу .yml, .yaml или .json"}},
 	entry.CauseIncludeCycle: {
-		Phrase{"include {subject} leads back to itself, or through too many files", "include {subject} ведёт сам к себе или через слишком много файлов"},
+		Phrase{"include {subject} leads back to itself, or through too many files", "include {subject} ссылается сам на себя, либо цепочка файлов слишком длинна"},
 		Phrase{"remove the include that closes the loop", "уберите include, который замыкает цикл"}},
 	entry.CauseStartupName: {
-		Phrase{"DSH does not start while .env sets {subject}", "DSH не запустится, пока в .env задана {subject}"},
+		Phrase{"DSH does not start while .env sets {subject}", "DSH не запустится, пока в .env задана переменная {subject}"},
 		Phrase{"remove the line, and set {subject} in the shell that starts DSH", "удалите строку и задайте {subject} в оболочке, из которой запускаете DSH"}},
 	entry.CauseScriptUnknown: {detail: Phrase{"a !!js expression needs {subject}, which only a running DSH has", "выражению !!js нужно значение {subject}, доступное только запущенному DSH"}},
 	entry.CauseScriptThrew: {
@@ -199,6 +199,6 @@ var configCauses = map[check.Cause]causeText{
 		Phrase{"look for an endless loop in it", "проверьте, нет ли в нём бесконечного цикла"}},
 	entry.CauseNoEvaluator: {detail: Phrase{"cannot evaluate !!js expressions", "не удалось вычислить выражения !!js"}},
 	entry.CauseScriptGuess: {
-		Phrase{"mcptray had to guess {subject}", "значение {subject} mcptray пришлось угадать"},
-		Phrase{"{subject} may differ in DSH: write the value itself to be sure", "в DSH {subject} может отличаться: для надёжности укажите само значение"}},
+		Phrase{"mcptray had to guess {subject}", "mcptray определил значение {subject} предположительно"},
+		Phrase{"{subject} may differ in DSH: write the value itself to be sure", "в DSH значение {subject} может отличаться: для надёжности укажите само значение"}},
 }

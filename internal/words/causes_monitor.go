@@ -19,7 +19,7 @@ var monitorCauses = map[check.Cause]causeText{
 		Phrase{"paused: {subject} run without --rm leaves a container behind", "приостановлен: {subject} run без --rm оставляет контейнер"},
 		Phrase{"add --rm, or tick Check automatically", "добавьте --rm или отметьте «Проверять автоматически»"}},
 	status.CauseSingleClient: {
-		Phrase{"paused: it accepts only one client", "приостановлен: принимает только одного клиента"},
+		Phrase{"paused: it accepts only one client", "приостановлен: работает только с одним клиентом"},
 		Phrase{"if your client cannot connect, restart the server", "если ваш клиент не подключается, перезапустите сервер"}},
 	status.CauseOffline: {detail: Phrase{"this computer is offline", "компьютер не в сети"}},
 	status.CauseRelativePath: {
@@ -31,17 +31,17 @@ var monitorCauses = map[check.Cause]causeText{
 	status.CauseIDEClosed:    {detail: Phrase{"not open in the IDE", "не открыт в IDE"}},
 	status.CauseNoEDTAddress: {detail: Phrase{"its .mcp.json has no EDT address", "в его .mcp.json нет адреса EDT"}},
 	status.CauseShellPath: {
-		Phrase{"found only on the login shell's PATH, which a desktop client may lack", "найден только в PATH оболочки, которого у графического клиента может не быть"},
+		Phrase{"found only on the login shell's PATH, which a desktop client may lack", "найден только через PATH оболочки, а у графического клиента PATH может быть другим"},
 		Phrase{"if the client cannot start it, use the full path {subject}", "если клиент его не запускает, укажите полный путь {subject}"}},
 
 	status.CauseBadSettings:    {detail: Phrase{"the settings cannot be read", "не удаётся прочитать настройки"}},
 	status.CauseUnknownSetting: {Phrase{`unknown setting "{subject}"`, "неизвестная настройка «{subject}»"}, Phrase{"check its spelling and indentation", "проверьте написание и отступ"}},
-	status.CauseBadSetting:     {detail: Phrase{`bad value for "{subject}"; for example: {text}`, "недопустимое значение «{subject}»; пример: {text}"}},
+	status.CauseBadSetting:     {detail: Phrase{`bad value for "{subject}"; for example: {text}`, "недопустимое значение настройки «{subject}»; пример: {text}"}},
 	status.CauseNoEDTRoot:      {detail: Phrase{"this EDT root is not a folder", "корень проектов EDT не является папкой"}},
 	status.CauseEDTPorts: {
-		Phrase{"the router's --ports is not a range of at most {number} ports", "--ports маршрутизатора — не диапазон размером до {number} портов"},
+		Phrase{"the router's --ports is not a range of at most {number} ports", "в --ports маршрутизатора нужен диапазон портов (не более {number})"},
 		Phrase{"8760-8790 is used instead; edt.ports in the settings overrides it", "используется 8760-8790; диапазон можно задать в настройке edt.ports"}},
-	status.CauseStoreCorrupt: {detail: Phrase{"was damaged, and is set aside as {subject}", "был повреждён и отложен как {subject}"}},
+	status.CauseStoreCorrupt: {detail: Phrase{"was damaged, and is set aside as {subject}", "повреждён и переименован в {subject}"}},
 	status.CauseStoreNewer: {
 		Phrase{"was written by a newer mcptray, and is left untouched", "записан более новой версией mcptray и оставлен без изменений"},
 		Phrase{"update mcptray; until then nothing is saved here", "обновите mcptray; до тех пор сюда ничего не сохраняется"}},
@@ -49,9 +49,9 @@ var monitorCauses = map[check.Cause]causeText{
 		Phrase{"cannot be used, so nothing is saved here", "недоступен, поэтому сюда ничего не сохраняется"},
 		Phrase{"check its permissions and the free space; monitoring goes on", "проверьте права доступа и свободное место; наблюдение продолжается"}},
 	status.CauseCannotListen: {
-		Phrase{"cannot listen on {subject}", "не удаётся слушать {subject}"},
+		Phrase{"cannot listen on {subject}", "не удаётся принимать подключения на {subject}"},
 		Phrase{"choose another port; monitoring goes on", "выберите другой порт; наблюдение продолжается"}},
 	status.CauseNotLoopback: {
 		Phrase{"{subject} is not a loopback address", "{subject} — не локальный (loopback) адрес"},
-		Phrase{"listen on 127.0.0.1, and reach it through a tunnel such as ssh -L", "слушайте 127.0.0.1 и подключайтесь через туннель, например ssh -L"}},
+		Phrase{"listen on 127.0.0.1, and reach it through a tunnel such as ssh -L", "укажите 127.0.0.1 и подключайтесь через туннель, например ssh -L"}},
 }

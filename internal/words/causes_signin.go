@@ -9,19 +9,19 @@ import (
 var signInAgain = Phrase{"use Sign in… or mcptray login again", "снова выберите «Войти…» или выполните mcptray login"}
 
 var signInCauses = map[check.Cause]causeText{
-	status.CauseSignedOut: {Phrase{"reachable, but the sign-in has expired or was revoked", "доступен, но вход истёк или был отозван"}, signInAgain},
+	status.CauseSignedOut: {Phrase{"reachable, but the sign-in has expired or was revoked", "доступен, но авторизация истекла или отозвана"}, signInAgain},
 	status.CauseKeyringLocked: {
-		Phrase{"reachable, but the keyring with its token is locked", "доступен, но хранилище с его токеном заблокировано"},
+		Phrase{"reachable, but the keyring for its token is locked", "доступен, но хранилище паролей для его токена заблокировано"},
 		Phrase{"unlock the keyring", "разблокируйте хранилище паролей"}},
 	status.CauseNoKeyring: {
-		Phrase{"there is no keyring to keep a token in", "нет хранилища паролей для токена"},
+		Phrase{"there is no keyring to keep a token in", "нет хранилища паролей, в котором можно сохранить токен"},
 		Phrase{"on Linux, run a Secret Service such as GNOME Keyring or KeePassXC", "в Linux запустите Secret Service, например GNOME Keyring или KeePassXC"}},
 	status.CauseIssuerDown: {
 		Phrase{"reachable, but its sign-in server does not answer", "доступен, но его сервер авторизации не отвечает"},
 		Phrase{"the token is kept, and will be tried again", "токен сохранён, попытка будет повторена"}},
 	status.CauseNoLoginNeeded:  {detail: Phrase{"the server does not ask for a sign-in", "сервер не требует входа"}},
 	status.CauseLoginDenied:    {detail: Phrase{"the sign-in was denied", "во входе отказано"}},
-	status.CauseLoginState:     {Phrase{"the browser's answer has the wrong state, so it is from another sign-in", "в ответе браузера неверный state: он относится к другому входу"}, signInAgain},
+	status.CauseLoginState:     {Phrase{"the browser's answer has the wrong state, so it is from another sign-in", "в ответе браузера неверный state: он относится к другой попытке входа"}, signInAgain},
 	status.CauseLoginAbandoned: {Phrase{"the sign-in was not completed", "вход не был завершён"}, signInAgain},
 	status.CauseLoginResource: {
 		Phrase{"the server's metadata is for another resource, {subject}", "метаданные сервера относятся к другому ресурсу: {subject}"},
@@ -30,11 +30,11 @@ var signInCauses = map[check.Cause]causeText{
 		Phrase{"the answer is not from the expected sign-in server, {subject}", "ответ пришёл не от ожидаемого сервера авторизации ({subject})"},
 		Phrase{"tell the server's owner that its issuer does not match", "сообщите владельцу сервера, что issuer не совпадает"}},
 	signin.CauseUnsafePage: {
-		Phrase{"the sign-in page has no https address, so it is not opened", "страница входа не открыта: у неё нет адреса https"},
+		Phrase{"the sign-in page has no https address, so it is not opened", "страница входа не открыта: её адрес не начинается с https"},
 		Phrase{"plain http will do only on localhost; tell the server's owner", "обычный http допустим только на localhost; сообщите владельцу сервера"}},
 	signin.CauseNoClient: {
-		Phrase{"the sign-in server does not register mcptray as a client", "сервер авторизации не регистрирует mcptray как клиента"},
-		Phrase{"register a client there yourself, and set the server's clientId in the settings", "зарегистрируйте клиента вручную и укажите clientId этого сервера в настройках"}},
+		Phrase{"the sign-in server does not register mcptray as a client", "сервер авторизации не регистрирует mcptray в качестве клиента"},
+		Phrase{"register a client there yourself, and set the server's clientId in the settings", "зарегистрируйте клиент вручную и укажите clientId этого сервера в настройках"}},
 	signin.CauseKeyringFailed: {detail: Phrase{"the token cannot be read or saved", "не удаётся прочитать или сохранить токен"}},
 	status.CauseLoginFailed:   {detail: Phrase{"the sign-in failed", "не удалось войти"}},
 }

@@ -43,8 +43,10 @@ func (l Language) Say(p Phrase, pairs ...string) string {
 // has taken it. The hint is left out where there is no real remedy.
 type causeText struct{ detail, hint Phrase }
 
+var causeTables = []map[check.Cause]causeText{checkCauses, configCauses, monitorCauses, signInCauses}
+
 func lookUp(cause check.Cause) (causeText, bool) {
-	for _, table := range []map[check.Cause]causeText{checkCauses, configCauses, monitorCauses, signInCauses} {
+	for _, table := range causeTables {
 		if text, ok := table[cause]; ok {
 			return text, true
 		}
@@ -80,6 +82,9 @@ func (l Language) Hint(r check.Reason) string {
 func (l Language) fill(p Phrase, r check.Reason) string {
 	if !strings.Contains(p.en, "{") {
 		return l.Say(p)
+	}
+	if r.Stage == "" {
+		p = Phrase{strings.ReplaceAll(p.en, " {stage}", ""), strings.ReplaceAll(p.ru, " {stage}", "")}
 	}
 	return l.Say(p, "subject", r.Subject, "text", r.Text, "number", strconv.Itoa(r.Number),
 		"wait", l.Duration(r.Wait), "stage", l.Say(stages[r.Stage]))
