@@ -16,11 +16,13 @@ const (
 	// Gather is how long news waits for other news to join it.
 	Gather = time.Second
 	// A server flaps if, within flapWindow, it begins to fail flapOnsets times or changes
-	// flapChanges times. It has settled once it has not changed for Settle.
-	flapWindow  = 10 * time.Minute
+	// flapChanges times. The window fits a server that fails at every other 5-minute check.
+	flapWindow  = 25 * time.Minute
 	flapOnsets  = 3
 	flapChanges = 7
-	Settle      = 5 * time.Minute
+	// It has settled once it has not changed for Settle, or for longer if it flaps slowly.
+	Settle        = 5 * time.Minute
+	longestSettle = 15 * time.Minute
 )
 
 // Rules compare each server's state with what the user was last told about it. The
@@ -32,7 +34,8 @@ type Rules struct {
 }
 
 type track struct {
-	status.Change // the latest verdict
+	status.Change             // the latest verdict
+	judged        check.State // the latest state that judged it; "" before the first
 	told          check.State
 	held          bool
 	changes       []change
@@ -59,7 +62,12 @@ func (r *Rules) track(id string) *track {
 func (r *Rules) Restore(id string, told check.State) { r.track(id).told = cmp.Or(told, check.OK) }
 
 // Told is what the user was last told about a server.
-func (r *Rules) Told(id string) check.State { return r.track(id).told }
+func (r *Rules) Told(id string) check.State {
+	if t := r.servers[id]; t != nil {
+		return t.told
+	}
+	return check.OK
+}
 
 // Forget drops a server that is no longer configured.
 func (r *Rules) Forget(id string) { delete(r.servers, id) }
@@ -68,15 +76,17 @@ func (r *Rules) Forget(id string) { delete(r.servers, id) }
 // what the user was told as it is.
 func (r *Rules) Observe(now time.Time, seen status.Change) {
 	t := r.track(seen.ID)
-	previous := t.State
-	t.Change = seen
+	if t.Change = seen; !seen.State.Judged() {
+		return
+	}
+	previous := t.judged
+	t.judged = seen.State
 	switch {
-	case !seen.State.Judged():
 	case previous == "": // at start only what is newly wrong is news
 		if t.told.WorseThan(seen.State) {
 			t.told = seen.State
 		}
-	case previous != seen.State && previous.Judged():
+	case previous != seen.State:
 		t.changes = slices.DeleteFunc(t.changes, func(c change) bool { return now.Sub(c.at) > flapWindow })
 		t.changes = append(t.changes, change{at: now, onset: previous == check.OK})
 		onsets := len(slices.DeleteFunc(slices.Clone(t.changes), func(c change) bool { return !c.onset }))
@@ -102,7 +112,7 @@ func (r *Rules) Next(now time.Time) (due status.Alert, again time.Time) {
 	waiting := len(r.extra) > 0
 	for _, t := range r.servers {
 		if t.flapping {
-			if settled := t.changes[len(t.changes)-1].at.Add(Settle); now.Before(settled) {
+			if settled := t.settlesAt(); now.Before(settled) {
 				wake(settled)
 			} else {
 				t.flapping, t.changes = false, nil
@@ -125,6 +135,14 @@ func (r *Rules) Next(now time.Time) (due status.Alert, again time.Time) {
 		due = r.take()
 	}
 	return due, again
+}
+
+// settlesAt waits for twice the usual time between its changes: one quiet spell of the
+// usual length is only more flapping.
+func (t *track) settlesAt() time.Time {
+	first, last := t.changes[0].at, t.changes[len(t.changes)-1].at
+	usual := last.Sub(first) / time.Duration(max(len(t.changes)-1, 1))
+	return last.Add(min(max(2*usual, Settle), longestSettle))
 }
 
 func (t *track) hasNews() bool {
