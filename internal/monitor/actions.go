@@ -121,7 +121,10 @@ func (m *Monitor) chooseFor(t *tracked, change func(*store.ServerChoice)) {
 			c.Servers[use.ID] = choice
 		}
 	})
-	m.applyPause(t)
+	pause := t.pause
+	if m.applyPause(t); t.pause != pause {
+		m.reload() // the EDT scan spares the ports of paused servers
+	}
 }
 
 // changeChoices stores the choices before the menu can show them, so that a tick that

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mcptray/internal/alert"
+	"mcptray/internal/clients/entry"
 	"mcptray/internal/edt"
 	"mcptray/internal/inspect"
 	"mcptray/internal/network"
@@ -64,6 +65,7 @@ type Monitor struct {
 	graceUntil         time.Time
 	dirty              bool
 	publishedAt        time.Time
+	storeProblems      []entry.Problem // as last published
 }
 
 // An edition is a snapshot, and the signal that a newer one exists.
@@ -102,6 +104,7 @@ func (m *Monitor) Run(ctx context.Context) {
 	m.reload()
 	ticker, timer := time.NewTicker(tick), time.NewTimer(time.Hour)
 	defer ticker.Stop()
+	defer timer.Stop()
 	for {
 		select {
 		case event := <-m.events:
@@ -161,6 +164,7 @@ func (a *agenda) due(at time.Time) bool {
 func (m *Monitor) step(now time.Time) time.Duration {
 	plan := &agenda{now: now, next: now.Add(time.Hour)}
 	if m.roster != nil {
+		m.lookAgain(plan)
 		m.startDue(plan)
 		m.endRound(now)
 		m.announce(plan)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"mcptray/internal/check"
@@ -15,6 +14,9 @@ const (
 	localDialWait  = 500 * time.Millisecond
 	remoteDialWait = 3 * time.Second
 	remoteDials    = 32 // at a time
+	// Servers that stop together may do so on both sides of a tick. A second look finds
+	// the rest in time for the same notification.
+	secondLookAfter = 700 * time.Millisecond
 )
 
 type portState int
@@ -25,12 +27,31 @@ const (
 	portClosed
 )
 
-// learn keeps the state in step with what a real check has found.
-func (p *portState) learn(outcome status.Outcome) {
-	if outcome.Reason.Cause == check.CauseRefused || outcome.Reason.Cause == status.CauseIDEClosed {
-		*p = portClosed
-	} else if !outcome.State.Failing() && outcome.Checked() {
-		*p = portOpen
+// portMemory is what is believed of a server's port.
+type portMemory struct {
+	state    portState
+	dialled  portState // the last change that a dial reported
+	disputes int       // times in a row that a check has overturned it
+}
+
+// learn keeps the state in step with what a real check has found. Where checks and dials
+// never agree, the dials keep their view, or every one of them would bring a check.
+func (p *portMemory) learn(outcome status.Outcome) {
+	const mostDisputes = 2
+	var found portState
+	switch cause := outcome.Reason.Cause; {
+	case cause == check.CauseRefused || cause == status.CauseIDEClosed:
+		found = portClosed
+	case outcome.Checked() && !outcome.State.Failing():
+		found = portOpen
+	default:
+		return
+	}
+	if p.dialled == portUnknown || p.dialled == found {
+		p.state, p.disputes = found, 0
+	} else if found != p.state && p.disputes < mostDisputes {
+		p.state = found
+		p.disputes++
 	}
 }
 
@@ -64,12 +85,16 @@ type probe struct {
 
 // pollPorts dials the loopback ports, or the others. A change is never a verdict: it
 // only brings the next real check forward.
-func (m *Monitor) pollPorts(loopback bool, busy *atomic.Bool) {
+func (m *Monitor) pollPorts(loopback bool, changed func()) {
+	busy := &m.senses.pollingRemote
+	if loopback {
+		busy = &m.senses.pollingLocal
+	}
 	var probes []probe
 	for _, port := range m.senses.ports {
 		if first := slices.IndexFunc(port.servers, (*tracked).automatic); first >= 0 && port.loopback == loopback {
-			expected := port.servers[first].port
-			if slices.ContainsFunc(port.servers, func(t *tracked) bool { return t.automatic() && t.port != expected }) {
+			expected := port.servers[first].port.state
+			if slices.ContainsFunc(port.servers, func(t *tracked) bool { return t.automatic() && t.port.state != expected }) {
 				expected = portUnknown
 			}
 			probes = append(probes, probe{watchedPort: port, expected: expected})
@@ -81,9 +106,20 @@ func (m *Monitor) pollPorts(loopback bool, busy *atomic.Bool) {
 	m.poll(busy, func() {
 		m.dial(probes, loopback)
 		if probes = slices.DeleteFunc(probes, func(p probe) bool { return p.found == p.expected }); len(probes) > 0 {
-			m.post(func() { portsChanged(probes) })
+			m.post(func() {
+				if portsChanged(probes) {
+					changed()
+				}
+			})
 		}
 	})
+}
+
+func (m *Monitor) lookAgain(plan *agenda) {
+	if plan.due(m.senses.secondLook) {
+		m.senses.secondLook = time.Time{}
+		m.pollPorts(true, func() {})
+	}
 }
 
 func (m *Monitor) dial(probes []probe, loopback bool) {
@@ -110,16 +146,18 @@ func (m *Monitor) dial(probes []probe, loopback bool) {
 	dialling.Wait()
 }
 
-func portsChanged(probes []probe) {
+func portsChanged(probes []probe) (checking bool) {
 	for _, p := range probes {
 		for _, t := range p.servers {
-			if t.automatic() && t.port != p.found && t.port != portUnknown {
+			if t.automatic() && t.port.state != p.found && t.port.state != portUnknown {
+				checking = true
 				t.checkAt(time.Now())
 				if p.found == portOpen {
 					t.retries = warmUp
 				}
 			}
-			t.port = p.found
+			t.port.state, t.port.dialled = p.found, p.found
 		}
 	}
+	return checking
 }

@@ -20,6 +20,10 @@ func (m *Monitor) row(t *tracked) status.Server {
 	}
 }
 
+func (m *Monitor) result(t *tracked) store.Result {
+	return store.Result{Server: m.row(t), Announced: m.alerts.Told(t.ID)}
+}
+
 func (m *Monitor) publish(plan *agenda) {
 	if !m.dirty || !m.publishedAt.IsZero() && !plan.due(m.publishedAt.Add(publishGap)) {
 		return
@@ -30,7 +34,8 @@ func (m *Monitor) publish(plan *agenda) {
 	for i, t := range m.servers {
 		snapshot.Servers[i] = m.row(t)
 	}
-	snapshot.Problems = slices.Concat(snapshot.Problems, m.config.Store.Problems())
+	m.storeProblems = m.config.Store.Problems()
+	snapshot.Problems = slices.Concat(snapshot.Problems, m.storeProblems)
 	snapshot.EDT, snapshot.SnoozedUntil = m.edt.report, m.choices.SnoozedUntil
 	snapshot.RoundEnded, snapshot.RoundTook, snapshot.Refreshing = m.round.ended, m.round.took, m.round.active()
 	snapshot.Done, snapshot.Total = m.round.total-m.waitingFor(), m.round.total
@@ -54,7 +59,7 @@ func (m *Monitor) save() {
 	}
 	results := make([]store.Result, len(m.servers))
 	for i, t := range m.servers {
-		results[i] = store.Result{Server: m.row(t), Announced: m.alerts.Told(t.ID)}
+		results[i] = m.result(t)
 	}
 	m.saver.wanted = false
 	if m.saver.pending.Swap(&results) != nil {

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -42,72 +43,100 @@ func (m *Monitor) adopt(loaded *roster.Roster) {
 	if m.roster == nil || !samePlan(m.roster.EDT, loaded.EDT) {
 		m.edt.due = now
 	}
-	previous := map[string]*tracked{}
-	for _, t := range m.servers {
-		for _, use := range t.Uses {
-			previous[use.ID] = t
+	// Both are by entry id: entries may merge into one server, or part.
+	previous, last := map[string]*tracked{}, map[string]store.Result{}
+	remember := func(result store.Result, t *tracked) {
+		for _, use := range result.Uses {
+			previous[use.ID], last[use.ID] = t, result
 		}
 	}
-	stored := map[string]store.Result{}
 	for _, result := range m.stored {
-		stored[result.ID] = result
+		remember(result, nil)
+	}
+	for _, t := range m.servers {
+		remember(m.result(t), t)
 	}
 	m.roster, m.stored, m.dirty = loaded, nil, true
+	m.edt.due = earlier(m.edt.due, now.Add(m.edtInterval()))
 
-	gone, kept := m.servers, map[*tracked]bool{}
+	before, heirs := m.servers, map[*tracked]*roster.Server{}
 	m.servers = make([]*tracked, len(loaded.Servers))
 	for i, server := range loaded.Servers {
 		for _, use := range server.Uses {
-			if t := previous[use.ID]; t != nil && !kept[t] && m.servers[i] == nil {
-				m.servers[i], kept[t] = t, true
+			if t := previous[use.ID]; t != nil && heirs[t] == nil && m.servers[i] == nil {
+				m.servers[i], heirs[t] = t, server
 			}
 		}
 	}
-	m.retire(gone, kept)
+	m.retire(before, heirs)
 	for i, server := range loaded.Servers {
-		if m.servers[i] == nil {
-			m.servers[i] = m.introduce(server, stored[server.ID])
+		if t := m.servers[i]; t != nil {
+			m.update(t, server, last[t.ID].Announced)
+		} else {
+			m.servers[i] = m.introduce(server, last)
 		}
-		m.update(m.servers[i], server, !kept[m.servers[i]])
 	}
 	m.senses.ports = watchedPorts(m.servers)
 }
 
-func (m *Monitor) retire(servers []*tracked, kept map[*tracked]bool) {
+// retire ends the checks, alerts and history of whatever the new roster lacks.
+func (m *Monitor) retire(servers []*tracked, heirs map[*tracked]*roster.Server) {
+	configured := map[string]bool{}
+	for _, server := range m.roster.Servers {
+		for _, use := range server.Uses {
+			configured[use.ID] = true
+		}
+	}
 	for _, t := range servers {
-		if !kept[t] {
+		heir := heirs[t]
+		if heir == nil {
 			t.abandon()
+		}
+		if heir == nil || heir.ID != t.ID {
 			m.alerts.Forget(t.ID)
-			m.config.Record(status.Server{Identity: t.Identity})
 			m.saver.wanted = true
+		}
+		removed := t.Identity
+		removed.Uses = slices.DeleteFunc(slices.Clone(t.Uses), func(use status.Use) bool { return configured[use.ID] })
+		if len(removed.Uses) > 0 {
+			m.config.Record(status.Server{Identity: removed})
 		}
 	}
 }
 
-func (m *Monitor) introduce(server *roster.Server, last store.Result) *tracked {
+func (m *Monitor) introduce(server *roster.Server, known map[string]store.Result) *tracked {
+	var last store.Result
+	for _, use := range slices.Backward(server.Uses) {
+		if result, ok := known[use.ID]; ok {
+			last = result
+		}
+	}
 	t := &tracked{Server: server, shown: status.Unchecked(check.Skipped, status.CausePending)}
 	m.alerts.Restore(server.ID, last.Announced)
 	if last.Checked() {
-		t.shown, t.since, t.old = last.Outcome, last.Since, true
-		t.memory.Worked = last.State == check.OK
+		t.shown, t.since = last.Outcome, last.Since
+		t.memory.Worked, t.signedOut = last.State == check.OK, last.Slip.Cause == status.CauseSignedOut
 	}
+	m.restart(t)
+	m.applyPause(t)
 	return t
 }
 
-func (m *Monitor) update(t *tracked, server *roster.Server, isNew bool) {
+func (m *Monitor) update(t *tracked, server *roster.Server, told check.State) {
 	before := t.Server
 	t.Server = server
 	if before.ID != server.ID { // its first entry has gone, or a new one comes first
-		m.alerts.Restore(server.ID, m.alerts.Told(before.ID))
-		if !slices.ContainsFunc(m.roster.Servers, func(other *roster.Server) bool { return other.ID == before.ID }) {
-			m.alerts.Forget(before.ID)
+		m.alerts.Restore(server.ID, told)
+		if !t.old {
+			m.observe(t)
 		}
 	}
 	sameVerdict := before.Fixed.State == server.Fixed.State && before.Fixed.Reason == server.Fixed.Reason
-	if isNew || !sameVerdict || before.Fingerprint != server.Fingerprint {
+	if !sameVerdict || before.Fingerprint != server.Fingerprint {
+		t.memory.Worked = false // another package may have to be downloaded
 		m.restart(t)
-	} else if latest := time.Now().Add(server.Interval); server.Interval != before.Interval && t.due.After(latest) {
-		t.due = latest
+	} else if server.Interval != before.Interval {
+		t.due = earlier(t.due, time.Now().Add(server.Interval))
 	}
 	m.applyPause(t)
 }
@@ -115,9 +144,10 @@ func (m *Monitor) update(t *tracked, server *roster.Server, isNew bool) {
 // restart forgets what was learnt about a launch that has changed.
 func (m *Monitor) restart(t *tracked) {
 	t.abandon()
-	t.pause, t.notBefore, t.port = check.Reason{}, time.Time{}, portUnknown
-	t.confirming, t.inRound, t.inGrace, t.failures, t.memory.Modern = false, false, false, 0, false
+	t.pause, t.notBefore, t.port, t.retries = check.Reason{}, time.Time{}, portMemory{}, nil
+	t.confirming, t.asked, t.failures, t.memory.Modern = false, false, 0, false
 	if !t.Checkable() {
+		t.inRound, t.inGrace = false, false
 		m.show(t, t.Fixed)
 		return
 	}
@@ -129,5 +159,7 @@ func (m *Monitor) restart(t *tracked) {
 
 func samePlan(a, b edt.Plan) bool {
 	return a.Timeout == b.Timeout && slices.Equal(a.Scan, b.Scan) &&
-		slices.EqualFunc(a.Projects, b.Projects, func(x, y edt.Project) bool { return x.Name == y.Name && x.URL == y.URL })
+		slices.EqualFunc(a.Projects, b.Projects, func(x, y edt.Project) bool {
+			return x.Name == y.Name && x.URL == y.URL && maps.Equal(x.Headers, y.Headers)
+		})
 }

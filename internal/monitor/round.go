@@ -18,10 +18,11 @@ const (
 
 // A round lasts from the moment that servers fall due until each has an outcome.
 type round struct {
-	began time.Time // zero between rounds
-	total int
-	ended time.Time
-	took  time.Duration
+	number int
+	began  time.Time // zero between rounds
+	total  int
+	ended  time.Time
+	took   time.Duration
 }
 
 func (r *round) active() bool { return !r.began.IsZero() }
@@ -35,13 +36,16 @@ type edtJob struct {
 func (m *Monitor) beginRound(now time.Time) {
 	if !m.round.active() {
 		m.round.began, m.round.total, m.dirty = now, 0, true
+		m.round.number++
 	}
 }
 
+// enrol counts a server once a round: slow servers that took turns to fall due would
+// otherwise keep it open for ever.
 func (m *Monitor) enrol(t *tracked, now time.Time) {
 	m.beginRound(now)
-	if !t.inRound {
-		t.inRound = true
+	if t.lastRound != m.round.number {
+		t.inRound, t.lastRound = true, m.round.number
 		m.round.total++
 	}
 }
@@ -66,7 +70,7 @@ func (m *Monitor) startDue(plan *agenda) {
 		case plan.due(t.due):
 			t.due = plan.now.Add(t.Interval)
 			m.enrol(t, plan.now)
-			if !t.running() {
+			if !t.running() && !t.confirming {
 				t.checkAt(plan.now)
 			}
 			plan.wakeAt(t.due)
@@ -89,11 +93,15 @@ func (m *Monitor) startEDT(plan *agenda) {
 	}
 	m.beginRound(plan.now)
 	m.edt.running, m.edt.inRound = true, true
-	m.edt.due = plan.now.Add(cmp.Or(m.roster.Settings.Interval, settings.DefaultInterval))
+	m.edt.due = plan.now.Add(m.edtInterval())
 	m.workers.Go(func() {
 		report := m.config.Inspector.EDT(m.ctx, edtPlan)
 		m.post(func() { m.edt.report, m.edt.running, m.edt.inRound, m.dirty = report, false, false, true })
 	})
+}
+
+func (m *Monitor) edtInterval() time.Duration {
+	return cmp.Or(m.roster.Settings.Interval, settings.DefaultInterval)
 }
 
 func (m *Monitor) waitingFor() (count int) {
@@ -107,7 +115,7 @@ func (m *Monitor) waitingFor() (count int) {
 
 func (m *Monitor) endRound(now time.Time) {
 	if m.round.active() && m.waitingFor() == 0 && !m.edt.inRound {
-		m.round = round{ended: now.Round(0), took: now.Sub(m.round.began)}
+		m.round = round{number: m.round.number, ended: now.Round(0), took: now.Sub(m.round.began)}
 		m.dirty, m.saver.wanted = true, true
 	}
 }
@@ -136,6 +144,13 @@ func (m *Monitor) refresh(now time.Time) {
 		m.edt.due = later(now, m.round.ended.Add(rest))
 		m.edt.inRound = true
 	}
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
 }
 
 func later(a, b time.Time) time.Time {

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -46,20 +47,21 @@ func RealSenses() Senses {
 }
 
 type senseState struct {
-	ticks    int
-	lastTick time.Time
-	files    stamps
-	signIns  stamp
-	ports    []watchedPort
+	ticks      int
+	lastTick   time.Time
+	files      stamps
+	signIns    stamp
+	ports      []watchedPort
+	secondLook time.Time // at the loopback ports; zero if none is wanted
 	// Each of these is set while its poll is out, so that a slow one is not piled upon.
 	pollingFiles, pollingLocal, pollingRemote atomic.Bool
 }
 
 // sense runs on every tick, and reports whether it has given the monitor work. The polls
 // report only if they have found something.
-func (m *Monitor) sense() (woke bool) {
+func (m *Monitor) sense() (work bool) {
 	now := m.config.Senses.WallClock()
-	woke = now.Sub(m.senses.lastTick) > sleepGap
+	woke := now.Sub(m.senses.lastTick) > sleepGap
 	m.senses.lastTick = now
 	m.senses.ticks++
 	if m.roster == nil {
@@ -70,12 +72,14 @@ func (m *Monitor) sense() (woke bool) {
 	}
 	m.pollFiles(m.senses.ticks%networkTicks == 0)
 	if !m.roster.Settings.NoPortWatch {
-		m.pollPorts(true, &m.senses.pollingLocal)
+		m.pollPorts(true, func() { m.senses.secondLook = time.Now().Add(secondLookAfter) })
 		if m.senses.ticks%remoteTicks == 0 {
-			m.pollPorts(false, &m.senses.pollingRemote)
+			m.pollPorts(false, func() {})
 		}
 	}
-	return woke
+	// The history and the saver meet their problems on goroutines of their own.
+	m.dirty = m.dirty || !slices.Equal(m.storeProblems, m.config.Store.Problems())
+	return m.dirty
 }
 
 func (m *Monitor) poll(busy *atomic.Bool, work func()) {
@@ -116,7 +120,10 @@ func (m *Monitor) wake() {
 		t.old, t.seenWorking, t.confirming, t.failures = t.shown.Checked(), false, false, 0
 		t.inGrace = t.automatic()
 		t.due, t.soon = now.Add(afterWake), now.Add(afterWake)
-		if !t.pause.IsZero() && t.old {
+		// No check will tell the history that these are as they were before the sleep.
+		if !t.Checkable() {
+			m.show(t, t.Fixed)
+		} else if !t.pause.IsZero() {
 			m.show(t, status.Outcome{State: check.Skipped, Reason: t.pause})
 		}
 	}

@@ -15,6 +15,8 @@ import (
 const (
 	// confirmAfter is the pause before the recheck that confirms a worsening.
 	confirmAfter = 500 * time.Millisecond
+	// A Retry-After beyond longestConfirm is taken at its word, with no recheck.
+	longestConfirm = 10 * time.Second
 	// grace is how long after login or wake a server may take to come up.
 	grace      = 2 * time.Minute
 	graceRetry = 15 * time.Second
@@ -42,6 +44,7 @@ type tracked struct {
 	cancel    context.CancelFunc
 	endedAt   time.Time
 	inRound   bool
+	lastRound int // the number of the last round that it joined
 
 	memory      inspect.Memory
 	confirming  bool
@@ -49,7 +52,8 @@ type tracked struct {
 	retries     []time.Duration
 	seenWorking bool // since start or wake
 	inGrace     bool
-	port        portState
+	signedOut   bool // the user has been told
+	port        portMemory
 }
 
 func (t *tracked) running() bool { return t.cancel != nil }
@@ -89,6 +93,8 @@ func (m *Monitor) start(t *tracked) {
 			}
 			if !abandoned {
 				m.finish(t, outcome)
+			} else if t.soon.IsZero() && (t.inRound || t.asked) { // somebody has counted on this check since
+				t.checkAt(time.Now())
 			}
 		})
 	})
@@ -112,24 +118,31 @@ func (m *Monitor) finish(t *tracked, outcome status.Outcome) {
 	}
 	t.memory.Modern = outcome.Modern && outcome.State == check.OK
 	t.port.learn(outcome)
-	if cause := outcome.Reason.Cause; cause == check.CauseRateLimited || cause == check.CauseHTTP {
-		t.notBefore = now.Add(min(outcome.Reason.Wait, longestRetryAfter))
-	}
-	if !t.confirming && t.worsens(outcome) && !t.notBefore.After(now) {
-		t.confirming = true
-		t.checkAt(now.Add(confirmAfter))
+	wait := retryAfter(outcome.Reason)
+	t.notBefore = now.Add(wait)
+	if !t.confirming && t.worsens(outcome) && wait <= longestConfirm {
+		t.confirming, t.soon = true, now.Add(max(confirmAfter, wait))
 		return
 	}
 	t.confirming, t.asked, t.inRound = false, false, false
-	signedOut := outcome.Slip.Cause == status.CauseSignedOut && t.shown.Slip.Cause != status.CauseSignedOut
 	m.show(t, outcome)
 	m.reschedule(t, now)
-	if signedOut {
+	if outcome.SignedIn {
+		t.signedOut = false
+	} else if outcome.Slip.Cause == status.CauseSignedOut && !t.signedOut {
+		t.signedOut = true
 		m.tell(t, status.Change{Kind: status.SignedOut})
 	}
 	if outcome.Reason.Cause == check.CauseInUse {
 		m.pauseSingleClient(t)
 	}
+}
+
+func retryAfter(reason check.Reason) time.Duration {
+	if reason.Cause != check.CauseRateLimited && reason.Cause != check.CauseHTTP {
+		return 0
+	}
+	return min(reason.Wait, longestRetryAfter)
 }
 
 func (t *tracked) worsens(outcome status.Outcome) bool {
@@ -149,14 +162,19 @@ func (m *Monitor) show(t *tracked, outcome status.Outcome) {
 	if outcome.State == check.OK {
 		t.seenWorking, t.memory.Worked = true, true
 	}
-	m.alerts.Observe(time.Now(), status.Change{ID: t.ID, Label: t.Label, State: outcome.State, Reason: outcome.Reason})
+	m.observe(t)
 	m.config.Record(m.row(t))
+}
+
+func (m *Monitor) observe(t *tracked) {
+	m.alerts.Observe(time.Now(), status.Change{ID: t.ID, Label: t.Label, State: t.shown.State, Reason: t.shown.Reason})
 }
 
 func (m *Monitor) reschedule(t *tracked, now time.Time) {
 	t.inGrace = !t.seenWorking && t.shown.State.Failing() && now.Before(m.graceUntil)
 	if !t.shown.State.Failing() && t.shown.Reason.Cause != status.CauseOffline {
 		t.failures, t.retries = 0, nil
+		t.due = earlier(t.due, now.Add(t.Interval)) // the back-off is over
 		return
 	}
 	switch {
@@ -177,7 +195,7 @@ func (m *Monitor) reschedule(t *tracked, now time.Time) {
 // pauseSingleClient stops checking a server that our check competes with the user's client
 // for, unless the user has asked for it all the same.
 func (m *Monitor) pauseSingleClient(t *tracked) {
-	if !t.pause.IsZero() {
+	if !t.pause.IsZero() || m.choices.Servers[t.ID].SingleClient {
 		return
 	}
 	m.chooseFor(t, func(choice *store.ServerChoice) { choice.SingleClient = true })
@@ -193,7 +211,8 @@ func (m *Monitor) applyPause(t *tracked) {
 		return
 	}
 	if t.pause = pause; pause.IsZero() {
-		t.shown, t.due = status.Unchecked(check.Skipped, status.CausePending), time.Now()
+		t.shown = status.Unchecked(check.Skipped, status.CausePending)
+		t.due, t.soon, t.notBefore = time.Now(), time.Now(), time.Time{}
 		return
 	}
 	t.abandon()

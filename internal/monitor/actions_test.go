@@ -1,0 +1,258 @@
+package monitor
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/status"
+)
+
+func TestPausedServerIsLeftAlone(t *testing.T) {
+	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+		w.start()
+		w.SetAutomatic(idOf("a"), false)
+		w.set("a", stopped)
+		w.Refresh()
+		w.sleep(time.Hour)
+		w.pass(2 * interval)
+		w.shows("a paused")
+		if w.checked("a", 1); len(w.takeDials("a")) > 0 || !w.server("a").Paused {
+			t.Errorf("dialled, or not marked: %+v", w.server("a"))
+		}
+
+		w.set("a", working)
+		w.CheckNow(idOf("a"))
+		w.pass(time.Second)
+		w.shows("a ok")
+		w.pass(interval)
+		w.shows("a paused")
+		w.checked("a", 1)
+
+		w.SetAutomatic(idOf("a"), true)
+		w.pass(time.Second)
+		w.shows("a ok")
+		w.notified()
+	})
+}
+
+func TestClickWhileACancelledCheckCleansUpIsNotLost(t *testing.T) {
+	for name, click := range map[string]func(*world){
+		"resume":    func(w *world) { w.SetAutomatic(idOf("a"), true) },
+		"check now": func(w *world) { w.CheckNow(idOf("a")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, []entry.Entry{command("a"), command("slow")}, func(w *world) {
+				w.set("a", fake{takes: time.Hour, cleanUp: time.Second})
+				w.set("slow", fake{takes: time.Minute})
+				w.start()
+				w.SetAutomatic(idOf("a"), false)
+				w.set("a", working)
+				w.pass(100 * time.Millisecond)
+				click(w)
+				w.pass(2 * time.Second)
+				w.shows("a ok, slow checking")
+			})
+		})
+	}
+}
+
+func TestEDTScanSparesAServerOnceItIsPaused(t *testing.T) {
+	simulate(t, []entry.Entry{at("a", "http://localhost:8770/mcp")}, func(w *world) {
+		w.plan.Scan = []int{8770, 8771}
+		w.start()
+		w.pass(10 * time.Second)
+		w.SetAutomatic(idOf("a"), false)
+		w.pass(interval)
+		w.locked(func() {
+			if scan := w.edtPlans[len(w.edtPlans)-1].Scan; !slices.Equal(scan, []int{8771}) {
+				t.Errorf("scanned %v", scan)
+			}
+		})
+	})
+}
+
+func TestServerForOneClientIsPausedAndTheUserTold(t *testing.T) {
+	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+		w.set("a", failure(check.Skipped, check.CauseInUse))
+		w.start()
+		w.pass(2 * interval)
+		w.start()
+		w.pass(interval)
+		w.shows("a single-client")
+		w.checked("a", 2)
+		w.notified("a is no longer checked")
+
+		w.SetAutomatic(idOf("a"), true)
+		w.pass(interval + time.Minute)
+		w.shows("a in-use")
+		w.checked("a", 3)
+		w.notified()
+	})
+}
+
+func TestMutedServerShowsButDoesNotNotify(t *testing.T) {
+	simulate(t, []entry.Entry{local("a"), local("b")}, func(w *world) {
+		w.start()
+		w.SetMuted(idOf("a"), true)
+		w.set("a", stopped)
+		w.set("b", stopped)
+		w.ToolsChanged(idOf("a"), 3, 0)
+		w.pass(time.Minute)
+		w.shows("a dead, b dead")
+		w.notified("b is down")
+		w.SetMuted(idOf("a"), false)
+		w.pass(2 * time.Second)
+		w.notified("a is down")
+	})
+}
+
+func TestSnoozeEndsByItselfOrWhenResumed(t *testing.T) {
+	simulate(t, []entry.Entry{local("lasting"), local("blip")}, func(w *world) {
+		w.start()
+		w.Snooze(time.Now().Add(time.Hour))
+		w.set("lasting", stopped)
+		w.set("blip", stopped)
+		w.pass(time.Minute)
+		w.set("blip", working)
+		w.pass(59 * time.Minute)
+		w.notified()
+		w.pass(2 * time.Second)
+		if w.notified("lasting is down"); !w.snapshot().SnoozedUntil.IsZero() {
+			t.Error("still shown as snoozed")
+		}
+
+		w.Snooze(time.Now().Add(time.Hour))
+		w.set("blip", stopped)
+		w.pass(time.Minute)
+		w.Snooze(time.Time{})
+		w.pass(2 * time.Second)
+		w.notified("blip is down")
+	})
+}
+
+func TestToolChangesNotifyOnADropToNoneOrIfAsked(t *testing.T) {
+	simulate(t, []entry.Entry{local("a"), command("1c-edt")}, func(w *world) {
+		change := func(name string, before, after int, want ...string) {
+			t.Helper()
+			w.ToolsChanged(idOf(name), before, after)
+			w.pass(2 * time.Second)
+			w.notified(want...)
+		}
+		w.start()
+		change("a", 26, 3)
+		change("a", 3, 0, "a: 3 → 0 tools")
+		change("1c-edt", 50, 0)
+		change("removed", 3, 0)
+		w.edit(func() { w.settings.NotifyToolChanges = true })
+		change("a", 26, 3, "a: 26 → 3 tools")
+	})
+}
+
+func TestProjectIsCheckedOnlyWhileWatched(t *testing.T) {
+	inProject := func(name string) entry.Entry {
+		e := command(name)
+		e.Scope, e.Project = entry.Project, filepath.Join("src", name)
+		return e
+	}
+	a, b := inProject("a"), inProject("b")
+	simulate(t, []entry.Entry{a, b}, func(w *world) {
+		then := func(want string) {
+			t.Helper()
+			w.pass(time.Second)
+			w.shows(want)
+		}
+		w.start()
+		w.CheckNow(a.ID())
+		then("a project-not-watched, b project-not-watched")
+		w.checked("a", 0)
+		w.WatchProject(a.Project, true)
+		then("a ok, b project-not-watched")
+		w.WatchAllProjects(true)
+		then("a ok, b ok")
+		w.WatchProject(a.Project, false)
+		then("a project-not-watched, b ok")
+		w.start()
+		then("a project-not-watched, b ok")
+		w.pass(interval)
+		w.checked("a", 1)
+	})
+}
+
+func TestChoicesAndLastResultsSurviveARestart(t *testing.T) {
+	simulate(t, []entry.Entry{local("muted"), local("paused"), local("down")}, func(w *world) {
+		w.set("down", stopped)
+		w.start()
+		w.pass(5 * time.Second)
+		w.notified("down is down")
+		until, since := time.Now().Add(time.Hour), w.server("down").Since
+		w.SetMuted(idOf("muted"), true)
+		w.SetAutomatic(idOf("paused"), false)
+		w.Snooze(until)
+		w.pass(time.Second)
+		if stored := w.store.Choices(); !stored.Servers[idOf("muted")].Muted || !stored.SnoozedUntil.Equal(until) {
+			t.Errorf("a kill now would leave %+v", stored)
+		}
+
+		w.set("muted", fake{takes: time.Second})
+		w.create()
+		w.shows("muted ok old, paused paused, down dead old")
+		if icon := w.snapshot().Overall(); icon != check.Skipped {
+			t.Errorf("old results have made the icon %s", icon)
+		}
+		w.run()
+		w.shows("muted ok old, paused paused, down dead")
+		w.pass(time.Second)
+		w.shows("muted ok, paused paused, down dead")
+		if !w.server("muted").Muted || !w.snapshot().SnoozedUntil.Equal(until) || !w.server("down").Since.Equal(since) {
+			t.Errorf("got %+v", w.snapshot())
+		}
+		w.Snooze(time.Time{})
+		w.pass(time.Minute)
+		w.notified()
+		w.set("down", working)
+		w.pass(5 * time.Second)
+		w.notified("down is back")
+	})
+}
+
+func TestMonitoringGoesOnWithABadStore(t *testing.T) {
+	for cause, spoil := range map[check.Cause]func(*world){
+		status.CauseStoreFailed: func(w *world) { w.write("state", "a file where the folder should be") },
+		status.CauseStoreCorrupt: func(w *world) {
+			_ = os.Mkdir(w.path("state"), 0o700) // the write reports a failure
+			w.write("state/results.json", "{")
+		},
+	} {
+		t.Run(string(cause), func(t *testing.T) {
+			simulate(t, []entry.Entry{local("a"), local("b")}, func(w *world) {
+				spoil(w)
+				w.start()
+				w.SetAutomatic(idOf("b"), false)
+				w.set("a", stopped)
+				w.pass(5 * time.Second)
+				w.shows("a dead, b paused")
+				w.notified("a is down")
+				if !slices.ContainsFunc(w.snapshot().Problems, func(p entry.Problem) bool { return p.Reason.Cause == cause }) {
+					t.Errorf("problems: %+v", w.snapshot().Problems)
+				}
+			})
+		})
+	}
+}
+
+func TestStoreProblemBetweenRoundsShows(t *testing.T) {
+	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+		w.start()
+		w.pass(10 * time.Second)
+		w.store.Fail("history.db", errors.New("disk full"))
+		if w.pass(tick); len(w.snapshot().Problems) != 1 {
+			t.Errorf("problems: %+v", w.snapshot().Problems)
+		}
+	})
+}

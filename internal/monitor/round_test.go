@@ -1,0 +1,294 @@
+package monitor
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/edt"
+	"mcptray/internal/settings"
+	"mcptray/internal/status"
+)
+
+func TestRoundAtStartAndAtEachInterval(t *testing.T) {
+	simulate(t, []entry.Entry{local("a"), command("b"), local("often")}, func(w *world) {
+		w.settings.Servers = map[string]settings.Server{"often": {Interval: time.Minute}}
+		w.settings.StdioInterval = 2 * interval
+		w.start()
+		w.shows("a ok, b ok, often ok")
+		first := w.snapshot()
+		w.pass(interval - time.Second)
+		w.checked("a", 1)
+		w.checked("often", 5)
+		w.pass(time.Second)
+		w.checked("a", 1)
+		w.checked("b", 1)
+		w.pass(interval)
+		w.checked("b", 1)
+		if took := w.snapshot().RoundEnded.Sub(first.RoundEnded); took != 2*interval || first.Refreshing {
+			t.Errorf("the rounds ended %v apart; refreshing: %v", took, first.Refreshing)
+		}
+		w.notified()
+	})
+}
+
+func TestRoundEndsWithNothingToCheck(t *testing.T) {
+	off := local("off")
+	off.State = check.Off
+	simulate(t, []entry.Entry{off, local("ignored")}, func(w *world) {
+		w.settings.Servers = map[string]settings.Server{"ignored": {Ignore: true}}
+		w.start()
+		if s := w.snapshot(); s.Refreshing || s.RoundEnded.IsZero() || s.Overall() != check.Skipped {
+			t.Errorf("got %+v", s)
+		}
+		for _, name := range []string{"off", "ignored"} {
+			w.CheckNow(idOf(name))
+			w.Refresh()
+			w.pass(interval)
+			if w.checked(name, 0); len(w.takeDials(name)) > 0 {
+				t.Errorf("%s was dialled", name)
+			}
+		}
+	})
+}
+
+func TestEachRowUpdatesWhenItsOwnResultArrives(t *testing.T) {
+	simulate(t, []entry.Entry{command("slow"), local("quick")}, func(w *world) {
+		w.set("slow", fake{takes: 20 * time.Second})
+		w.start()
+		w.shows("slow checking, quick ok")
+		during, outdated := w.Snapshot()
+		if !during.Refreshing || during.Done != 1 || during.Total != 2 || !during.RoundEnded.IsZero() {
+			t.Errorf("during the round: %+v", during)
+		}
+		<-outdated
+		w.shows("slow ok, quick ok")
+		if after := w.snapshot(); after.Refreshing || after.RoundTook != 20*time.Second || during.Servers[0].State != check.Skipped {
+			t.Errorf("after the round: %+v; the earlier snapshot: %+v", after, during)
+		}
+	})
+}
+
+func TestRefreshesCoalesce(t *testing.T) {
+	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+		w.set("a", fake{takes: 2 * time.Second})
+		w.start()
+		w.pass(time.Minute)
+		w.checked("a", 1)
+		for range 100 {
+			w.Refresh()
+			w.pass(10 * time.Millisecond)
+		}
+		if !w.snapshot().Refreshing {
+			t.Error("no round is running")
+		}
+		w.pass(interval - 2*time.Second) // the schedule starts over from the refresh
+		w.checked("a", 1)
+	})
+}
+
+func TestFloodOfRefreshesLetsRoundsEndAndServersRest(t *testing.T) {
+	simulate(t, []entry.Entry{local("quick"), local("slow")}, func(w *world) {
+		w.set("slow", fake{takes: 9 * time.Second})
+		w.start()
+		for range 600 {
+			w.Refresh()
+			w.pass(100 * time.Millisecond)
+		}
+		if count := w.takeChecks("quick"); count > 25 {
+			t.Errorf("%d checks in a minute", count)
+		}
+		if ago := time.Since(w.snapshot().RoundEnded); ago > 11*time.Second {
+			t.Errorf("the last round ended %v ago", ago)
+		}
+	})
+}
+
+func TestSlowServersTakingTurnsCannotHoldARoundOpen(t *testing.T) {
+	simulate(t, []entry.Entry{local("a"), local("b"), command("broken")}, func(w *world) {
+		w.settings.Servers = map[string]settings.Server{"a": {Interval: 15 * time.Second}, "b": {Interval: 20 * time.Second}}
+		w.set("a", fake{takes: 14900 * time.Millisecond})
+		w.set("b", fake{takes: 19700 * time.Millisecond})
+		w.set("broken", crashing)
+		w.start()
+		w.pass(25 * time.Second)
+		w.notified("broken is down")
+	})
+}
+
+func TestWorseningIsConfirmedByOneRecheck(t *testing.T) {
+	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+		w.start()
+		w.checked("a", 1)
+		w.takeRecords()
+
+		w.set("a", crashing)
+		w.pass(interval)
+		w.shows("a ok")
+		w.set("a", working)
+		w.pass(time.Minute)
+		w.checked("a", 2)
+		w.notified()
+		if records := w.takeRecords(); !slices.Equal(records, []string{"cursor:a=ok"}) {
+			t.Errorf("recorded %q", records)
+		}
+
+		w.set("a", crashing)
+		w.pass(interval)
+		w.checked("a", 2)
+		w.shows("a dead")
+		w.notified("a is down")
+		since := w.server("a").Since
+		w.pass(interval)
+		w.checked("a", 1)
+		if w.notified(); !w.server("a").Since.Equal(since) {
+			t.Errorf("since moved from %v to %v", since, w.server("a").Since)
+		}
+	})
+}
+
+func TestStartMakesOneSummary(t *testing.T) {
+	rejected := local("rejected")
+	rejected.State = check.Dead
+	simulate(t, []entry.Entry{local("a"), command("b"), local("fine"), rejected}, func(w *world) {
+		w.set("a", stopped)
+		w.set("b", fake{outcome: crashing.outcome, takes: 4 * time.Second})
+		w.start()
+		w.pass(time.Minute)
+		w.notified("3 servers are down: a, b, rejected")
+	})
+}
+
+func TestFailingCommandBacksOffUntilItWorks(t *testing.T) {
+	simulate(t, []entry.Entry{command("a"), remote("b")}, func(w *world) {
+		w.set("a", crashing)
+		w.set("b", stopped)
+		w.start()
+		w.pass(time.Second)
+		w.checked("a", 2)
+		for _, minutes := range []time.Duration{5, 10, 20, 40, 60, 60} {
+			w.pass(minutes*time.Minute - time.Second)
+			w.checked("a", 0)
+			w.pass(time.Second)
+			w.checked("a", 1)
+		}
+		w.checked("b", 2+195/5) // a request costs too little to back off
+
+		w.set("a", working)
+		w.CheckNow(idOf("a"))
+		w.pass(time.Second)
+		w.checked("a", 1)
+		w.pass(interval)
+		w.checked("a", 1)
+	})
+}
+
+func limited(wait time.Duration) fake {
+	return fake{outcome: status.Outcome{State: check.Warn, Reason: check.Reason{Cause: check.CauseRateLimited, Wait: wait}}}
+}
+
+func TestRetryAfterIsHonoured(t *testing.T) {
+	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+		w.set("a", limited(20*time.Minute))
+		w.start()
+		w.shows("a warn")
+		w.set("a", working)
+		w.Refresh()
+		w.pass(20*time.Minute - time.Second)
+		if w.checked("a", 1); w.snapshot().Refreshing {
+			t.Error("the round waits for it")
+		}
+		w.pass(time.Second)
+		w.shows("a ok")
+	})
+}
+
+func TestCheckNowEndsARetryAfter(t *testing.T) {
+	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+		w.set("a", limited(time.Hour))
+		w.start()
+		w.set("a", working)
+		w.CheckNow(idOf("a"))
+		w.pass(time.Second)
+		w.checked("a", 2)
+		w.pass(interval)
+		w.checked("a", 1)
+	})
+}
+
+func TestShortRetryAfterIsWaitedOutBeforeAnyAlarm(t *testing.T) {
+	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+		w.start()
+		w.set("a", limited(3*time.Second))
+		w.CheckNow(idOf("a"))
+		w.pass(2900 * time.Millisecond)
+		w.checked("a", 2)
+		w.set("a", working)
+		w.pass(time.Minute)
+		w.checked("a", 1)
+		w.notified()
+	})
+}
+
+func TestEDTNeverNotifiesOrColoursTheIcon(t *testing.T) {
+	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+		w.plan.Projects = []edt.Project{{Name: "Shop"}}
+		w.set("Shop", failure(check.OK, ""))
+		w.start()
+		if open := w.snapshot().EDT.Open(); open != 1 {
+			t.Errorf("%d projects are open", open)
+		}
+		w.set("Shop", stopped)
+		w.pass(interval + time.Minute)
+		if s := w.snapshot(); s.EDT.Projects[0].State != check.Dead || s.Overall() != check.OK {
+			t.Errorf("the icon is %s with %+v", s.Overall(), s.EDT)
+		}
+		w.notified()
+	})
+}
+
+func TestEDTFollowsRefreshesAndEdits(t *testing.T) {
+	simulate(t, nil, func(w *world) {
+		scanned := func(want int) {
+			t.Helper()
+			w.locked(func() {
+				if len(w.edtPlans) != want {
+					t.Errorf("%d scans, want %d", len(w.edtPlans), want)
+				}
+			})
+		}
+		w.plan.Projects = []edt.Project{{Name: "Shop"}}
+		w.start()
+		w.Refresh()
+		w.pass(2 * time.Second)
+		scanned(2)
+		w.edit(func() { w.plan.Projects = []edt.Project{{Name: "Shop", Headers: map[string]string{"X": "1"}}} })
+		scanned(3)
+		w.edit(func() { w.settings.Interval = 15 * time.Second })
+		scanned(3)
+		w.pass(15 * time.Second)
+		scanned(4)
+		if w.edit(func() { w.plan = edt.Plan{} }); !w.snapshot().EDT.IsEmpty() {
+			t.Errorf("still shows %+v", w.snapshot().EDT)
+		}
+	})
+}
+
+func TestStoppingWaitsForChecksAndReleasesCallers(t *testing.T) {
+	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+		w.set("a", fake{takes: time.Hour, cleanUp: time.Second})
+		w.start()
+		if server := w.Server(idOf("a")); server == nil || w.Server("unknown") != nil {
+			t.Errorf("found %+v", server)
+		}
+		began := time.Now()
+		if w.stop(); time.Since(began) != time.Second {
+			t.Errorf("stopped after %v", time.Since(began))
+		}
+		if w.Refresh(); w.Server(idOf("a")) != nil {
+			t.Error("a stopped monitor has found a server")
+		}
+	})
+}

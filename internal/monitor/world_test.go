@@ -1,0 +1,300 @@
+package monitor
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/edt"
+	"mcptray/internal/inspect"
+	"mcptray/internal/mcptest"
+	"mcptray/internal/network"
+	"mcptray/internal/roster"
+	"mcptray/internal/settings"
+	"mcptray/internal/status"
+	"mcptray/internal/store"
+	"mcptray/internal/words"
+)
+
+func TestMain(m *testing.M) {
+	mcptest.ServeIfChild()
+	os.Exit(m.Run())
+}
+
+const interval = settings.DefaultInterval
+
+// A fake is how a server answers. The zero value works at once.
+type fake struct {
+	outcome status.Outcome
+	takes   time.Duration
+	cleanUp time.Duration // after a cancelled check
+	closed  bool          // to a dial
+}
+
+func failure(state check.State, cause check.Cause) fake {
+	return fake{outcome: status.Unchecked(state, cause)}
+}
+
+var (
+	working  = fake{}
+	stopped  = fake{outcome: status.Unchecked(check.Dead, check.CauseRefused), closed: true}
+	crashing = failure(check.Dead, check.CauseExited)
+)
+
+// The fakes' addresses are only names: nothing dials them.
+func local(name string) entry.Entry  { return at(name, "http://"+name+".localhost/mcp") }
+func remote(name string) entry.Entry { return at(name, "http://"+name+".invalid/mcp") }
+
+func at(name, url string) entry.Entry {
+	return entry.Entry{Name: name, Client: "cursor", Launch: entry.Launch{Transport: check.HTTP, URL: url}}
+}
+
+func command(name string) entry.Entry {
+	return entry.Entry{Name: name, Client: "cursor", Launch: entry.Launch{Transport: check.Stdio, Command: name}}
+}
+
+func idOf(name string) string { return local(name).ID() }
+
+// A world is everything around a monitor, on the clock of a synctest bubble.
+type world struct {
+	*Monitor
+	t       *testing.T
+	dir     string
+	store   *store.Store
+	atLogin bool
+	stop    func()
+	// load replaces the entries and settings below.
+	load func(context.Context, store.Choices) *roster.Roster
+
+	mu        sync.Mutex
+	entries   []entry.Entry
+	settings  settings.Settings
+	plan      edt.Plan
+	fakes     map[string]fake
+	network   network.State
+	slept     time.Duration
+	checks    map[string]int
+	dials     map[string][]time.Time
+	edtPlans  []edt.Plan
+	alerts    []string
+	recorded  []string
+	revisions int
+}
+
+func simulate(t *testing.T, entries []entry.Entry, story func(*world)) {
+	t.Helper()
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{t: t, dir: dir, entries: entries, stop: func() {}}
+		w.fakes, w.checks, w.dials = map[string]fake{}, map[string]int{}, map[string][]time.Time{}
+		defer func() { w.stop() }()
+		story(w)
+	})
+}
+
+func (w *world) locked(do func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	do()
+}
+
+func (w *world) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w *world) write(name, content string) {
+	w.t.Helper()
+	if err := os.WriteFile(w.path(name), []byte(content), 0o600); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// create makes a monitor in the place of the running one, as a new process would.
+func (w *world) create() {
+	w.stop()
+	w.store = store.Open(w.path("state"))
+	if err := w.store.Lock(); err != nil {
+		w.t.Fatal(err)
+	}
+	if w.load == nil {
+		w.load = w.build
+	}
+	w.Monitor = New(Config{
+		Load: w.load, Inspector: inspector{w}, Store: w.store, Senses: w.fakeSenses(), SignInDir: w.path("signins"), AtLogin: w.atLogin,
+		Announce: func(alert status.Alert) {
+			title, _ := words.English.Alert(alert)
+			w.locked(func() { w.alerts = append(w.alerts, title) })
+		},
+		Record: func(server status.Server) {
+			for _, use := range server.Uses {
+				w.locked(func() { w.recorded = append(w.recorded, use.ID+"="+string(server.State)) })
+			}
+		},
+	})
+}
+
+func (w *world) run() {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { w.Run(ctx) })
+	w.stop = sync.OnceFunc(func() {
+		cancel()
+		running.Wait()
+		w.store.Close()
+	})
+	w.pass(100 * time.Millisecond)
+}
+
+func (w *world) start() {
+	w.create()
+	w.run()
+}
+
+func (w *world) pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+func (w *world) build(_ context.Context, choices store.Choices) *roster.Roster {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	built := roster.Build(entry.Inventory{Entries: w.entries, Consulted: []string{w.path("config")}}, w.settings, choices)
+	built.EDT = w.plan
+	built.EDT.Scan = slices.Clone(w.plan.Scan)
+	for _, server := range built.Servers {
+		if !server.Pause(choices).IsZero() {
+			built.EDT.Spare(server.Target.URL)
+		}
+	}
+	return built
+}
+
+// edit changes the entries or settings, and gives the monitor the 3 s that it has to notice.
+func (w *world) edit(change func()) {
+	w.locked(change)
+	w.revisions++
+	w.write("config", strings.Repeat("x", w.revisions))
+	w.pass(3 * time.Second)
+}
+
+func (w *world) set(name string, f fake) { w.locked(func() { w.fakes[name] = f }) }
+
+func (w *world) fakeSenses() Senses {
+	return Senses{
+		PortOpen: func(_ context.Context, address string) (open bool) {
+			name, _, _ := strings.Cut(address, ".")
+			w.locked(func() { open, w.dials[name] = !w.fakes[name].closed, append(w.dials[name], time.Now()) })
+			return open
+		},
+		Network: func() (state network.State) {
+			w.locked(func() { state = w.network })
+			return state
+		},
+		WallClock: func() (now time.Time) {
+			w.locked(func() { now = time.Now().Add(w.slept) })
+			return now
+		},
+	}
+}
+
+type inspector struct{ *world }
+
+func (i inspector) Server(ctx context.Context, server *roster.Server, _ inspect.Memory) status.Outcome {
+	var f fake
+	i.locked(func() {
+		f = i.fakes[server.Name]
+		i.checks[server.Name]++
+	})
+	select {
+	case <-time.After(f.takes):
+	case <-ctx.Done():
+		time.Sleep(f.cleanUp)
+		return status.Unchecked(check.Skipped, check.CauseCancelled)
+	}
+	if f.outcome.At = time.Now(); f.outcome.State == "" {
+		f.outcome.State = check.OK
+	}
+	return f.outcome
+}
+
+func (i inspector) EDT(_ context.Context, plan edt.Plan) (report status.EDT) {
+	i.locked(func() {
+		i.edtPlans = append(i.edtPlans, plan)
+		for _, project := range plan.Projects {
+			report.Projects = append(report.Projects, status.EDTProject{Name: project.Name, Outcome: i.fakes[project.Name].outcome})
+		}
+	})
+	return report
+}
+
+func (w *world) snapshot() *status.Snapshot {
+	snapshot, _ := w.Snapshot()
+	return snapshot
+}
+
+func (w *world) server(name string) status.Server {
+	w.t.Helper()
+	servers := w.snapshot().Servers
+	i := slices.IndexFunc(servers, func(s status.Server) bool { return s.Name == name })
+	if i < 0 {
+		w.t.Fatalf("no server is named %s", name)
+	}
+	return servers[i]
+}
+
+// shows compares every row: its name, its state or, if skipped, its cause, and "old".
+func (w *world) shows(want string) {
+	w.t.Helper()
+	var rows []string
+	for _, server := range w.snapshot().Servers {
+		row := server.Name + " " + string(server.State)
+		if server.State == check.Skipped {
+			row = server.Name + " " + string(server.Reason.Cause)
+		}
+		if server.Old {
+			row += " old"
+		}
+		rows = append(rows, row)
+	}
+	if got := strings.Join(rows, ", "); got != want {
+		w.t.Fatalf("shows %q, want %q", got, want)
+	}
+}
+
+// notified compares the titles of the notifications since the last call.
+func (w *world) notified(want ...string) {
+	w.t.Helper()
+	var got []string
+	if w.locked(func() { got, w.alerts = w.alerts, nil }); !slices.Equal(got, want) {
+		w.t.Fatalf("notified %q, want %q", got, want)
+	}
+}
+
+// checked compares the number of a server's checks since the last call.
+func (w *world) checked(name string, want int) {
+	w.t.Helper()
+	if got := w.takeChecks(name); got != want {
+		w.t.Fatalf("%s was checked %d times, want %d", name, got, want)
+	}
+}
+
+func (w *world) takeChecks(name string) (count int) {
+	w.locked(func() { count, w.checks[name] = w.checks[name], 0 })
+	return count
+}
+
+func (w *world) takeDials(name string) (times []time.Time) {
+	w.locked(func() { times, w.dials[name] = w.dials[name], nil })
+	return times
+}
+
+func (w *world) takeRecords() (records []string) {
+	w.locked(func() { records, w.recorded = w.recorded, nil })
+	return records
+}
