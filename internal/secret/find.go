@@ -1,9 +1,10 @@
 package secret
 
 import (
-	"encoding/base64"
+	"encoding/json"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,12 +15,15 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-const secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credential|authorization|cookie|key\b|key_|dsn|\bp(?:ass|at)\b|_p(?:ass|at)\b|auth\b`
+const secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credential|authorization|bearer|cookie|keys?\b|key_|dsn|\bp(?:ass|at)\b|_p(?:ass|at)\b|auth\b`
+
+// Each of secretWords holds one of these.
+var secretStems = []string{"token", "secret", "pass", "pwd", "credential", "auth", "bearer", "cookie", "key", "dsn", "pat"}
 
 var (
 	secretName = pattern(`(?i)` + secretWords)
 	// namedValue finds name=value, name: value and "name":"value" with a secret's name.
-	namedValue  = pattern(`(?i)(?:` + secretWords + `)[\w-]*["']?\s*[=:]\s*["']?(?:(?:bearer|basic|token)\s+)?([^\s"';&,]+)`)
+	namedValue  = pattern(`(?i)(?:` + secretWords + `)[\w-]*\\?["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|\\"([^"]*)\\"|["']?(?:(?:bearer|basic|token)\s+)?([^\s"';&,]+))`)
 	embeddedURL = pattern(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"']+`)
 	// wellKnown finds secrets by their shape alone, such as those that a server loaded by itself.
 	wellKnown = pattern(`\b(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}`)
@@ -28,7 +32,11 @@ var (
 )
 
 // IsSecretName reports whether a variable, flag or key is named like a credential.
-func IsSecretName(name string) bool { return secretName().MatchString(name) }
+func IsSecretName(name string) bool {
+	// The pattern is too slow for every inherited variable of 2,000 servers.
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(name, stem) }) && secretName().MatchString(name)
+}
 
 // looksLikeToken tells a generated string from a word, a version or a package name.
 func looksLikeToken(word string) bool {
@@ -71,31 +79,70 @@ func isPath(text string) bool {
 	return strings.IndexAny(text, `/~.\`) == 0 || len(text) > 2 && text[1] == ':'
 }
 
-// addCredential remembers a value that is certainly secret.
+func isRelativePath(text string) bool {
+	rest := strings.TrimLeft(text, ".~")
+	return rest != text && strings.IndexAny(rest, `/\`) == 0
+}
+
+// isSwitch is true of the words that turn a feature on or off, whatever its name.
+func isSwitch(value string) bool {
+	return slices.Contains([]string{"true", "false", "none", "null"}, strings.ToLower(value))
+}
+
+func isSecretValue(name, value string) bool {
+	return !isOrdinary(value) || IsSecretName(name) && !isSwitch(value)
+}
+
+// addCredential remembers a value that is certainly secret, in every spelling that a
+// server is likely to give it back in.
 func (m *Mask) addCredential(value string) {
 	const shortestWorthMasking = 4
-	if value = strings.TrimSpace(value); len(value) >= shortestWorthMasking {
-		quoted := jsonEscaper.Replace(value)
-		m.values = append(m.values, value, quoted, url.QueryEscape(value), url.PathEscape(value))
+	if value = strings.TrimSpace(value); len(value) < shortestWorthMasking {
+		return
+	}
+	quoted := jsonEscaper.Replace(value)
+	strict, _ := json.Marshal(value) // also escapes < > and &
+	m.values = append(m.values, value, quoted, strings.ReplaceAll(quoted, "/", `\/`), string(strict[1:len(strict)-1]),
+		url.QueryEscape(value), url.PathEscape(value))
+	if strings.Contains(value, "\n") { // a report quotes a single line of what a server printed
+		for line := range strings.Lines(value) {
+			if line = strings.TrimSpace(line); !isOrdinary(line) {
+				m.addCredential(line)
+			}
+		}
 	}
 }
 
 var jsonEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
-// addValue remembers the value of a variable, header or query parameter, and any
-// secret inside it, since a server may echo only a part.
+// addValue remembers the value of a variable, header or argument, and any secret
+// inside it, since a server may echo only a part.
 func (m *Mask) addValue(name, value string) {
-	if !isOrdinary(value) || IsSecretName(name) && value != "true" && value != "false" {
+	if value = strings.TrimSpace(value); isSecretValue(name, value) {
 		m.addCredential(value)
 	}
-	if parts := strings.Fields(value); len(parts) > 1 {
-		for i, part := range parts {
-			if i > 0 && IsSecretName(name) && (len(parts) == 2 || !isOrdinary(part)) || looksLikeToken(part) {
-				m.addCredential(part)
-			}
+	m.addParts(name, value)
+	m.addEmbedded(value)
+}
+
+// addParts finds the token in "Bearer token", in a list of keys and among cookies.
+func (m *Mask) addParts(name, value string) {
+	parts := strings.FieldsFunc(value, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' })
+	if len(parts) < 2 && !strings.Contains(value, "=") {
+		return
+	}
+	isSecret := IsSecretName(name)
+	if _, afterScheme, _ := strings.Cut(value, " "); isSecret {
+		m.addCredential(afterScheme)
+	}
+	for _, part := range parts {
+		if isSecret && !isOrdinary(part) || looksLikeToken(part) {
+			m.addCredential(part)
+		}
+		if _, inner, _ := strings.Cut(part, "="); isSecret && !isOrdinary(inner) {
+			m.addCredential(inner)
 		}
 	}
-	m.addEmbedded(value)
 }
 
 func (m *Mask) addEmbedded(text string) {
@@ -106,86 +153,9 @@ func (m *Mask) addEmbedded(text string) {
 		m.hideURL(address)
 	}
 	for _, match := range namedValue().FindAllStringSubmatch(text, -1) {
-		m.addCredential(match[1])
-	}
-}
-
-// hideURL remembers a URL's secrets and returns it without them. It works on the text,
-// because a URL that does not parse has secrets too.
-func (m *Mask) hideURL(address string) string {
-	remember := func(part string) {
-		decoded, _ := url.QueryUnescape(part)
-		m.addCredential(part)
-		m.addCredential(decoded)
-	}
-	scheme, rest, hasScheme := strings.Cut(address, "://")
-	if hasScheme {
-		scheme += "://"
-	} else {
-		scheme, rest = "", address
-	}
-	rest, query, hasQuery := strings.Cut(rest, "?")
-	rest, _, _ = strings.Cut(rest, "#")
-	if at := strings.LastIndex(rest, "@"); at >= 0 && !strings.Contains(rest[:at+1], "/@") {
-		user, password, hasPassword := strings.Cut(rest[:at], ":")
-		if hasPassword {
-			scheme += user + ":"
-		} else {
-			password = user // a token in the user's place
-		}
-		remember(password)
-		m.addCredential(base64.StdEncoding.EncodeToString([]byte(rest[:at])))
-		scheme, rest = scheme+Hidden+"@", rest[at+1:]
-	}
-	segments := strings.Split(rest, "/")
-	for i, segment := range segments {
-		if i > 0 && looksLikeToken(segment) {
-			remember(segment)
-			segments[i] = Hidden
+		if value := strings.Join(match[1:], ""); !isSwitch(value) {
+			m.addCredential(value)
+			m.addParts("secret", value)
 		}
 	}
-	shown := scheme + strings.Join(segments, "/")
-	if !hasQuery {
-		return shown
-	}
-	pairs := strings.Split(query, "&")
-	for i, pair := range pairs {
-		name, value, hasValue := strings.Cut(pair, "=")
-		pairs[i] = name + "=" + Hidden
-		if !hasValue {
-			value, pairs[i] = name, Hidden
-		}
-		if !isOrdinary(value) || IsSecretName(name) {
-			remember(value)
-		}
-	}
-	return shown + "?" + strings.Join(pairs, "&")
-}
-
-// hideArgument remembers the secrets in an argument and returns it without those that
-// its position gives away; Mask.Text removes the rest.
-func (m *Mask) hideArgument(previous, arg string) string {
-	afterFlag := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(arg, "-")
-	if afterFlag && IsSecretName(previous) && !strings.Contains(arg, "://") {
-		m.addValue(previous, arg)
-		return Hidden
-	}
-	if cut := strings.IndexAny(arg, "=:"); cut > 0 {
-		name := arg[:cut]
-		carriesValue := previous == "-e" || previous == "--env" || previous == "-H" || strings.HasPrefix(previous, "--header")
-		if carriesValue || IsSecretName(name) && !strings.ContainsAny(name, " {") && !strings.Contains(arg, "://") {
-			m.addValue(name, arg[cut+1:])
-			return arg[:cut+1] + Hidden
-		}
-	}
-	m.addEmbedded(arg)
-	for word := range strings.FieldsFuncSeq(arg, func(r rune) bool { return strings.ContainsRune(` =,"'`, r) }) {
-		if !isPath(word) && !strings.Contains(word, "://") && looksLikeToken(strings.ReplaceAll(word, "/", "+")) {
-			m.addCredential(word)
-		}
-	}
-	if !strings.Contains(arg, "://") {
-		return arg
-	}
-	return embeddedURL().ReplaceAllStringFunc(arg, m.hideURL)
 }

@@ -4,7 +4,6 @@
 package secret
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -19,16 +18,19 @@ const Hidden = "***"
 // A Mask hides the secrets of one server. The zero value hides only what has a
 // well-known shape.
 type Mask struct {
-	values []string // longest first, so that a part never breaks up its whole
+	values []string
 }
 
 // For gives the mask for an entry, and its launch with the secrets hidden.
 func For(e entry.Entry) (Mask, entry.Launch) {
 	var m Mask
 	for _, value := range e.Secrets {
-		if !isPath(value) && !strings.Contains(value, "://") && !isOrdinary(value) {
+		// Only the secret parts of an address or a relative path go, or no endpoint built
+		// from a variable could be shown.
+		if !strings.Contains(value, "://") && !isRelativePath(value) && !isSwitch(value) {
 			m.addCredential(value)
 		}
+		m.addEmbedded(value)
 	}
 	if e.Transport == check.Stdio {
 		for _, pair := range e.Inherited {
@@ -43,7 +45,8 @@ func For(e entry.Entry) (Mask, entry.Launch) {
 	// A command is split as well, for those who write its arguments inside it.
 	words := m.hideArguments(strings.Split(e.Command, " "))
 	shown.Command, shown.Args = strings.Join(words, " "), m.hideArguments(e.Args)
-	m.sort()
+	m.addCommandLine(e.Command)
+	m.compact()
 
 	shown.Command, shown.Cwd, shown.URL = m.hide(shown.Command), m.hide(shown.Cwd), m.hide(shown.URL)
 	for i, arg := range shown.Args {
@@ -64,37 +67,50 @@ func (m *Mask) hideValues(values map[string]string) map[string]string {
 	return hidden
 }
 
-func (m *Mask) hideArguments(args []string) []string {
-	shown := make([]string, len(args))
-	previous := ""
-	for i, arg := range args {
-		shown[i] = m.hideArgument(previous, arg)
-		if strings.Contains(arg, " -") { // a whole command line, as after sh -c
-			m.hideArguments(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(arg)))
-		}
-		previous = arg
-	}
-	return shown
-}
-
-func (m *Mask) sort() {
-	slices.SortFunc(m.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	m.values = slices.Compact(m.values)
+func (m *Mask) compact() {
+	slices.Sort(m.values)
+	m.values = slices.Clone(slices.Compact(m.values))
 }
 
 // With returns a mask that also hides a credential.
 func (m Mask) With(credential string) Mask {
 	m.values = slices.Clone(m.values)
 	m.addCredential(credential)
-	m.sort()
+	m.compact()
 	return m
 }
 
+// hide finds every secret before it replaces any: two may overlap, and replacing one
+// would leave the rest of the other showing.
 func (m Mask) hide(text string) string {
+	var covered []bool
 	for _, value := range m.values {
-		text = strings.ReplaceAll(text, value, Hidden)
+		for from, end := 0, 0; ; from++ {
+			at := strings.Index(text[from:], value)
+			if at < 0 {
+				break
+			}
+			if covered == nil {
+				covered = make([]bool, len(text))
+			}
+			from += at
+			for end = max(end, from); end < from+len(value); end++ {
+				covered[end] = true
+			}
+		}
 	}
-	return text
+	if covered == nil {
+		return text
+	}
+	var shown strings.Builder
+	for i, isCovered := range covered {
+		if !isCovered {
+			shown.WriteByte(text[i])
+		} else if i == 0 || !covered[i-1] {
+			shown.WriteString(Hidden)
+		}
+	}
+	return shown.String()
 }
 
 // Known hides this server's own secrets in long text that is not an error report,
@@ -118,7 +134,7 @@ func (m Mask) Text(text string) string {
 func (m Mask) Reason(r check.Reason) check.Reason {
 	const subjectLimit, textLimit = 200, 240
 	if strings.Contains(r.Subject, "://") {
-		r.Subject = embeddedURL().ReplaceAllStringFunc(r.Subject, new(Mask).hideURL)
+		r.Subject = embeddedURL().ReplaceAllStringFunc(m.hide(r.Subject), new(Mask).hideURL)
 	}
 	r.Subject, r.Text = plain.Line(m.Text(r.Subject), subjectLimit), plain.Line(m.Text(r.Text), textLimit)
 	return r

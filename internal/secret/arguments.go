@@ -1,0 +1,75 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"mcptray/internal/plain"
+)
+
+func (m *Mask) hideArguments(args []string) []string {
+	shown := make([]string, len(args))
+	for i, arg := range args {
+		shown[i] = m.hideArgument(args[:i], arg)
+		m.addCommandLine(arg)
+	}
+	return shown
+}
+
+// addCommandLine remembers the secrets in a whole command line, as after sh -c.
+func (m *Mask) addCommandLine(text string) {
+	if strings.Contains(text, " ") {
+		if words := plain.Words(text); len(words) > 1 {
+			m.hideArguments(words)
+		}
+	}
+}
+
+// The flags whose argument is a variable or a header, with its value.
+var (
+	envFlags    = []string{"-e", "--env"}
+	headerFlags = []string{"-H", "--header", "--headers"}
+)
+
+func carriesValue(flag string) bool {
+	return slices.Contains(envFlags, flag) || slices.Contains(headerFlags, flag)
+}
+
+// hideArgument remembers the secrets in an argument and returns it without those that
+// its position gives away; Mask.hide removes the rest.
+func (m *Mask) hideArgument(before []string, arg string) string {
+	back := func(steps int) string {
+		if len(before) < steps {
+			return ""
+		}
+		return before[len(before)-steps]
+	}
+	previous := back(1)
+	if flag, pair, joined := strings.Cut(arg, "="); joined && carriesValue(flag) {
+		return flag + "=" + m.hideArgument([]string{flag}, pair)
+	}
+	m.addEmbedded(arg)
+	isValue := !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "://") && !strings.ContainsAny(previous, "=:")
+	afterSecretFlag := strings.HasPrefix(previous, "-") && !strings.HasPrefix(previous, "--no-") && IsSecretName(previous)
+	afterHeaderName := slices.Contains(headerFlags, back(2)) && !strings.HasPrefix(previous, "-") && !strings.Contains(previous, ".")
+	if isValue && (afterSecretFlag || afterHeaderName) {
+		m.addValue(previous, arg)
+		return Hidden
+	}
+	if cut := strings.IndexAny(arg, "=:"); cut > 0 {
+		name := arg[:cut]
+		if carriesValue(previous) || IsSecretName(name) && !strings.ContainsAny(name, " {") && !strings.Contains(arg, "://") {
+			m.addValue(name, arg[cut+1:])
+			return arg[:cut+1] + Hidden
+		}
+	}
+	for word := range strings.FieldsFuncSeq(arg, func(r rune) bool { return strings.ContainsRune(` =,"'`, r) }) {
+		if !isPath(word) && !strings.Contains(word, "://") && looksLikeToken(strings.ReplaceAll(word, "/", "+")) {
+			m.addCredential(word)
+		}
+	}
+	if !strings.Contains(arg, "://") {
+		return arg
+	}
+	return embeddedURL().ReplaceAllStringFunc(arg, m.hideURL)
+}

@@ -1,0 +1,65 @@
+package secret
+
+import (
+	"flag"
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+)
+
+// The flags are parsed later, so the command line can still choose others.
+func init() {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "1000")
+	_ = flag.Set("rapid.nofailfile", "true")
+}
+
+// hidingPlaces are where people put a secret.
+var hidingPlaces = []func(secret string) entry.Entry{
+	func(s string) entry.Entry { return withEnv("VALUE", s) },
+	func(s string) entry.Entry { return withHeader("x-value", s) },
+	func(s string) entry.Entry { return withHeader("authorization", "bearer "+s) },
+	func(s string) entry.Entry {
+		return remote("https://" + url.UserPassword("me", s).String() + "@host/mcp")
+	},
+	func(s string) entry.Entry { return remote("https://host/mcp?q=" + url.QueryEscape(s)) },
+	func(s string) entry.Entry {
+		return command("postgres://" + url.UserPassword("me", s).String() + "@host")
+	},
+	func(s string) entry.Entry { return command("--token", s) },
+	func(s string) entry.Entry { return command("--password=" + s) },
+	func(s string) entry.Entry { return command("-e", "value="+s) },
+	func(s string) entry.Entry {
+		e := command("--value", s)
+		e.Secrets = []string{s}
+		return e
+	},
+}
+
+// The letters of a secret occur nowhere else, so that a single one showing is a leak.
+const secretLetters = "QZЖ"
+
+func TestNoPartOfASecretShows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		secret := rapid.StringMatching(`[QZЖ][QZЖ0-9 +=@#?&%:;,./"'\\_-]{8,40}[QZЖ]`).Filter(func(s string) bool {
+			return !strings.Contains(s, "://")
+		}).Draw(t, "secret")
+		place := rapid.IntRange(0, len(hidingPlaces)-1).Draw(t, "place")
+		noise := rapid.StringMatching(`[a-f :="\n]{0,260}`)
+		echo := noise.Draw(t, "before") + secret + noise.Draw(t, "after") + secret
+
+		mask, launch := For(hidingPlaces[place](secret))
+		reason := mask.Reason(check.Reason{Subject: echo, Text: echo})
+		for _, shown := range []string{fmt.Sprint(launch), mask.Text(echo), mask.Known(echo), reason.Subject, reason.Text} {
+			if strings.ContainsAny(shown, secretLetters) {
+				t.Fatalf("shows %q", shown)
+			}
+		}
+	})
+}
