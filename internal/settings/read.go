@@ -8,16 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"gopkg.in/yaml.v3"
-
 	"mcptray/internal/check"
 	"mcptray/internal/clients"
+	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/status"
 )
@@ -31,46 +28,42 @@ type File struct {
 	lastGood Settings
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
 // Read gives the settings and what is wrong with them. A bad key costs only itself; a
 // file that does not parse leaves the last good settings in force.
 func (f *File) Read() (Settings, []entry.Problem) {
-	root, err := parse(f.Path)
-	if errors.Is(err, fs.ErrNotExist) && !f.Required {
-		err = nil
+	data, err := readFile(f.Path)
+	if err != nil && (f.Required || !errors.Is(err, fs.ErrNotExist)) {
+		return f.unreadable(0, check.Reason{Cause: status.CauseBadSettings, Text: err.Error()})
 	}
-	if err != nil {
-		problem := entry.Problem{File: f.Path, Unreadable: true, Reason: check.Reason{Cause: status.CauseBadSettings, Text: err.Error()}}
-		if found := yamlLine.FindStringSubmatch(err.Error()); found != nil {
-			problem.Line, _ = strconv.Atoi(found[1])
-			problem.Reason.Text = err.Error()[len(found[0]):]
-		}
-		return f.lastGood, []entry.Problem{problem}
+	parsed, mistake := document.Parse(data, document.YAML, nil)
+	if mistake != nil {
+		return f.unreadable(mistake.Line, mistake.Reason)
 	}
 	r := reader{path: f.Path}
 	f.lastGood = Settings{}
-	if len(root.Content) > 0 {
-		r.top(&f.lastGood)("", root.Content[0])
-	}
+	r.top(&f.lastGood)("", parsed.Root)
 	return f.lastGood, r.problems
 }
 
-func parse(path string) (root yaml.Node, err error) {
+func (f *File) unreadable(line int, reason check.Reason) (Settings, []entry.Problem) {
+	return f.lastGood, []entry.Problem{{File: f.Path, Line: line, Unreadable: true, Reason: reason}}
+}
+
+// readFile leaves the path out of its errors, since the problem names it.
+func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return root, errors.Unwrap(err)
+		return nil, errors.Unwrap(err)
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	if err != nil {
-		return root, errors.Unwrap(err)
+		return nil, errors.Unwrap(err)
 	}
 	if len(data) > maxFileBytes {
-		return root, errors.New("larger than 1 MiB")
+		return nil, errors.New("larger than 1 MiB")
 	}
-	err = yaml.Unmarshal(data, &root)
-	return root, err
+	return data, nil
 }
 
 // A reader walks the document and collects what it cannot use.
@@ -80,10 +73,10 @@ type reader struct {
 }
 
 // A field stores the value found under a key.
-type field func(key string, value *yaml.Node)
+type field func(key string, value *document.Node)
 
 func (r *reader) top(s *Settings) field {
-	milliseconds := func(text string) (time.Duration, error) { return ParseDuration(text+"ms", MinInterval) }
+	milliseconds := func(text string) (time.Duration, error) { return parseIn("ms", text, MinInterval) }
 	return r.section(map[string]field{
 		"interval":          r.interval(&s.Interval),
 		"intervalMs":        scalar(r, &s.Interval, milliseconds, "300000 (≥ 15000)"),
@@ -106,13 +99,13 @@ func (r *reader) top(s *Settings) field {
 			"scan":    r.offSwitch(&s.EDT.NoScan),
 			"timeout": r.timeout(&s.EDT.Timeout),
 		}),
-		"servers": r.mapping(func(path string, name, value *yaml.Node) {
+		"servers": r.mapping(func(path string, pair document.Field) {
 			if s.Servers == nil {
 				s.Servers = map[string]Server{}
 			}
-			server := s.Servers[name.Value]
-			r.server(&server)(path, value)
-			s.Servers[name.Value] = server
+			var server Server
+			r.server(&server)(path, pair.Value)
+			s.Servers[pair.Key] = server
 		}),
 	})
 }
@@ -131,55 +124,52 @@ func (r *reader) server(s *Server) field {
 	})
 }
 
-func (r *reader) report(at *yaml.Node, cause check.Cause, key, example string) {
+func (r *reader) report(line int, cause check.Cause, key, example string) {
 	r.problems = append(r.problems, entry.Problem{
-		File: r.path, Line: at.Line, Unreadable: true, Reason: check.Reason{Cause: cause, Subject: key, Text: example},
+		File: r.path, Line: line, Unreadable: true, Reason: check.Reason{Cause: cause, Subject: key, Text: example},
 	})
 }
 
-// mapping visits each pair. A key with no value counts as absent.
-func (r *reader) mapping(visit func(path string, key, value *yaml.Node)) field {
-	return func(path string, node *yaml.Node) {
-		if node.Kind != yaml.MappingNode {
-			if node.ShortTag() != "!!null" {
-				r.report(node, status.CauseBadSetting, cmp.Or(path, filepath.Base(r.path)), "key: value")
-			}
-			return
+// mapping visits each pair.
+func (r *reader) mapping(visit func(path string, pair document.Field)) field {
+	return func(path string, node *document.Node) {
+		if !node.Is(document.Map) && !node.Is(document.Null) {
+			r.report(node.Line, status.CauseBadSetting, cmp.Or(path, filepath.Base(r.path)), "key: value")
 		}
-		for pair := range slices.Chunk(node.Content, 2) {
-			if value := cmp.Or(pair[1].Alias, pair[1]); value.ShortTag() != "!!null" {
-				visit(strings.TrimPrefix(path+"."+pair[0].Value, "."), pair[0], value)
-			}
+		for _, pair := range node.Fields() {
+			visit(strings.TrimPrefix(path+"."+pair.Key, "."), pair)
 		}
 	}
 }
 
+// section takes a known key with no value as absent. An unknown one is reported even
+// then: {ignore:true}, with no space, is such a key.
 func (r *reader) section(fields map[string]field) field {
-	return r.mapping(func(path string, key, value *yaml.Node) {
-		if store, known := fields[key.Value]; known {
-			store(path, value)
-		} else {
-			r.report(key, status.CauseUnknownSetting, path, "")
+	return r.mapping(func(path string, pair document.Field) {
+		if store, known := fields[pair.Key]; !known {
+			r.report(pair.Line, status.CauseUnknownSetting, path, "")
+		} else if !pair.Value.Is(document.Null) {
+			store(path, pair.Value)
 		}
 	})
 }
 
 func scalar[T any](r *reader, into *T, parse func(string) (T, error), example string) field {
-	return func(key string, node *yaml.Node) {
-		if value, err := parse(node.Value); err == nil && node.Kind == yaml.ScalarNode {
+	return func(key string, node *document.Node) {
+		if value, err := parse(node.Text); err == nil && (node.IsScalar() || node.Text == "~") {
 			*into = value
 		} else {
-			r.report(node, status.CauseBadSetting, key, example)
+			r.report(node.Line, status.CauseBadSetting, key, example)
 		}
 	}
 }
 
 // list also takes a single value for a list of one.
 func list[T any](r *reader, into *[]T, parse func(string) (T, error), example string) field {
-	return func(key string, node *yaml.Node) {
-		items := node.Content
-		if node.Kind != yaml.SequenceNode {
-			items = []*yaml.Node{node}
+	return func(key string, node *document.Node) {
+		items := node.Items()
+		if !node.Is(document.List) {
+			items = []*document.Node{node}
 		}
 		for _, item := range items {
 			var value T
@@ -208,9 +198,9 @@ func (r *reader) offSwitch(off *bool) field {
 }
 
 func (r *reader) listen(into *string) field {
-	return func(key string, node *yaml.Node) {
-		if _, err := ParseListen(node.Value); errors.Is(err, ErrNotLoopback) {
-			r.report(node, status.CauseNotLoopback, node.Value, "")
+	return func(key string, node *document.Node) {
+		if _, err := ParseListen(node.Text); errors.Is(err, ErrNotLoopback) {
+			r.report(node.Line, status.CauseNotLoopback, node.Text, "")
 		} else {
 			scalar(r, into, ParseListen, "127.0.0.1:7391")(key, node)
 		}
@@ -242,9 +232,14 @@ const boolExample = "true, false"
 
 var errBadValue = errors.New("bad value")
 
-func parseBool(text string) (value bool, err error) {
-	err = yaml.Unmarshal([]byte(text), &value) // also takes yes, no, on and off
-	return value, err
+func parseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, errBadValue
 }
 
 func parseLanguage(text string) (string, error) {

@@ -67,7 +67,8 @@ type Server struct {
 	ClientID          string // for a sign-in server that registers no clients
 }
 
-// For gives an entry's own settings; those under its id win over those under its name.
+// For gives an entry's own settings; those under its id win over those under its name,
+// except that either can ignore it.
 func (s Settings) For(e entry.Entry) Server {
 	server := s.Servers[e.Name]
 	if len(s.Servers) == 0 {
@@ -92,10 +93,15 @@ func DefaultPath() string {
 
 // ParseDuration reads 90s, 5m or bare seconds, and wants at least minimum.
 func ParseDuration(text string, minimum time.Duration) (time.Duration, error) {
-	duration, err := time.ParseDuration(text)
-	if err != nil {
-		duration, err = time.ParseDuration(text + "s")
+	return parseIn("s", text, minimum)
+}
+
+// parseIn gives the unit only to a bare number: 1h30 does not mean 1h30s.
+func parseIn(unit, text string, minimum time.Duration) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += unit
 	}
+	duration, err := time.ParseDuration(text)
 	switch {
 	case err != nil || duration <= 0 || duration > math.MaxInt64/16: // room for the back-off to multiply it
 		return 0, errors.New("expected a duration such as 90s, 5m or 30")
@@ -137,7 +143,7 @@ func ParseListen(text string) (string, error) {
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return "", errors.New("expected an address such as 127.0.0.1:7391")
 	}
-	if host == "localhost" {
+	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
 	if address, err := netip.ParseAddr(host); err != nil || !address.IsLoopback() {
