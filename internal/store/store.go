@@ -4,7 +4,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -17,7 +16,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/entry"
@@ -49,17 +47,18 @@ func DefaultDir() string {
 // A Store is the state folder. It only reads until Lock makes it the one writer.
 // With no folder it keeps nothing.
 type Store struct {
-	dir  string
-	lock *flock.Flock
+	dir string
 
 	mu       sync.Mutex
+	lock     *flock.Flock
+	vetted   map[string]bool // files read under the lock, and so known not to be newer or damaged
 	frozen   map[string]bool // files that must not be overwritten
 	problems map[string]check.Reason
 }
 
 // Open touches nothing on disk.
 func Open(dir string) *Store {
-	return &Store{dir: dir, frozen: map[string]bool{}, problems: map[string]check.Reason{}}
+	return &Store{dir: dir, vetted: map[string]bool{}, frozen: map[string]bool{}, problems: map[string]check.Reason{}}
 }
 
 // ErrLocked means that another mcptray is the writer.
@@ -68,7 +67,7 @@ var ErrLocked = errors.New("mcptray is already running")
 // Lock takes the instance lock, which the system releases however we end. It fails
 // only with ErrLocked: a folder that cannot be written is a Problem.
 func (s *Store) Lock() error {
-	if s.dir == "" {
+	if s.dir == "" || s.isWriter() {
 		return nil
 	}
 	lock := flock.New(s.Path("instance.lock"))
@@ -83,15 +82,27 @@ func (s *Store) Lock() error {
 		s.Fail("", err)
 		return nil
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.lock = lock
 	return nil
 }
 
-// Close releases the lock.
+// Close releases the lock, and with it the right to write.
 func (s *Store) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.lock != nil {
 		_ = s.lock.Close()
+		s.lock = nil
+		clear(s.vetted)
 	}
+}
+
+func (s *Store) isWriter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lock != nil
 }
 
 // Path is where a file of the store lies.
@@ -124,6 +135,8 @@ func (s *Store) note(name string, reason check.Reason, freeze bool) {
 func failure(err error) check.Reason {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return check.Reason{Cause: status.CauseStoreFailed, Text: err.Error()}
 }
@@ -139,10 +152,16 @@ func (s *Store) LeaveNewer(name string) {
 // SetAside renames a damaged file, so that a fresh one can take its place.
 func (s *Store) SetAside(name string) {
 	if !s.CanWrite(name) {
-		s.Fail(name, errors.New("damaged"))
+		s.note(name, failure(errors.New("damaged")), false)
 		return
 	}
-	aside := name + ".damaged-" + time.Now().Format("20060102-150405.000")
+	var aside string
+	for at := time.Now(); ; at = at.Add(time.Second) { // a rename would replace an earlier one
+		aside = name + ".damaged-" + at.Format("20060102-150405")
+		if _, err := os.Lstat(s.Path(aside)); err != nil {
+			break
+		}
+	}
 	if err := os.Rename(s.Path(name), s.Path(aside)); err != nil {
 		s.Fail(name, err)
 		return
@@ -160,6 +179,7 @@ func load[T any](s *Store, name string) (nothing T) {
 	if s.dir == "" {
 		return nothing
 	}
+	s.vet(name)
 	data, err := os.ReadFile(s.Path(name))
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -180,14 +200,25 @@ func load[T any](s *Store, name string) (nothing T) {
 	return file.Data
 }
 
+// vet notes that a file is being read, and reports whether the writer had read it before.
+func (s *Store) vet(name string) (already bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	already, s.vetted[name] = s.vetted[name], s.lock != nil
+	return already
+}
+
 // save replaces a file in one step, so that a crash leaves the old one or the new.
 func save[T any](s *Store, name string, content T) {
+	if s.CanWrite(name) && !s.vet(name) {
+		load[T](s, name)
+	}
 	if !s.CanWrite(name) {
 		return
 	}
 	data, err := json.Marshal(envelope[T]{Version: FormatVersion, Data: content})
 	if err == nil {
-		err = atomic.WriteFile(s.Path(name), bytes.NewReader(data))
+		err = replace(s.Path(name), data)
 	}
 	s.Wrote(name, err)
 }
