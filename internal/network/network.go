@@ -4,6 +4,7 @@ package network
 
 import (
 	"net"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,11 +29,14 @@ func Look() State {
 	}
 	var links []link
 	for _, candidate := range interfaces {
-		if candidate.Flags&(net.FlagUp|net.FlagRunning|net.FlagLoopback) != net.FlagUp|net.FlagRunning || hasPrefix(candidate.Name, hostOnly) {
+		if candidate.Flags&(net.FlagUp|net.FlagRunning|net.FlagLoopback) != net.FlagUp|net.FlagRunning {
 			continue
 		}
 		found := link{name: candidate.Name}
-		addresses, _ := candidate.Addrs()
+		addresses, err := candidate.Addrs()
+		if err != nil {
+			return State{}
+		}
 		for _, address := range addresses {
 			if network, ok := address.(*net.IPNet); ok {
 				found.addresses = append(found.addresses, network.IP)
@@ -45,8 +49,10 @@ func Look() State {
 
 var (
 	// hostOnly interfaces lead to containers and virtual machines, and are up on an aeroplane too.
-	hostOnly = []string{"docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "podman", "lxc", "lxd", "cni", "bridge1",
+	hostOnly = []string{"docker", "veth", "virbr", "vmnet", "vboxnet", "podman", "lxc", "lxd", "cni", "bridge1",
 		"vEthernet (WSL", "vEthernet (Default", "VMware", "VirtualBox"}
+	// Docker names a bridge by its network's id; br-lan and the like are real networks.
+	dockerBridge = regexp.MustCompile(`^br-[0-9a-f]{12}$`)
 	// A tunnel coming up is a change of network, but it is no network by itself.
 	tunnels = []string{"tun", "utun", "wg", "tailscale", "Tailscale", "zt"}
 )
@@ -55,6 +61,9 @@ func judge(links []link) State {
 	state := State{Offline: true}
 	var seen []string
 	for _, l := range links {
+		if hasPrefix(l.name, hostOnly) || dockerBridge.MatchString(l.name) {
+			continue
+		}
 		for _, address := range l.addresses {
 			if !address.IsGlobalUnicast() { // private ranges pass: a LAN is a network
 				continue

@@ -21,11 +21,12 @@ import (
 // Timeout bounds a shell whose start-up files hang.
 const Timeout = 5 * time.Second
 
-// The markers set the variables apart from whatever the start-up files print.
+// The markers set the variables apart from whatever the start-up files print. The script
+// is one command, so that no hook of the shell can print between them.
 const (
 	beginMarker = "mcptray-begin"
 	endMarker   = "mcptray-end"
-	script      = `/usr/bin/printf '\000` + beginMarker + `\000'; /usr/bin/env -0; /usr/bin/printf '` + endMarker + `\000'`
+	script      = `/bin/sh -c 'printf "\000` + beginMarker + `\000"; /usr/bin/env -0; printf "` + endMarker + `\000"'`
 )
 
 // shellsOwn describe the shell that we asked, not the user's set-up.
@@ -39,7 +40,10 @@ func Import(ctx context.Context) error {
 	}
 	pairs, err := ask(ctx, cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
 	for _, pair := range pairs {
-		name, value, _ := strings.Cut(pair, "=")
+		name, value, isVariable := strings.Cut(pair, "=")
+		if !isVariable || name == "" {
+			continue
+		}
 		if name == "PATH" {
 			value = mergePaths(os.Getenv(name), value)
 		} else if _, inherited := os.LookupEnv(name); inherited || slices.Contains(shellsOwn, name) {
