@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/clients/survey"
+	"mcptray/internal/plain"
 	"mcptray/internal/settings"
 	"mcptray/internal/status"
 )
@@ -34,9 +35,11 @@ type Project struct {
 	Headers map[string]string
 }
 
+const routerProgram = "edt-mcp-router"
+
 // IsRouter reports whether an entry is the router that fronts every open project.
 func IsRouter(e entry.Entry) bool {
-	mentions := func(word string) bool { return strings.Contains(word, "edt-mcp-router") }
+	mentions := func(word string) bool { return strings.Contains(word, routerProgram) }
 	return e.Name == "1c-edt" || mentions(e.Command) || slices.ContainsFunc(e.Args, mentions)
 }
 
@@ -50,14 +53,15 @@ func Discover(files *survey.Survey, machine survey.Machine, routers []entry.Entr
 	}
 	roots, ports := set.Roots, set.Ports
 	for _, router := range routers {
+		args := routerArguments(router)
 		if len(set.Roots) == 0 {
-			for _, root := range strings.Split(flagValue(router.Args, "--roots"), ",") {
+			for _, root := range strings.Split(flagValue(args, "--roots"), ",") {
 				if root = strings.TrimSpace(root); root != "" {
-					roots = append(roots, survey.Resolve(cmp.Or(router.Cwd, router.DefaultCwd), machine.ExpandTilde(root)))
+					roots = append(roots, survey.Resolve(survey.Resolve(router.DefaultCwd, router.Cwd), machine.ExpandTilde(root)))
 				}
 			}
 		}
-		if text := flagValue(router.Args, "--ports"); text != "" && ports.First == 0 {
+		if text := flagValue(args, "--ports"); text != "" && ports.First == 0 {
 			var err error
 			if ports, err = settings.ParsePorts(text); err != nil {
 				files.Report(entry.Problem{File: router.Source, Line: router.Line, Reason: check.Reason{Cause: status.CauseEDTPorts, Number: settings.MaxEDTPorts}})
@@ -96,6 +100,16 @@ func (p *Plan) Spare(address string) {
 // Has reports whether a URL is some project's.
 func (p *Plan) Has(address string) bool {
 	return address != "" && slices.ContainsFunc(p.Projects, func(project Project) bool { return project.URL == address })
+}
+
+// routerArguments looks inside the script of a shell that starts the router.
+func routerArguments(router entry.Entry) []string {
+	for _, arg := range router.Args {
+		if strings.Contains(arg, routerProgram) && strings.Contains(arg, " --") {
+			return plain.Words(arg)
+		}
+	}
+	return router.Args
 }
 
 func flagValue(args []string, flag string) string {

@@ -19,6 +19,9 @@ func newGate(busy, open int, patience time.Duration) *gate {
 }
 
 func (g *gate) enter(ctx context.Context) (leave func(), ok bool) {
+	if ctx.Err() != nil { // select would choose at random between this and a free place
+		return nil, false
+	}
 	select {
 	case g.open <- struct{}{}:
 	case <-ctx.Done():

@@ -87,6 +87,10 @@ func (i *Inspector) inspect(ctx context.Context, server *roster.Server, memory M
 	var affected []entry.Client
 	seen, mask, signedIn := bare, server.Mask, false
 	for index, e := range server.Entries {
+		// A command that fails in the narrowest environment may well work in a wider one.
+		if !bare.Failure.IsZero() && server.Launched != nil && !slices.Contains(server.Launched, index) {
+			continue
+		}
 		useToken := withToken.token != "" && e.Traits.CanSignIn()
 		result := bare
 		if useToken {
@@ -96,9 +100,7 @@ func (i *Inspector) inspect(ctx context.Context, server *roster.Server, memory M
 		if verdict.State.WorseThan(worst.State) {
 			worst, culprit, affected, seen, signedIn = verdict, e, nil, result, useToken
 		}
-		// A command that fails in the narrowest environment may well work in a wider one.
-		tried := bare.Failure.IsZero() || server.Launched == nil || slices.Contains(server.Launched, index)
-		if verdict.State == worst.State && tried && !slices.Contains(affected, e.Client) {
+		if verdict.State == worst.State && !slices.Contains(affected, e.Client) {
 			affected = append(affected, e.Client)
 		}
 	}
@@ -180,14 +182,27 @@ func missingRelativePath(target check.Target) string {
 	if _, err := os.Stat(target.Dir); target.Dir != "" && err != nil {
 		return target.Dir
 	}
-	for _, word := range append([]string{target.Command}, target.Args...) {
-		slashed := filepath.ToSlash(word)
-		script := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".py", ".jar"}, filepath.Ext(word)) && !filepath.IsAbs(word) && !strings.ContainsAny(word, "=:~$ ")
-		if script || strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") {
+	for i, word := range append([]string{target.Command}, target.Args...) {
+		if isRelativeFile(word) || i == 0 && filepath.Base(word) != word && !isRooted(word) && !strings.ContainsAny(word, notAPath) {
 			if _, err := os.Stat(filepath.Join(target.Dir, word)); err != nil {
 				return word
 			}
 		}
 	}
 	return ""
+}
+
+// notAPath marks flags with values, URLs, packages, variables and whole command lines.
+const notAPath = "=:@~$ "
+
+func isRelativeFile(word string) bool {
+	slashed := filepath.ToSlash(word)
+	script := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".py", ".jar"}, filepath.Ext(word))
+	return strings.HasPrefix(slashed, "./") || strings.HasPrefix(slashed, "../") ||
+		script && !isRooted(word) && !strings.ContainsAny(word, notAPath)
+}
+
+// isRooted is also true of /a/b on Windows, which does not depend on the folder either.
+func isRooted(path string) bool {
+	return filepath.IsAbs(path) || strings.HasPrefix(filepath.ToSlash(path), "/")
 }

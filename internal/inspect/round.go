@@ -25,12 +25,12 @@ func (i *Inspector) Once(ctx context.Context, r *roster.Roster, pause func(*rost
 	queues := map[*gate][]int{}
 	for index, server := range r.Servers {
 		row := &snapshot.Servers[index]
-		row.Identity, row.Outcome = server.Identity, server.Fixed
+		row.Identity, row.Outcome, row.Checkable = server.Identity, server.Fixed, server.Checkable()
 		if !server.Checkable() {
 			continue
 		}
 		if reason := pause(server); !reason.IsZero() {
-			row.Outcome = status.Outcome{State: check.Skipped, Reason: reason}
+			row.Outcome, row.Paused = status.Outcome{State: check.Skipped, Reason: reason}, true
 			continue
 		}
 		row.Outcome = status.Unchecked(check.Skipped, check.CauseCancelled)
@@ -83,7 +83,8 @@ func (i *Inspector) EDT(ctx context.Context, plan edt.Plan) status.EDT {
 		}
 		running.Go(func() {
 			result := run(check.Target{URL: project.URL, Headers: project.Headers})
-			row.Outcome = describe(result, check.Judge(result, check.Traits{}), mask, false)
+			traits := check.Traits{OwnCredentials: secret.SendsCredentials(project.URL, project.Headers)}
+			row.Outcome = describe(result, check.Judge(result, traits), mask, false)
 			if row.Reason.Cause == check.CauseRefused {
 				row.Reason = check.Reason{Cause: status.CauseIDEClosed}
 			}

@@ -24,17 +24,18 @@ import (
 func Build(inventory entry.Inventory, set settings.Settings, choices store.Choices) *Roster {
 	trust := trust{pinned: set.Projects, choices: choices}
 	roster := &Roster{Settings: set, Consulted: slices.Clone(inventory.Consulted)}
-	byLaunch := make(map[string]*Server, len(inventory.Entries))
+	byLaunch := make(map[string][]*Server, len(inventory.Entries))
 	for _, e := range inventory.Entries {
-		fixed := fixedOutcome(e, set, trust)
-		var key string
-		if fixed.State == "" {
-			key = launchKey(e)
+		server := &Server{Fixed: fixedOutcome(e, set, trust)}
+		if server.Checkable() {
+			key := launchKey(e)
+			if at := slices.IndexFunc(byLaunch[key], func(twin *Server) bool { return twin.startsWhere(e) }); at >= 0 {
+				server = byLaunch[key][at]
+			} else {
+				byLaunch[key] = append(byLaunch[key], server)
+			}
 		}
-		server := byLaunch[key]
-		if server == nil || key == "" {
-			server = newServer(e, fixed)
-			byLaunch[key] = server
+		if len(server.Entries) == 0 {
 			roster.Servers = append(roster.Servers, server)
 		}
 		roster.Places = append(roster.Places, Place{Server: server, Index: len(server.Entries)})
@@ -46,6 +47,7 @@ func Build(inventory entry.Inventory, set settings.Settings, choices store.Choic
 		if server.Checkable() {
 			server.aim(set)
 		}
+		server.introduce()
 	}
 	tellApart(roster.Servers)
 	roster.Base = base(inventory, set, trust)
@@ -69,18 +71,28 @@ func base(inventory entry.Inventory, set settings.Settings, trust trust) status.
 	return snapshot
 }
 
-func newServer(e entry.Entry, fixed status.Outcome) *Server {
+// introduce gives the server its mask, and the name and endpoint that are shown.
+func (s *Server) introduce() {
 	const labelLimit, endpointLimit = 60, 300
-	mask, shown := secret.For(e)
+	// What one entry took from a variable is no less secret where another spells it out.
+	whole := s.narrowest()
+	whole.Secrets = nil
+	for _, e := range s.Entries {
+		whole.Secrets = append(whole.Secrets, e.Secrets...)
+	}
+	if whole.Transport == check.Stdio { // a bridge's URL and headers, with their variables filled in
+		whole.URL, whole.Headers = s.Target.URL, s.Target.Headers
+	}
+	var shown entry.Launch
+	s.Mask, shown = secret.For(whole)
 	endpoint := shown.URL
-	if e.Transport == check.Stdio {
+	if whole.Transport == check.Stdio {
 		endpoint = strings.Join(append([]string{shown.Command}, shown.Args...), " ")
 	}
-	fixed.Reason = mask.Reason(fixed.Reason)
-	return &Server{Fixed: fixed, Mask: mask, Identity: status.Identity{
-		ID: e.ID(), Name: e.Name, Label: cmp.Or(plain.Line(e.Name, labelLimit), `""`),
-		Transport: cmp.Or(e.Transport, check.Stdio), Endpoint: plain.Line(endpoint, endpointLimit),
-	}}
+	first := s.Entries[0]
+	s.ID, s.Name, s.Label = first.ID(), first.Name, cmp.Or(plain.Line(first.Name, labelLimit), `""`)
+	s.Transport, s.Endpoint = cmp.Or(first.Transport, check.Stdio), plain.Line(endpoint, endpointLimit)
+	s.Fixed.Reason = s.Mask.Reason(s.Fixed.Reason)
 }
 
 // fixedOutcome is the outcome of an entry that is not to be contacted.
@@ -100,14 +112,27 @@ func fixedOutcome(e entry.Entry, set settings.Settings, trust trust) status.Outc
 func launchKey(e entry.Entry) string {
 	parts := append([]string{string(e.Transport), e.URL, e.Command, e.Cwd, strconv.Itoa(len(e.Args))}, e.Args...)
 	parts = append(append(parts, pairs(e.Env)...), "")
-	for _, header := range pairs(e.Headers) {
-		name, value, _ := strings.Cut(header, "=")
-		parts = append(parts, strings.ToLower(name), value)
+	headers := make([]string, 0, len(e.Headers))
+	for name, value := range e.Headers {
+		headers = append(headers, strings.ToLower(name)+"="+value)
 	}
+	slices.Sort(headers)
+	parts = append(parts, headers...)
 	if e.Transport == check.Stdio && e.Project != "" && !filepath.IsAbs(e.Cwd) {
 		parts = append(parts, e.Project) // "node server.js" is another program in each project
 	}
 	return strings.Join(parts, "\x00")
+}
+
+// startsWhere is false if an entry's command is known to start in another folder than
+// the server's, as with the files of two projects that the user has named.
+func (s *Server) startsWhere(e entry.Entry) bool {
+	if e.Transport != check.Stdio || e.DefaultCwd == "" || filepath.IsAbs(e.Cwd) {
+		return true
+	}
+	return !slices.ContainsFunc(s.Entries, func(other entry.Entry) bool {
+		return other.DefaultCwd != "" && !samePath(other.DefaultCwd, e.DefaultCwd)
+	})
 }
 
 // pairs gives NAME=value in a stable order.

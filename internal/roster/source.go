@@ -31,6 +31,8 @@ type Source struct {
 	// LacksShell says that we were started without a terminal, and so perhaps without
 	// the user's PATH and variables.
 	LacksShell bool
+	// SystemRoot goes before machine-wide paths such as /etc. It is "" outside tests.
+	SystemRoot string
 
 	loader   clients.Loader
 	edtFiles survey.Cache
@@ -66,7 +68,7 @@ func (s *Source) inventory(ctx context.Context, set settings.Settings) entry.Inv
 	read := func() entry.Inventory {
 		home, _ := os.UserHomeDir()
 		return s.loader.Load(clients.Options{
-			Home: home, GOOS: runtime.GOOS, Environ: os.Environ(),
+			Home: home, GOOS: runtime.GOOS, Environ: os.Environ(), SystemRoot: s.SystemRoot,
 			Only: set.Only, Extra: set.Configs, Profile: set.Profile, Clients: set.Clients, Projects: set.Projects,
 		})
 	}
@@ -136,7 +138,7 @@ func (s *Source) addEDT(roster *Roster, choices store.Choices) {
 	for _, server := range roster.Servers {
 		server.IDE = roster.EDT.Has(server.Target.URL) && !slices.ContainsFunc(server.Uses, func(use status.Use) bool { return use.Project == "" })
 		if !server.Checkable() || !server.Pause(choices).IsZero() {
-			roster.EDT.Spare(server.Entries[0].URL) // the scan is a check too
+			roster.EDT.Spare(destination(server.Entries[0])) // the scan is a check too
 		}
 	}
 }

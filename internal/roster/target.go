@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"mcptray/internal/check"
@@ -22,27 +21,25 @@ const longestClientTimeout = 2 * time.Minute
 
 // aim works out how to check the server.
 func (s *Server) aim(set settings.Settings) {
-	first := s.Entries[0]
-	s.Target = check.Target{Transport: first.Transport, URL: first.URL, Headers: first.Headers}
-	bridged := false
-	if first.Transport == check.Stdio {
-		if s.Target, bridged = bridgeTarget(first); !bridged {
-			s.aimAtCommand()
-		} else if s.Target.URL == "" {
-			s.Fixed = status.Unchecked(check.Skipped, status.CauseBridge)
+	e := s.narrowest()
+	bridge, bridged := findBridge(e)
+	switch {
+	case bridged:
+		s.Target = bridge.target
+		if !bridge.obstacle.IsZero() {
+			s.Fixed = status.Outcome{State: check.Skipped, Reason: bridge.obstacle}
 		}
+	case e.Transport == check.Stdio:
+		s.aimAtCommand(e)
+	default:
+		s.Target = check.Target{Transport: e.Transport, URL: e.URL, Headers: e.Headers}
 	}
-	if bridged { // the headers are now the sum of arguments and variables
-		for _, value := range s.Target.Headers {
-			s.Mask = s.Mask.With(value)
-		}
-	}
-	credentials := sendsCredentials(s.Target)
+	credentials := secret.SendsCredentials(s.Target.URL, s.Target.Headers)
 	for i := range s.Entries {
 		traits := &s.Entries[i].Traits
 		traits.OwnCredentials = credentials
 		if bridged { // the bridge, not the client, signs in and falls back
-			traits.NoSignIn, traits.NoSSEFallback = false, false
+			traits.NoSignIn, traits.NoSSEFallback = false, bridge.httpOnly
 		}
 		s.Target.TrySSE = s.Target.TrySSE || !traits.NoSSEFallback
 	}
@@ -50,15 +47,17 @@ func (s *Server) aim(set settings.Settings) {
 	s.Fingerprint = fingerprint(s)
 }
 
-// aimAtCommand uses the narrowest environment that any of the clients would give.
-func (s *Server) aimAtCommand() {
-	e := slices.MinFunc(s.Entries, func(a, b entry.Entry) int { return len(a.Inherited) - len(b.Inherited) })
+// narrowest is the entry whose client passes on the least of its environment.
+func (s *Server) narrowest() entry.Entry {
+	return slices.MinFunc(s.Entries, func(a, b entry.Entry) int { return len(a.Inherited) - len(b.Inherited) })
+}
+
+func (s *Server) aimAtCommand(e entry.Entry) {
 	for i, other := range s.Entries {
 		if slices.Equal(other.Inherited, e.Inherited) {
 			s.Launched = append(s.Launched, i)
 		}
 	}
-	s.Mask, _ = secret.For(e)
 	dir := e.Cwd
 	if !filepath.IsAbs(dir) && e.DefaultCwd != "" {
 		dir = filepath.Join(e.DefaultCwd, dir)
@@ -100,27 +99,6 @@ func (s *Server) schedule(set settings.Settings) {
 		s.Target.Timeout = chosen
 	}
 	s.Downloads = s.Downloads && chosen == 0 && ownTimeout == 0
-}
-
-func sendsCredentials(target check.Target) bool {
-	for name := range target.Headers {
-		if secret.IsSecretName(name) {
-			return true
-		}
-	}
-	if !strings.ContainsAny(target.URL, "@?") {
-		return false
-	}
-	address, ok := parseURL(target.URL)
-	if !ok {
-		return false
-	}
-	for name := range address.Query() {
-		if secret.IsSecretName(name) {
-			return true
-		}
-	}
-	return address.User != nil
 }
 
 func parseURL(text string) (*url.URL, bool) {

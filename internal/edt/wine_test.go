@@ -1,0 +1,5 @@
+//go:build wine && windows
+
+package edt
+
+import _ "mcptray/internal/mcptest" // makes t.TempDir work under Wine

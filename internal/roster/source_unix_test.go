@@ -1,0 +1,64 @@
+//go:build unix
+
+package roster
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"mcptray/internal/check"
+	"mcptray/internal/settings"
+	"mcptray/internal/status"
+)
+
+// atLogin gives the user a shell that knows more than the session, and counts its runs.
+func atLogin(t *testing.T) (_ *user, runs func() int) {
+	u := newUser(t)
+	u.LacksShell = true
+	t.Setenv("SHELL", u.write("shell", `#!/bin/sh
+echo >> "$HOME/runs"
+SHOP_TOKEN=opensesame PATH="$HOME/bin:$PATH" exec /bin/sh -c "$4"`))
+	t.Setenv("PATH", "/usr/bin:/bin")
+	t.Setenv("SHOP_TOKEN", "")
+	equal(t, os.Unsetenv("SHOP_TOKEN"), nil)
+	return u, func() int {
+		log, _ := os.ReadFile(u.path("runs"))
+		return strings.Count(string(log), "\n")
+	}
+}
+
+func TestTheLoginShellIsAskedOnce(t *testing.T) {
+	u, runs := atLogin(t)
+	tool := u.write("bin/tool", "#!/bin/sh")
+	u.servers(cursorFile, `"a": {"command": "tool", "env": {"T": "${env:SHOP_TOKEN}"}}, "b": {"command": "sh"}`)
+	for range 2 {
+		r := u.load()
+		equal(t, r.Servers[0].Entries[0].Env["T"], "opensesame")
+		equal(t, r.Servers[0].Notes, []check.Reason{{Cause: status.CauseShellPath, Subject: tool}})
+		equal(t, r.Servers[1].Notes, nil)
+	}
+	equal(t, runs(), 1)
+}
+
+func TestWhenTheLoginShellIsSpared(t *testing.T) {
+	u, runs := atLogin(t)
+	u.servers(cursorFile, `"a": {"command": "tool"}`)
+	u.LacksShell = false
+	u.load()
+	equal(t, runs(), 0)
+
+	u.LacksShell = true
+	u.write("config.yaml", "loginShell: false")
+	u.load()
+	equal(t, runs(), 0)
+
+	u.write("config.yaml", "")
+	named := u.servers("named.json", `"a": {"url": "http://127.0.0.1:1/mcp"}`)
+	u.Flags = func(set *settings.Settings) { set.Only = []string{named} }
+	u.load()
+	equal(t, runs(), 0)
+
+	u.servers("named.json", `"a": {"url": "http://127.0.0.1:1/mcp", "headers": {"A": "${SHOP_TOKEN}"}}`)
+	equal(t, only(t, u.load()).Target.Headers["A"], "opensesame")
+}
