@@ -132,7 +132,6 @@ func BenchmarkThousandRounds(b *testing.B) {
 	run := func(count int) {
 		for range count {
 			a.post(func() { // as if the interval had passed; Refresh would rest between rounds
-				a.publishedAt = time.Time{}
 				for _, t := range a.servers {
 					t.due = time.Now()
 				}
