@@ -43,7 +43,8 @@ type History struct {
 
 	mu      sync.Mutex
 	shelf   shelf
-	runs    []run
+	runs    []run // once started, the last is the current one
+	started bool
 	changes []toolNews
 	sweptAt time.Time
 }
@@ -60,7 +61,8 @@ type toolNews struct {
 
 // Open touches nothing yet. Where the store cannot be written, the history lives in memory.
 func Open(s *store.Store) *History {
-	return &History{now: time.Now, shelf: shelf{store: s, memory: map[string][]byte{}}, queued: make(chan struct{}, 1)}
+	wallClock := func() time.Time { return time.Now().Round(0) } // the monotonic one stops during sleep
+	return &History{now: wallClock, shelf: shelf{store: s, memory: map[string][]byte{}}, queued: make(chan struct{}, 1)}
 }
 
 // Record notes a server's outcome, without waiting for the disk.
@@ -78,12 +80,13 @@ func (h *History) Record(server status.Server) {
 func (h *History) Run(ctx context.Context, toolsChanged func(id string, before, after int)) {
 	ticker := time.NewTicker(heartbeat)
 	defer ticker.Stop()
-	for ctx.Err() == nil {
+	for running := true; running; {
 		select {
 		case <-h.queued:
 			time.Sleep(gather)
 		case <-ticker.C:
 		case <-ctx.Done():
+			running = false
 		}
 		for _, news := range h.flush() {
 			toolsChanged(news.id, news.before, news.after)
@@ -95,7 +98,7 @@ func (h *History) flush() (changes []toolNews) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.writeLocked(true)
-	if h.now().Sub(h.sweptAt) > 24*time.Hour {
+	if h.now().Sub(h.sweptAt).Abs() > 24*time.Hour {
 		h.sweptAt = h.now()
 		h.shelf.update(h.sweep)
 	}
@@ -110,58 +113,70 @@ func (h *History) writeLocked(always bool) {
 	h.queue = nil
 	h.queueMu.Unlock()
 	batches := slices.Collect(slices.Chunk(queue, batchSize))
-	if len(batches) == 0 && (always || h.runs == nil) {
+	if len(batches) == 0 && (always || !h.continuesRun(h.now())) {
 		batches = append(batches, nil)
 	}
-	for _, batch := range batches {
+	for i, batch := range batches {
+		var changes []toolNews
 		h.shelf.update(func(tx transaction) {
-			h.extendRun(tx)
+			changes = nil // a failed attempt's would come again at every check
+			if !h.started {
+				h.runs = read[[]run](tx, runsKey)
+			}
 			for _, seen := range batch {
+				h.extendRun(seen.at)
 				for _, use := range seen.Uses {
-					h.apply(tx, use.ID, seen)
+					if change, changed := h.apply(tx, use.ID, seen); changed && use.ID == seen.ID {
+						changes = append(changes, toolNews{seen.ID, change.Before, change.After})
+					}
 				}
 			}
+			if i == len(batches)-1 {
+				h.extendRun(h.now())
+			}
+			write(tx, runsKey, h.runs)
 		})
+		h.changes = append(h.changes, changes...)
 	}
 }
 
-func (h *History) extendRun(tx transaction) {
-	now := h.now().Unix()
-	starting := h.runs == nil
-	if starting {
-		h.runs = read[[]run](tx, runsKey)
-	}
-	if starting || now-h.runs[len(h.runs)-1][1] > int64(runGap/time.Second) {
-		start := now
-		if len(h.runs) > 0 {
-			start = max(now, h.runs[len(h.runs)-1][0]+1) // the start is also the run's name
-		}
-		h.runs = append(h.runs, run{start, start})
-	}
-	current := &h.runs[len(h.runs)-1]
-	current[1] = max(now, current[1])
-	h.runs = slices.DeleteFunc(h.runs, func(r run) bool { return r[1] < now-int64(Keep/time.Second) })
-	write(tx, runsKey, h.runs)
+func (h *History) continuesRun(at time.Time) bool {
+	return h.started && at.Sub(time.Unix(h.runs[len(h.runs)-1][1], 0)).Abs() <= runGap
 }
 
-func (h *History) apply(tx transaction, id string, seen observation) {
+// extendRun notes that mcptray was watching at a moment.
+func (h *History) extendRun(at time.Time) {
+	now := at.Unix()
+	if h.continuesRun(at) {
+		current := &h.runs[len(h.runs)-1]
+		current[1] = max(now, current[1])
+		return
+	}
+	h.runs = slices.DeleteFunc(h.runs, func(r run) bool { return r[1] < at.Add(-Keep).Unix() })
+	start := now // also the run's name, so it must be a new one
+	for slices.ContainsFunc(h.runs, func(r run) bool { return r[0] == start }) {
+		start++
+	}
+	h.runs, h.started = append(h.runs, run{start, now}), true
+}
+
+func (h *History) apply(tx transaction, id string, seen observation) (change ToolChange, changed bool) {
 	r := read[record](tx, recordPrefix+id)
 	r.closeRun(h.runs)
 	r.add(seen.at, seen.Outcome)
 	if seen.ToolCount != nil {
 		before, after := read[toolSet](tx, toolsPrefix+id), newToolSet(seen.Tools)
-		if before == nil || !maps.Equal(before, after) {
-			write(tx, toolsPrefix+id, after)
+		if changed = before != nil && !maps.Equal(before, after); changed {
+			change = compare(seen.at, before, after)
+			r.ToolChanges = append(r.ToolChanges, change)
 		}
-		if before != nil && !maps.Equal(before, after) {
-			r.ToolChanges = append(r.ToolChanges, compare(seen.at, before, after))
-			if id == seen.ID {
-				h.changes = append(h.changes, toolNews{id, len(before), len(after)})
-			}
+		if before == nil || changed {
+			write(tx, toolsPrefix+id, after)
 		}
 	}
 	r.prune(seen.at)
 	write(tx, recordPrefix+id, r)
+	return change, changed
 }
 
 // sweep drops the entries that have not been seen for as long as the history goes back.
@@ -190,6 +205,7 @@ func (h *History) Timelines(ids []string) map[string]Timeline {
 		for _, id := range ids {
 			r := read[record](tx, recordPrefix+id)
 			r.closeRun(h.runs)
+			r.prune(h.now())
 			timelines[id] = Timeline{Transitions: r.Transitions, ToolChanges: r.ToolChanges, hours: r.Hours}
 		}
 	})

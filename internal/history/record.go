@@ -69,7 +69,7 @@ func (r *record) enter(t Transition) {
 		return
 	}
 	if count := len(r.Transitions); count > 0 {
-		t.At = max(t.At, r.Transitions[count-1].At) // the clock may have been set back
+		t.At = max(t.At, r.Transitions[count-1].At)
 	}
 	r.Transitions = append(r.Transitions, t)
 }
@@ -86,7 +86,14 @@ func (r *record) closeRun(runs []run) {
 	}
 }
 
+// rewind takes back what lies in the future, now that the clock has been set back.
+func (r *record) rewind(now int64) {
+	r.Transitions = slices.DeleteFunc(r.Transitions, func(t Transition) bool { return t.At > now })
+	r.Hours = slices.DeleteFunc(r.Hours, func(h hour) bool { return h[0] > now/3600 })
+}
+
 func (r *record) add(at time.Time, outcome status.Outcome) {
+	r.rewind(at.Unix())
 	r.enter(Transition{At: at.Unix(), State: outcome.State, Reason: outcome.Reason})
 	if outcome.State != check.OK {
 		return

@@ -51,7 +51,8 @@ func write[T any](tx transaction, key string, value T) {
 type shelf struct {
 	store   *store.Store
 	memory  memoryTx
-	checked bool
+	left    stamp // the file as our last good transaction left it
+	failing bool  // the last write went to memory, so the file is behind
 }
 
 func (s *shelf) update(work func(transaction)) { s.transact(true, work) }
@@ -59,19 +60,24 @@ func (s *shelf) view(work func(transaction))   { s.transact(false, work) }
 
 func (s *shelf) transact(writable bool, work func(transaction)) {
 	for range 2 { // the second try is on a fresh file
-		if !s.store.CanWrite(fileName) {
+		if !s.store.CanWrite(fileName) || s.failing && !writable {
 			break
 		}
 		switch err := s.onDisk(writable, work); {
-		case errors.Is(err, errNewer):
+		case errors.Is(err, errNewer), errors.Is(err, bolterrors.ErrVersionMismatch):
 			s.store.LeaveNewer(fileName)
 		case isDamage(err):
 			s.store.SetAside(fileName)
 		default:
-			if s.store.Wrote(fileName, err); err == nil {
-				return
+			if writable {
+				s.store.Wrote(fileName, err)
+				s.failing = err != nil
 			}
-			work(s.memory) // the disk may be back next time
+			if err != nil {
+				work(s.memory) // the disk may be back next time
+			} else if writable {
+				clear(s.memory)
+			}
 			return
 		}
 	}
@@ -85,16 +91,34 @@ func isDamage(err error) bool {
 	return err != nil && !fromFile && !fromSystem && !errors.Is(err, bolterrors.ErrTimeout)
 }
 
-func (s *shelf) onDisk(writable bool, work func(transaction)) error {
-	if info, err := os.Stat(s.store.Path(fileName)); !s.checked && err == nil && info.Size() > 0 {
+type stamp struct{ size, modified int64 }
+
+func (s *shelf) stamp() stamp {
+	info, err := os.Stat(s.store.Path(fileName))
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
+func (s *shelf) onDisk(writable bool, work func(transaction)) (err error) {
+	if found := s.stamp(); found != s.left && found.size > 0 {
 		// Read-only first: merely opening for writing could alter a later release's file.
-		if err := s.open(false, checkVersion); err != nil {
+		if err := s.open(false, vet); err != nil {
 			return err
 		}
 	}
-	s.checked = true
+	defer func() {
+		if err == nil {
+			s.left = s.stamp()
+		}
+	}()
 	return s.open(writable, func(tx *bolt.Tx) error {
 		bucket := tx.Bucket(bucketName)
+		if bucket == nil && !writable {
+			work(memoryTx{})
+			return nil
+		}
 		if bucket == nil {
 			var err error
 			if bucket, err = tx.CreateBucket(bucketName); err != nil {
@@ -108,12 +132,22 @@ func (s *shelf) onDisk(writable bool, work func(transaction)) error {
 	})
 }
 
-func checkVersion(tx *bolt.Tx) error {
+// vet refuses a file that is damaged, or that a later release wrote.
+func vet(tx *bolt.Tx) error {
+	file, err := os.Open(tx.DB().Path())
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() < tx.Size() {
+		return errors.New("truncated")
+	}
+	pageSize := int64(tx.DB().Info().PageSize)
+	if err := checkPages(file, int64(tx.ID()%2), pageSize, tx.Size()/pageSize); err != nil {
+		return err
+	}
 	if bucket := tx.Bucket(bucketName); bucket != nil && read[int](&boltTx{bucket: bucket}, versionKey) > store.FormatVersion {
 		return errNewer
-	}
-	if info, err := os.Stat(tx.DB().Path()); err == nil && info.Size() < tx.Size() {
-		return errors.New("truncated")
 	}
 	return nil
 }

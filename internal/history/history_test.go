@@ -1,0 +1,279 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/status"
+	"mcptray/internal/store"
+)
+
+var epoch = time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)
+
+// A diary is a history on a clock that the test moves.
+type diary struct {
+	*History
+	t     testing.TB
+	dir   string
+	store *store.Store
+	clock time.Time
+}
+
+func newDiary(t testing.TB) *diary { return openDiary(t, t.TempDir()) }
+
+func openDiary(t testing.TB, dir string) *diary {
+	d := &diary{t: t, dir: dir, clock: epoch, store: store.Open(dir)}
+	d.restart(0)
+	t.Cleanup(func() { d.store.Close() })
+	return d
+}
+
+// restart writes nothing more, as after a kill.
+func (d *diary) restart(after time.Duration) {
+	d.store.Close()
+	d.store, d.clock = store.Open(d.dir), d.clock.Add(after)
+	if err := d.store.Lock(); err != nil {
+		d.t.Fatal(err)
+	}
+	d.History = Open(d.store)
+	d.now = func() time.Time { return d.clock }
+}
+
+// watch lets time pass with mcptray running, and writes only the last heartbeat.
+func (d *diary) watch(length time.Duration) {
+	for end := d.clock.Add(length); d.clock.Before(end); {
+		d.clock = d.clock.Add(min(heartbeat, end.Sub(d.clock)))
+		d.extendRun(d.clock)
+	}
+	d.flush()
+}
+
+func server(id string, state check.State) status.Server {
+	return status.Server{Identity: status.Identity{ID: id, Uses: []status.Use{{ID: id}}}, Outcome: status.Outcome{State: state}}
+}
+
+// listing takes tools as "name" or "name*", the second being another definition.
+func listing(id string, tools ...string) status.Server {
+	s := server(id, check.OK)
+	s.ToolCount = new(len(tools))
+	for _, tool := range tools {
+		s.Tools = append(s.Tools, status.Tool{Name: strings.TrimSuffix(tool, "*"), Digest: 1<<63 + uint64(len(tool))})
+	}
+	return s
+}
+
+func (d *diary) note(s status.Server) []toolNews {
+	d.Record(s)
+	return d.flush()
+}
+
+func (d *diary) timeline(id string) Timeline { return d.Timelines([]string{id})[id] }
+
+// expect compares the known spans, in minutes since the epoch.
+func (d *diary) expect(id, want string) {
+	d.t.Helper()
+	var spans []string
+	for _, span := range d.timeline(id).Spans(d.clock.Add(-Keep), d.clock) {
+		spans = append(spans, fmt.Sprintf("%s %.0f-%.0f", span.State, span.From.Sub(epoch).Minutes(), span.To.Sub(epoch).Minutes()))
+	}
+	if got := strings.Join(spans, ", "); got != want {
+		d.t.Errorf("%s: got %q, want %q", id, got, want)
+	}
+}
+
+func TestOnlyChangesOfStateAreKept(t *testing.T) {
+	d := newDiary(t)
+	refused := server("a", check.Dead)
+	refused.Reason = check.Reason{Cause: check.CauseRefused, Number: 8000}
+	ok := server("a", check.OK)
+	for _, seen := range []status.Server{ok, ok, refused, server("a", check.Skipped), ok} {
+		d.note(seen)
+		d.watch(10 * time.Minute)
+	}
+	d.expect("a", "ok 0-20, dead 20-30, skipped 30-40, ok 40-50")
+	d.expect("never seen", "")
+	timeline := d.timeline("a")
+	if got := timeline.Transitions[1].Reason; got != refused.Reason {
+		t.Errorf("the reason is %+v", got)
+	}
+	if share, known := Uptime(timeline.Spans(epoch, d.clock)); share != 0.75 || !known {
+		t.Errorf("uptime is %v, %v", share, known)
+	}
+	if _, known := Uptime(timeline.Spans(epoch.Add(31*time.Minute), epoch.Add(39*time.Minute))); known {
+		t.Error("skipped time has an uptime")
+	}
+}
+
+func TestTimeNotWatchedIsUnknown(t *testing.T) {
+	for name, leave := range map[string]func(*diary){
+		"restart": func(d *diary) { d.restart(time.Hour) },
+		"sleep":   func(d *diary) { d.clock = d.clock.Add(time.Hour) },
+		"removal": func(d *diary) {
+			d.note(server("a", ""))
+			d.watch(time.Hour)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDiary(t)
+			d.note(server("a", check.OK))
+			d.watch(10 * time.Minute)
+			leave(d)
+			d.expect("a", "ok 0-10")
+			d.note(server("a", check.OK))
+			d.watch(5 * time.Minute)
+			d.expect("a", "ok 0-10, ok 70-75")
+		})
+	}
+}
+
+func TestOutcomeQueuedBeforeASleepDoesNotCoverIt(t *testing.T) {
+	d := newDiary(t)
+	d.note(server("a", check.OK))
+	d.watch(10 * time.Minute)
+	d.Record(server("a", check.Dead))
+	d.clock = d.clock.Add(time.Hour)
+	d.expect("a", "ok 0-10, dead 10-10")
+}
+
+func TestClockSetBackDoesNotStallTheHistory(t *testing.T) {
+	d := newDiary(t)
+	d.clock = epoch.AddDate(1, 0, 0)
+	d.note(server("a", check.OK))
+	d.clock = epoch
+	for _, state := range []check.State{check.Dead, check.OK} {
+		d.note(server("a", state))
+		d.watch(10 * time.Minute)
+	}
+	d.restart(time.Hour)
+	d.expect("a", "dead 0-10, ok 10-20")
+	if responses := d.timeline("a").Responses(); len(responses) != 1 || !responses[0].Hour.Equal(epoch) {
+		t.Errorf("got %+v", responses)
+	}
+}
+
+func TestResponseTimesAreSummedByTheHour(t *testing.T) {
+	d := newDiary(t)
+	for i, took := range []time.Duration{100, 300, 9000, 50, 70, 90} {
+		seen := server("a", check.OK)
+		if seen.Handshake, seen.List = took*time.Millisecond/2, took*time.Millisecond/2; i == 2 {
+			seen.State = check.Dead
+		}
+		d.note(seen)
+		d.watch(20 * time.Minute)
+	}
+	want := []Response{
+		{time.Unix(epoch.Unix(), 0), 200 * time.Millisecond, 300 * time.Millisecond},
+		{time.Unix(epoch.Unix()+3600, 0), 70 * time.Millisecond, 90 * time.Millisecond},
+	}
+	if got := d.timeline("a").Responses(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestWhatIsOlderThanAWeekIsPruned(t *testing.T) {
+	d := newDiary(t)
+	for _, seen := range []status.Server{
+		server("a", check.Dead), listing("a", "x"), listing("a", "y"), listing("quiet", "x"), listing("gone", "x"), server("gone", ""),
+	} {
+		d.note(seen)
+	}
+	d.watch(Keep - time.Hour)
+	if got := d.timeline("a"); len(got.Transitions) != 2 || len(got.ToolChanges) != 1 || len(got.Responses()) != 1 {
+		t.Errorf("within the week: %+v", got)
+	}
+	d.watch(25 * time.Hour)
+	d.expect("a", "ok 1440-11520")
+	if got := d.timeline("quiet").Responses(); len(got) != 0 {
+		t.Errorf("after the week: %+v", got)
+	}
+	d.note(server("a", check.Warn))
+	d.shelf.view(func(tx transaction) {
+		if got := read[record](tx, recordPrefix+"a"); len(got.Transitions) != 2 || len(got.ToolChanges)+len(got.Hours) != 0 {
+			t.Errorf("stored: %+v", got)
+		}
+		if keys, want := tx.keys(), []string{"runs", "server/a", "server/quiet", "tools/a", "tools/quiet", "version"}; !slices.Equal(keys, want) {
+			t.Errorf("the keys are %q", keys)
+		}
+	})
+}
+
+func TestRecordOfAFlappingServerIsBounded(t *testing.T) {
+	var r record
+	for i := range 3 * maxTransitions {
+		at := epoch.Add(time.Duration(i) * time.Second)
+		r.add(at, status.Unchecked([]check.State{check.Warn, check.Dead}[i%2], check.CauseTimeout))
+		r.ToolChanges = append(r.ToolChanges, ToolChange{At: at.Unix()})
+		r.prune(at)
+	}
+	explained := slices.IndexFunc(r.Transitions, func(t Transition) bool { return !t.Reason.IsZero() })
+	if len(r.Transitions) != maxTransitions || explained != maxTransitions-reasonsKept || len(r.ToolChanges) != maxToolChanges {
+		t.Errorf("%d transitions, reasons from %d, %d tool changes", len(r.Transitions), explained, len(r.ToolChanges))
+	}
+}
+
+func TestToolChanges(t *testing.T) {
+	d := newDiary(t)
+	for _, step := range []struct {
+		name string
+		seen status.Server
+		want []toolNews
+	}{
+		{"first sight", listing("a", "read", "write", "find"), nil},
+		{"reordered", listing("a", "find", "write", "read"), nil},
+		{"not listed", server("a", check.Dead), nil},
+		{"changed", listing("a", "read", "write*", "move", "copy"), []toolNews{{"a", 3, 4}}},
+		{"none", listing("a"), []toolNews{{"a", 4, 0}}},
+		{"still none", listing("a"), nil},
+	} {
+		if got := d.note(step.seen); !slices.Equal(got, step.want) {
+			t.Errorf("%s: got %v, want %v", step.name, got, step.want)
+		}
+		d.restart(0)
+	}
+	want := []ToolChange{
+		{At: epoch.Unix(), Before: 3, After: 4, Added: []string{"copy", "move"}, Removed: []string{"find"}, Redefined: []string{"write"}},
+		{At: epoch.Unix(), Before: 4, Removed: []string{"copy", "move", "read", "write"}},
+	}
+	if got := d.timeline("a").ToolChanges; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEntriesOfOneServerEachHaveItsHistoryButShareItsNews(t *testing.T) {
+	d := newDiary(t)
+	shared := func(s status.Server) status.Server {
+		s.Uses = append(s.Uses, status.Use{ID: "b"})
+		return s
+	}
+	d.note(shared(listing("a", "x")))
+	if news := d.note(shared(listing("a"))); len(news) != 1 || len(d.timeline("b").ToolChanges) != 1 {
+		t.Errorf("news: %v; b has %+v", news, d.timeline("b"))
+	}
+}
+
+func TestRunBeatsReportsAndWritesTheLastOutcome(t *testing.T) {
+	d := newDiary(t)
+	synctest.Test(t, func(t *testing.T) {
+		h := Open(d.store)
+		ctx, stop := context.WithCancel(t.Context())
+		began := time.Now()
+		h.Record(listing("a", "x"))
+		time.AfterFunc(10*time.Minute, func() { h.Record(listing("a")) })
+		h.Run(ctx, func(string, int, int) {
+			h.Record(server("a", check.Dead))
+			stop()
+		})
+		time.Sleep(time.Hour)
+		want := []Transition{{At: began.Unix(), State: check.OK}, {At: began.Unix() + 600, State: check.Dead}, {At: began.Unix() + 600}}
+		if got := Open(d.store).Timelines([]string{"a"})["a"].Transitions; !slices.Equal(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	})
+}
