@@ -71,8 +71,9 @@ func Build(s *status.Snapshot, actions Actions, now time.Time, demo bool) Menu {
 	b := builder{Language: words.Choose(s.Language), actions: actions, now: now}
 	menu := Menu{Icon: s.Overall(), Notices: b.notices(s), Rows: b.rows(s), Commands: b.commands(s, demo)}
 	menu.Tooltip = "mcptray: " + b.Summary(s)
-	if servers := s.ProblemsFirst(); len(servers) > 0 && servers[0].State.Failing() {
-		menu.Tooltip += "\n" + b.serverLabel(servers[0])
+	servers := s.ProblemsFirst()
+	if i := slices.IndexFunc(servers, func(server status.Server) bool { return server.State.Failing() && !server.Old }); i >= 0 {
+		menu.Tooltip += "\n" + plain.Line(b.serverLabel(servers[i]), rowWidth)
 	}
 	return menu
 }
