@@ -3,7 +3,6 @@
 package notify
 
 import (
-	"cmp"
 	"log"
 	"runtime"
 	"strconv"
@@ -64,7 +63,11 @@ func newNotifier(send func(message) error) *Notifier {
 func (n *Notifier) Alert(language words.Language, alert status.Alert) {
 	var worst check.State
 	for _, change := range alert {
-		if state := cmp.Or(change.State, check.Warn); state.WorseThan(worst) {
+		state := change.State
+		if change.Kind != status.StateChanged { // a flapping server may be ok at this instant
+			state = check.Warn
+		}
+		if state.WorseThan(worst) {
 			worst = state
 		}
 	}
@@ -103,7 +106,8 @@ var (
 	// On Windows beeep puts the text in XML, unescaped, and may then put that in a
 	// PowerShell string in which $(...) runs.
 	forPowerShell = strings.NewReplacer("$", "＄", "`", "'", ">", "›", "<", "‹", "\n", " · ")
-	forMarkup     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	// notify-send, beeep's fallback on Linux, would turn \074 into "<".
+	forMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, "＼")
 	// Some daemons read a title as markup and some do not, so it has no such signs at all.
 	forTitle = strings.NewReplacer("&", "＆", "<", "‹", ">", "›")
 )
