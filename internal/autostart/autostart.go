@@ -4,6 +4,8 @@ package autostart
 import (
 	"errors"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 )
 
@@ -11,7 +13,7 @@ import (
 var ErrTemporary = errors.New("temporary binary")
 
 // goRunPath matches go run's scratch folder and the build cache's place for executables.
-var goRunPath = regexp.MustCompile(`[/\\](go-build\d*|[0-9a-f]{64}-d)[/\\]`)
+var goRunPath = regexp.MustCompile(`[/\\](go-build\d+|[0-9a-f]{64}-d)[/\\]`)
 
 // Enable starts this program at login, with the given arguments.
 func Enable(args []string) error {
@@ -19,8 +21,30 @@ func Enable(args []string) error {
 	if err != nil {
 		return err
 	}
+	return enable(program, os.Args[0], args)
+}
+
+func enable(program, calledAs string, args []string) error {
 	if goRunPath.MatchString(program) {
 		return ErrTemporary
 	}
-	return install(program, args)
+	return install(lastingPath(program, calledAs), args)
+}
+
+// lastingPath prefers the link that the program was started through: package managers
+// keep that, while the folder behind it goes with the next upgrade.
+func lastingPath(program, calledAs string) string {
+	link, err := exec.LookPath(calledAs)
+	if err == nil {
+		link, err = filepath.Abs(link)
+	}
+	if err != nil {
+		return program
+	}
+	linked, errLink := os.Stat(link)
+	actual, errProgram := os.Stat(program)
+	if errLink != nil || errProgram != nil || !os.SameFile(linked, actual) {
+		return program
+	}
+	return link
 }

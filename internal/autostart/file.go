@@ -16,14 +16,18 @@ import (
 
 const agentLabel = "app.mcptray"
 
-// Place is the file that starts mcptray at login.
+// Place is the file that starts mcptray at login; "" if the user has no home.
 func Place() string {
+	config, _ := os.UserConfigDir()
+	place := filepath.Join(config, "autostart", "mcptray.desktop")
 	if runtime.GOOS == "darwin" {
 		home, _ := os.UserHomeDir()
-		return filepath.Join(home, "Library", "LaunchAgents", agentLabel+".plist")
+		place = filepath.Join(home, "Library", "LaunchAgents", agentLabel+".plist")
 	}
-	config, _ := os.UserConfigDir()
-	return filepath.Join(config, "autostart", "mcptray.desktop")
+	if !filepath.IsAbs(place) {
+		return ""
+	}
+	return place
 }
 
 // Enabled reports whether mcptray starts at login.
@@ -42,7 +46,7 @@ func Disable() error {
 }
 
 func install(program string, args []string) error {
-	if !filepath.IsAbs(Place()) {
+	if Place() == "" {
 		return errors.New("there is no home folder")
 	}
 	content := desktopEntry

@@ -9,8 +9,12 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
-// runKey is a variable so that tests can leave the user's own alone.
-var runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+// The keys are variables so that tests can leave the user's own alone.
+var (
+	runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+	// approvedKey is where Task Manager and Settings turn an entry off, by an odd first byte.
+	approvedKey = `Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run`
+)
 
 const (
 	valueName = "mcptray"
@@ -21,8 +25,8 @@ const (
 // Place is the registry value that starts mcptray at login.
 func Place() string { return `HKCU\` + runKey + `\` + valueName }
 
-func withKey(use func(registry.Key) error) error {
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.QUERY_VALUE|registry.SET_VALUE)
+func withKey(path string, access uint32, use func(registry.Key) error) error {
+	key, err := registry.OpenKey(registry.CURRENT_USER, path, access)
 	if err != nil {
 		return err
 	}
@@ -31,18 +35,27 @@ func withKey(use func(registry.Key) error) error {
 
 // Enabled reports whether mcptray starts at login.
 func Enabled() bool {
-	return withKey(func(key registry.Key) error {
+	var approval []byte
+	_ = withKey(approvedKey, registry.QUERY_VALUE, func(key registry.Key) (err error) {
+		approval, _, err = key.GetBinaryValue(valueName)
+		return err
+	})
+	err := withKey(runKey, registry.QUERY_VALUE, func(key registry.Key) error {
 		_, _, err := key.GetStringValue(valueName)
 		return err
-	}) == nil
+	})
+	return err == nil && (len(approval) == 0 || approval[0]%2 == 0)
 }
 
 // Disable stops that.
-func Disable() error {
-	if err := withKey(func(key registry.Key) error { return key.DeleteValue(valueName) }); !errors.Is(err, registry.ErrNotExist) {
-		return err
+func Disable() error { return errors.Join(deleteFrom(runKey), deleteFrom(approvedKey)) }
+
+func deleteFrom(path string) error {
+	err := withKey(path, registry.SET_VALUE, func(key registry.Key) error { return key.DeleteValue(valueName) })
+	if errors.Is(err, registry.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 func install(program string, args []string) error {
@@ -54,5 +67,9 @@ func install(program string, args []string) error {
 	if len(windows.StringToUTF16(command)) > longestCommand {
 		return errors.New("the command is longer than the 260 characters that Windows runs at login: move flags into the settings file")
 	}
-	return withKey(func(key registry.Key) error { return key.SetStringValue(valueName, command) })
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	return errors.Join(key.SetStringValue(valueName, command), key.Close(), deleteFrom(approvedKey))
 }
