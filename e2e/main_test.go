@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	binary = filepath.Join(dir, "mcptray")
-	build := exec.Command("go", "build", "-o", binary, "../cmd/mcptray")
+	build := exec.Command("go", "build", "-ldflags=-X main.systemRoot="+dir, "-o", binary, "../cmd/mcptray")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, output)

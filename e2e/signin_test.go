@@ -49,7 +49,6 @@ func newOAuthUser(t *testing.T) oauthUser {
 
 	u := oauthUser{User: newUser(t), t: t, url: "http://localhost:" + port + "/mcp"}
 	// Without an address, the D-Bus library would look for the real user's bus.
-	u.Env = append(u.Env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(u.Home, "no-bus"))
 	u.WriteServers(".cursor/mcp.json", apptest.Servers{"tracker": {URL: u.url}, "plain": {URL: mcptest.NewServer(t, nil).URL}})
 	return u
 }

@@ -41,7 +41,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
 
-	err := newRoot().ExecuteContext(ctx)
+	err := newRoot(&options{}).ExecuteContext(ctx)
 	if err == nil {
 		return 0
 	}

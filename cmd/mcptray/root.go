@@ -9,10 +9,9 @@ import (
 	"mcptray/internal/build"
 )
 
-func newRoot() *cobra.Command {
+func newRoot(o *options) *cobra.Command {
 	cobra.MousetrapHelpText = "" // a double click in Explorer is how many start the tray
 	cobra.EnableCommandSorting = false
-	o := &options{}
 	root := &cobra.Command{
 		Use:   "mcptray",
 		Short: "Show in the system tray whether your MCP servers work",

@@ -17,6 +17,9 @@ import (
 	"mcptray/internal/words"
 )
 
+// systemRoot is set by tests, to keep machine-wide configs such as those in /etc out of them.
+var systemRoot string
+
 // A workspace is what every command starts from: the user's files, or the demo's servers.
 type workspace struct {
 	load         func(context.Context, store.Choices) *roster.Roster
@@ -30,7 +33,7 @@ type workspace struct {
 func openWorkspace(ctx context.Context, o *options) (*workspace, error) {
 	w := &workspace{inspector: inspect.New(), settingsPath: cmp.Or(o.settingsFile, settings.DefaultPath())}
 	source := &roster.Source{
-		File: settings.File{Path: w.settingsPath, Required: o.settingsFile != ""}, Flags: o.overlay,
+		File: settings.File{Path: w.settingsPath, Required: o.settingsFile != ""}, Flags: o.overlay, SystemRoot: systemRoot,
 		LacksShell: !slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, isTerminal),
 	}
 	set, _ := source.Settings() // its problems come with each roster

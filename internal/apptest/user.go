@@ -28,6 +28,7 @@ func NewUser(t testing.TB, program string) *User {
 	}
 	u := &User{Home: home, Program: program, t: t, Env: []string{
 		"HOME=" + home, "USERPROFILE=" + home, "SHELL=/bin/sh", "LANG=C.UTF-8",
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"), // or the real user's would be found
 		"APPDATA=" + filepath.Join(home, "AppData", "Roaming"), "LOCALAPPDATA=" + filepath.Join(home, "AppData", "Local"),
 	}}
 	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "ComSpec", "TEMP", "TMP", "TMPDIR", "GORACE"} {

@@ -50,10 +50,11 @@ func anonymous(text, home string) string {
 		anySlash := strings.NewReplacer(`\\`, `[\\/]+`, "/", `[\\/]+`).Replace(regexp.QuoteMeta(home))
 		text = regexp.MustCompile("(?i)"+anySlash).ReplaceAllLiteralString(text, "~")
 	}
+	text = regexp.MustCompile(`//[^\s/]*@`).ReplaceAllLiteralString(text, "//") // a URL's user name
 	text = regexp.MustCompile(`[\pL\d._%+-]+@(?:[\pL\d-]+\.)+\pL{2,}`).ReplaceAllLiteralString(text, secret.Hidden)
 	hosts := regexp.MustCompile(`\b\d{1,3}(?:\.\d{1,3}){3}\b`).FindAllString(text, -1)
-	for _, address := range regexp.MustCompile(`//[^\s/?#"'<>,;)]+`).FindAllString(text, -1) {
-		if parsed, err := url.Parse(address); err == nil && parsed.Hostname() != "" {
+	for _, address := range regexp.MustCompile(`://[^\s/?#"'<>,;)]+`).FindAllString(text, -1) {
+		if parsed, err := url.Parse(address[1:]); err == nil && parsed.Hostname() != "" {
 			hosts = append(hosts, parsed.Hostname())
 		}
 	}

@@ -43,8 +43,8 @@ var (
 	Quit               = Phrase{"Quit", "Выход"}
 
 	AlreadyRunning = Phrase{"mcptray is already running", "mcptray уже запущен"}
-	LookInTray     = Phrase{"Its icon is in the system tray.", "Его значок находится в системном лотке."}
-	InTray         = Phrase{"mcptray is in the system tray. Quit there, or press Ctrl-C here.", "mcptray работает в системном лотке. Чтобы выйти, выберите там «Выход» или нажмите Ctrl-C."}
+	LookInTray     = Phrase{"Its icon is in the system tray.", "Его значок находится в области уведомлений."}
+	InTray         = Phrase{"mcptray is in the system tray. Quit there, or press Ctrl-C here.", "mcptray работает в области уведомлений. Чтобы выйти, выберите там «Выход» или нажмите Ctrl-C."}
 	NoTrayHost     = Phrase{"mcptray has no tray to show its icon in", "mcptray негде показать значок"}
 	NoTrayHint     = Phrase{"Monitoring goes on. On GNOME, turn on the AppIndicator extension.", "Наблюдение продолжается. В GNOME включите расширение AppIndicator."}
 	NoDesktop      = Phrase{"no desktop ({why}): watching in the terminal", "нет рабочего стола ({why}): наблюдение в терминале"}
@@ -73,7 +73,7 @@ var (
 	OpenToSignIn  = Phrase{"Open this address to sign in:", "Откройте этот адрес, чтобы войти:"}
 	SignedOut     = Phrase{"Signed out of {name}", "Выход из {name} выполнен"}
 	NoToken       = Phrase{"There was no sign-in for {name}", "Вход в {name} не выполнялся"}
-	CannotSignIn  = Phrase{"{name} is not a URL that its client could sign in to", "{name} — не адрес, на котором его клиент мог бы выполнить вход"}
+	CannotSignIn  = Phrase{"{name} is not a URL that its client could sign in to", "{name}: вход невозможен — это не URL, либо его клиент не поддерживает OAuth"}
 	Ambiguous     = Phrase{`"{name}" means more than one server; give one of these ids: {ids}`, "имя «{name}» носят несколько серверов; укажите один из идентификаторов: {ids}"}
 	BackToMcptray = Phrase{"You can close this tab: mcptray will say how the sign-in went.", "Эту вкладку можно закрыть: mcptray сообщит, чем закончился вход."}
 )

@@ -35,7 +35,7 @@ var Page = PageLabels{
 	Added:     Phrase{"added", "добавлены"},
 	Removed:   Phrase{"removed", "удалены"},
 	Redefined: Phrase{"redefined", "изменены"},
-	Tokens:    Phrase{"about {n} tokens of context (estimate)", "контекст: около {n} токенов (оценка)"},
+	Tokens:    Phrase{"about {n} tokens of context (estimate)", "токенов контекста: около {n} (оценка)"},
 
 	Refresh:      RefreshNow,
 	Checking:     Checking,

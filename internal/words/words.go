@@ -105,8 +105,7 @@ func (l Language) Duration(d time.Duration) string {
 	case d >= 2*time.Minute:
 		amount, unit = int64(d.Round(time.Minute)/time.Minute), Phrase{"min", "мин"}
 	case d >= time.Second:
-		seconds := strconv.FormatFloat(d.Round(100*time.Millisecond).Seconds(), 'f', -1, 64)
-		return strings.Replace(seconds, ".", l.Say(Phrase{".", ","}), 1) + " " + l.Say(Phrase{"s", "с"})
+		return l.Decimal(d.Round(100*time.Millisecond).Seconds()) + " " + l.Say(Phrase{"s", "с"})
 	}
 	return strconv.FormatInt(amount, 10) + " " + l.Say(unit)
 }
