@@ -48,7 +48,6 @@ func newOAuthUser(t *testing.T) oauthUser {
 	server.Await("HTTP Server listening")
 
 	u := oauthUser{User: newUser(t), t: t, url: "http://localhost:" + port + "/mcp"}
-	// Without an address, the D-Bus library would look for the real user's bus.
 	u.WriteServers(".cursor/mcp.json", apptest.Servers{"tracker": {URL: u.url}, "plain": {URL: mcptest.NewServer(t, nil).URL}})
 	return u
 }
