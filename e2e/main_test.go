@@ -5,9 +5,7 @@
 package e2e
 
 import (
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -19,18 +17,10 @@ var binary string
 
 func TestMain(m *testing.M) {
 	mcptest.ServeIfChild()
-	dir, err := os.MkdirTemp("", "mcptray-e2e")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	binary = filepath.Join(dir, "mcptray")
-	build := exec.Command("go", "build", "-ldflags=-X main.systemRoot="+dir, "-o", binary, "../cmd/mcptray")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		log.Panicf("%v\n%s", err, output)
-	}
-	m.Run()
+	apptest.WithBinary(func(path string) {
+		binary = path
+		m.Run()
+	})
 }
 
 func newUser(t testing.TB) *apptest.User { return apptest.NewUser(t, binary) }
