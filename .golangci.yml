@@ -1,0 +1,24 @@
+version: "2"
+
+run:
+  build-tags: [e2e, bench]
+
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    nolintlint: {require-explanation: true, require-specific: true}
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments: [{allowed-packages: [mcptray/internal/mcptest]}]
+    staticcheck:
+      dot-import-whitelist: [mcptray/internal/mcptest]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
