@@ -62,11 +62,14 @@ func Proxy(request *http.Request) (*url.URL, error) {
 // NewTransport reaches servers the way a check does. Each check has its own, so that
 // no connection outlives it or hides a port that has closed.
 func NewTransport() *http.Transport {
-	return &http.Transport{
-		Proxy: Proxy, DialContext: Dial, ForceAttemptHTTP2: true,
-		TLSClientConfig:        &tls.Config{RootCAs: trustedRoots()},
-		MaxResponseHeaderBytes: 1 << 20,
-	}
+	transport := newPlainTransport()
+	transport.ForceAttemptHTTP2, transport.TLSClientConfig = true, &tls.Config{RootCAs: trustedRoots()}
+	return transport
+}
+
+// newPlainTransport spares an http:// check the set-up of HTTP/2 and the reading of certificates.
+func newPlainTransport() *http.Transport {
+	return &http.Transport{Proxy: Proxy, DialContext: Dial, MaxResponseHeaderBytes: 1 << 20, ReadBufferSize: 2 << 10, WriteBufferSize: 1 << 10}
 }
 
 // trustedRoots adds the company certificates that Node-based clients are told about;

@@ -32,7 +32,11 @@ type httpClient struct {
 }
 
 func newHTTPClient(target Target) *httpClient {
-	return &httpClient{target: target, client: http.Client{Transport: NewTransport(), CheckRedirect: checkRedirect}}
+	newTransport := NewTransport
+	if strings.HasPrefix(target.URL, "http://") { // and it stays so: no redirect may change the origin
+		newTransport = newPlainTransport
+	}
+	return &httpClient{target: target, client: http.Client{Transport: newTransport(), CheckRedirect: checkRedirect}}
 }
 
 // checkRedirect follows only redirects that keep the origin, and so the credentials'

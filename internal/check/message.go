@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"strconv"
+	"unicode/utf8"
 )
 
 // A conn carries JSON-RPC messages over one transport.
@@ -141,9 +142,14 @@ func isObject(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte
 func isArray(value json.RawMessage) bool  { return bytes.HasPrefix(value, []byte("[")) }
 
 // text gives a JSON string's content, and "" for any other value.
-func text(value json.RawMessage) (content string) {
-	if isString(value) {
-		_ = json.Unmarshal(value, &content)
+func text(value json.RawMessage) string {
+	if !isString(value) {
+		return ""
 	}
+	if bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) { // most strings need no decoder
+		return string(value[1 : len(value)-1])
+	}
+	var content string
+	_ = json.Unmarshal(value, &content)
 	return content
 }
