@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -50,7 +51,7 @@ func newCard(voice speaker, server status.Server, past history.Timeline, home st
 		c.Report = report.Pasteable(server, home)
 	}
 	for _, use := range server.Uses {
-		if next := (file{clients.Title(use.Client), words.Path(use.Source)}); !slices.Contains(c.Files, next) {
+		if next := (file{clients.Title(use.Client), words.Path(fromHome(use.Source, home))}); !slices.Contains(c.Files, next) {
 			c.Files = append(c.Files, next)
 		}
 	}
@@ -59,6 +60,13 @@ func newCard(voice speaker, server status.Server, past history.Timeline, home st
 	c.Week = newStrip(voice, past, words.Page.Week, history.Keep, 3*time.Hour)
 	c.Plot = newPlot(voice, past.Responses())
 	return c
+}
+
+func fromHome(path, home string) string {
+	if inside, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(inside) {
+		return filepath.Join("~", inside)
+	}
+	return path
 }
 
 // estimateTokens takes four bytes of JSON for a token, and keeps two digits: every model
