@@ -60,7 +60,7 @@ var (
 	ColumnTime    = Phrase{"TIME", "ВРЕМЯ"}
 	ColumnClients = Phrase{"CLIENTS", "КЛИЕНТЫ"}
 	ColumnDetail  = Phrase{"DETAIL", "ПОЯСНЕНИЕ"}
-	WillCheck     = Phrase{"checked", "проверяется"}
+	WillCheck     = Phrase{"will be checked", "будет проверяться"}
 	WontCheck     = Phrase{"not checked: {why}", "не проверяется: {why}"}
 	Removed       = Phrase{"removed from its config", "удалён из конфигурации"}
 	Resolved      = Phrase{"the problem is gone", "проблема устранена"}

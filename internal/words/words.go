@@ -104,6 +104,8 @@ func (l Language) Duration(d time.Duration) string {
 		amount, unit = int64(d.Round(time.Hour)/time.Hour), Phrase{"h", "ч"}
 	case d >= 2*time.Minute:
 		amount, unit = int64(d.Round(time.Minute)/time.Minute), Phrase{"min", "мин"}
+	case d > 0 && d < time.Millisecond:
+		return "<1 " + l.Say(unit)
 	case d >= time.Second:
 		return l.Decimal(d.Round(100*time.Millisecond).Seconds()) + " " + l.Say(Phrase{"s", "с"})
 	}
