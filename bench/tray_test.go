@@ -51,8 +51,7 @@ func onDesktop(b *testing.B, servers apptest.Servers) (*desktop.Desktop, *apptes
 
 func BenchmarkIdleTray(b *testing.B) {
 	d, user := onDesktop(b, mockServers(b, 20, 20))
-	user.Write("bin/xdg-open", "#!/bin/sh\necho \"$1\" > ~/opened\n")
-	user.Env = append(user.Env, "PATH="+filepath.Join(user.Home, "bin")+":"+os.Getenv("PATH"))
+	user.RecordOpening()
 	tray := user.Start()
 	menu := d.MenuOf(tray)
 	menu.Await("20 of 20 answering")
@@ -68,7 +67,7 @@ func BenchmarkIdleTray(b *testing.B) {
 
 	menu.Click("Details")
 	mcptest.Eventually(b, "the page has been read", func() bool {
-		address, _ := os.ReadFile(filepath.Join(user.Home, "opened"))
+		address, _ := os.ReadFile(filepath.Join(user.Home, apptest.Opened))
 		response, err := http.Get(strings.TrimSpace(string(address)))
 		if err != nil {
 			return false

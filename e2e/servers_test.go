@@ -22,12 +22,20 @@ func wantVerdicts(t *testing.T, report apptest.Report, want map[string]string) {
 	}
 }
 
+// serveOnLoopback runs a Node server. The official ones have no option for their host,
+// and would listen on every interface.
+func serveOnLoopback(t *testing.T, env []string, args ...string) *apptest.Process {
+	owner := newUser(t)
+	owner.Env = append(owner.Env, env...)
+	preload := owner.Write("loopback.cjs", `const { Server } = require('node:net'), listen = Server.prototype.listen;
+Server.prototype.listen = function (port, ...rest) { return listen.call(this, port, '127.0.0.1', ...rest) };`)
+	return apptest.Start(t, owner.Command("node", append([]string{"--dns-result-order=ipv4first", "--require", preload}, args...)...))
+}
+
 // serveEverything starts the reference server over a transport, and gives its origin.
 func serveEverything(t *testing.T, transport, address string) (*apptest.Process, string) {
 	_, port, _ := net.SplitHostPort(address)
-	cmd := newUser(t).Command(npmFile(t, ".bin/mcp-server-everything"), transport)
-	cmd.Env = append(cmd.Env, "PORT="+port)
-	server := apptest.Start(t, cmd)
+	server := serveOnLoopback(t, []string{"PORT=" + port}, npmFile(t, ".bin/mcp-server-everything"), transport)
 	apptest.AwaitPort(t, address)
 	return server, "http://" + address
 }

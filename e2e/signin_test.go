@@ -21,10 +21,6 @@ import (
 	"mcptray/internal/mcptest"
 )
 
-// The SDK's example has no option for its host, and would listen on every interface.
-const listenOnLoopback = `const { Server } = require('node:net'), listen = Server.prototype.listen;
-Server.prototype.listen = function (port, ...rest) { return listen.call(this, port, '127.0.0.1', ...rest) };`
-
 // An oauthUser has two servers in Cursor: "tracker", the TypeScript SDK's OAuth example
 // with its seven tools, and "plain", which asks for no sign-in.
 type oauthUser struct {
@@ -40,10 +36,7 @@ func newOAuthUser(t *testing.T) oauthUser {
 	for issuerPort == port {
 		_, issuerPort, _ = net.SplitHostPort(apptest.FreeAddress(t))
 	}
-	owner := newUser(t)
-	owner.Env = append(owner.Env, "MCP_PORT="+port, "MCP_AUTH_PORT="+issuerPort)
-	server := apptest.Start(t, owner.Command("node", "--dns-result-order=ipv4first", "--require", owner.Write("loopback.cjs", listenOnLoopback),
-		example, "--oauth", "--oauth-strict"))
+	server := serveOnLoopback(t, []string{"MCP_PORT=" + port, "MCP_AUTH_PORT=" + issuerPort}, example, "--oauth", "--oauth-strict")
 	server.Await("Authorization Server listening")
 	server.Await("HTTP Server listening")
 
@@ -54,7 +47,10 @@ func newOAuthUser(t *testing.T) oauthUser {
 
 // startKeyring gives the user an unlocked GNOME Keyring on a private bus.
 func (u oauthUser) startKeyring() *desktop.Desktop {
-	bus := desktop.NewBus(u.t)
+	return u.startKeyringOn(desktop.NewBus(u.t))
+}
+
+func (u oauthUser) startKeyringOn(bus *desktop.Desktop) *desktop.Desktop {
 	bus.Join(u.User)
 	daemon := u.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	daemon.Env, daemon.Stdin = append(daemon.Env, "XDG_RUNTIME_DIR="+u.t.TempDir()), strings.NewReader("password")
@@ -255,4 +251,23 @@ func TestSignInWithALockedKeyringPromptsOnlyOnRequest(t *testing.T) {
 			t.Errorf("%s made %d prompts, and gave %+v", command[0], asked, got)
 		}
 	}
+}
+
+func TestSignInFromTheMenu(t *testing.T) {
+	u := newOAuthUser(t)
+	s := &seat{Desktop: u.startKeyringOn(desktop.New(t)), t: t, user: u.User}
+	u.RecordOpening()
+	s.launch()
+	s.menu.Await("tracker — reachable, needs sign-in")
+	if _, err := os.Stat(filepath.Join(u.Home, apptest.Opened)); err == nil {
+		t.Error("a browser was opened unasked")
+	}
+	s.menu.Click("tracker", "Sign in…")
+	response, err := http.Get(strings.TrimSpace(s.awaitFile(apptest.Opened, "\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = response.Body.Close()
+	s.menu.Await("● tracker — 7 tools")
+	s.wantNotifications("Signed in to tracker")
 }

@@ -32,8 +32,7 @@ func sitAt(t *testing.T, d *desktop.Desktop, settings string, servers apptest.Se
 	d.Join(s.user)
 	s.user.WriteSettings(settings)
 	s.user.WriteServers(".cursor/mcp.json", servers)
-	s.user.Write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >> ~/opened\n")
-	s.user.Env = append(s.user.Env, "PATH="+filepath.Join(s.user.Home, "bin")+":"+os.Getenv("PATH"))
+	s.user.RecordOpening()
 	s.launch()
 	return s
 }
@@ -173,7 +172,7 @@ func TestMenuCommandsReachTheDesktop(t *testing.T) {
 	s := sitAt(t, desktop.New(t), "", apptest.Servers{"db": {URL: mcptest.NewServer(t, nil).URL}})
 	s.menu.Await("1 of 1 answering")
 	s.menu.Click("Details…")
-	response, err := http.Get(strings.TrimSpace(s.awaitFile("opened", "\n")))
+	response, err := http.Get(strings.TrimSpace(s.awaitFile(apptest.Opened, "\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -182,10 +181,10 @@ func TestMenuCommandsReachTheDesktop(t *testing.T) {
 		t.Errorf("the page: %s", page)
 	}
 	s.menu.Click("db", "Open config file")
-	s.awaitFile("opened", ".cursor/mcp.json")
+	s.awaitFile(apptest.Opened, ".cursor/mcp.json")
 	_ = os.Remove(s.user.WriteSettings(""))
 	s.menu.Click("Edit settings")
-	s.awaitFile("opened", "mcptray/config.yaml")
+	s.awaitFile(apptest.Opened, "mcptray/config.yaml")
 	s.awaitFile(".config/mcptray/config.yaml", "interval:")
 
 	s.menu.Click("Start at login")

@@ -61,6 +61,15 @@ func (u *User) WriteSettings(content string) string {
 	return u.Write(folder+"/mcptray/config.yaml", content)
 }
 
+// Opened is the file, in the home folder, that RecordOpening adds a line to.
+const Opened = "opened"
+
+// RecordOpening stands in for the browser and the editor on Linux.
+func (u *User) RecordOpening() {
+	opener := u.Write("bin/xdg-open", "#!/bin/sh\necho \"$1\" >> ~/"+Opened+"\n")
+	u.Env = append(u.Env, "PATH="+filepath.Dir(opener)+":"+os.Getenv("PATH"))
+}
+
 // An Entry is one server of an mcpServers file.
 type Entry struct {
 	Type     string            `json:"type,omitempty"`
