@@ -7,6 +7,7 @@ linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
   settings:
+    misspell: {ignore-rules: [signins]} # a stored folder's name
     nolintlint: {require-explanation: true, require-specific: true}
     revive:
       enable-default-rules: true

@@ -26,7 +26,7 @@ func TestCheckReportsEachState(t *testing.T) {
 	})
 	equal(t, report.Code, 1)
 	equal(t, report.Config, config)
-	equal(t, report.Ending.Stderr, "")
+	equal(t, report.Stderr, "")
 	equal(t, healthy.OpenSessions(), 0)
 	contains(t, report.Stdout, `"commentedOut": []`, `"edt": []`, `"orphanPorts": []`, `"tools": null`, `"ms": null`)
 

@@ -20,7 +20,7 @@ const (
 	flapWindow  = 25 * time.Minute
 	flapOnsets  = 3
 	flapChanges = 7
-	// It has settled once it has not changed for Settle, or for longer if it flaps slowly.
+	// Settle is how long it must then stay unchanged, or longer if it flaps slowly.
 	Settle        = 5 * time.Minute
 	longestSettle = 15 * time.Minute
 )

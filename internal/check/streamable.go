@@ -80,10 +80,10 @@ func (c *streamableConn) call(ctx context.Context, request outgoing) (incoming, 
 	if err != nil {
 		return incoming{}, err
 	}
+	defer discard(response)
 	if mediaType(response) == eventStreamType {
 		return c.awaitInStream(ctx, request, response)
 	}
-	defer discard(response)
 	if mediaType(response) != jsonType {
 		sample := make([]byte, tailBytes)
 		n, _ := io.ReadFull(response.Body, sample)
@@ -119,7 +119,7 @@ func (c *streamableConn) awaitInStream(ctx context.Context, request outgoing, re
 			return incoming{}, err
 		}
 		resume.Header.Set("Last-Event-ID", position.lastEventID)
-		if response, err = c.do(resume); err != nil {
+		if response, err = c.do(resume); err != nil { //nolint:bodyclose // readStream closes it, on the next turn
 			return incoming{}, err
 		}
 	}

@@ -19,7 +19,7 @@ func TestPausedServerIsLeftAlone(t *testing.T) {
 		w.SetAutomatic(idOf("a"), false)
 		w.set("a", stopped)
 		w.Refresh()
-		w.sleep(time.Hour)
+		w.sleepAnHour()
 		w.pass(2 * interval)
 		w.shows("a paused")
 		if w.checked("a", 1); len(w.takeDials("a")) > 0 || !w.server("a").Paused {

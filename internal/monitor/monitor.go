@@ -40,7 +40,7 @@ type Config struct {
 	Record func(status.Server)
 }
 
-// A Monitor's methods are safe to call from any goroutine.
+// A Monitor keeps servers checked. Its methods are safe to call from any goroutine.
 type Monitor struct {
 	config Config
 	events chan func()

@@ -11,8 +11,8 @@ import (
 	"mcptray/internal/status"
 )
 
-// sleep moves the wall clock alone, as a closed lid does.
-func (w *world) sleep(d time.Duration) { w.locked(func() { w.slept += d }) }
+// sleepAnHour moves the wall clock alone, as a closed lid does.
+func (w *world) sleepAnHour() { w.locked(func() { w.slept += time.Hour }) }
 
 func (w *world) connect(state network.State) { w.locked(func() { w.network = state }) }
 
@@ -24,7 +24,7 @@ func TestWakeMarksResultsOldAndRechecks(t *testing.T) {
 		w.pass(10 * time.Second)
 		w.notified("rejected is down")
 		w.takeRecords()
-		w.sleep(time.Hour)
+		w.sleepAnHour()
 		w.pass(tick)
 		w.shows("a ok old, rejected dead, sudo may-prompt")
 		w.pass(afterWake)
@@ -47,7 +47,7 @@ func TestCheckThatSpannedASleepProvesNothing(t *testing.T) {
 		w.set("a", fake{outcome: status.Unchecked(check.Dead, check.CauseTimeout), takes: 200 * time.Millisecond})
 		w.CheckNow(idOf("a"))
 		w.pass(100 * time.Millisecond)
-		w.sleep(time.Hour)
+		w.sleepAnHour()
 		w.pass(1500 * time.Millisecond)
 		w.set("a", working)
 		w.pass(10 * time.Second)
@@ -67,7 +67,7 @@ func TestGraceAfterLoginAndWake(t *testing.T) {
 		"wake": func(w *world, fail func()) {
 			w.start()
 			fail()
-			w.sleep(time.Hour)
+			w.sleepAnHour()
 			w.pass(tick)
 		},
 	} {

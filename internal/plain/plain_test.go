@@ -24,12 +24,12 @@ func TestTextDropsWhatCouldControlATerminal(t *testing.T) {
 
 func TestLineCountsCharactersNotBytes(t *testing.T) {
 	for text, want := range map[string]string{
-		"":               "",
-		" a\r\n\tb  c\n": "a b c",
-		"слово":          "слово",
-		"словом":         "слов…",
-		"abcdef":         "abcd…",
-		"\x1b[31mabcde":  "abcde",
+		"":                 "",
+		"\t a\r\n\tb  c\n": "a b c",
+		"слово":            "слово",
+		"словом":           "слов…",
+		"abcdef":           "abcd…",
+		"\x1b[31mabcde":    "abcde",
 	} {
 		if got := Line(text, 5); got != want {
 			t.Errorf("Line(%q, 5) = %q, want %q", text, got, want)

@@ -114,7 +114,9 @@ func TestAnAbandonedShellLeavesNoProcess(t *testing.T) {
 	go func() { ended <- Import(ctx) }()
 	mcptest.Eventually(t, "the profile runs", func() bool { return witness.Started() == 1 })
 	cancel()
-	<-ended
+	if <-ended == nil {
+		t.Error("a cancelled import reports success")
+	}
 	mcptest.Eventually(t, "its process ends", func() bool { return witness.Alive() == 0 })
 }
 

@@ -110,7 +110,7 @@ func TestAFailingIssuerCostsNoToken(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := signedIn(t, expired)
 			w.issuer.route("/token", test.handler)
-			if got := w.noToken("", test.cause).Text; !strings.Contains(got, test.says) {
+			if got := w.noToken("", test.cause); !strings.Contains(got, test.says) {
 				t.Errorf("says %q, want %q", got, test.says)
 			}
 			w.issuer.route("/token", w.issuer.token)
@@ -132,7 +132,7 @@ func TestQuittingDuringARefreshLosesNoToken(t *testing.T) {
 		quit()
 		w.issuer.token(rw, r)
 	})
-	w.keeper.Token(ctx, w.url, "")
+	_, _ = w.keeper.Token(ctx, w.url, "") // only what it stores matters
 	if _, missing := w.keeper.Token(ctx, w.url, ""); missing.Cause != check.CauseCancelled {
 		t.Errorf("after quitting: %#v", missing)
 	}
@@ -193,7 +193,7 @@ func TestAnOpenPromptHoldsUpNoCheckAndCanBeInterrupted(t *testing.T) {
 	<-prompting
 	w.noToken("", status.CauseKeyringLocked)
 	interrupt()
-	reasonOf(t, <-done, check.CauseCancelled)
+	wantCause(t, <-done, check.CauseCancelled)
 }
 
 func TestAKeyringThatHasGoneIsNamed(t *testing.T) {
@@ -201,7 +201,7 @@ func TestAKeyringThatHasGoneIsNamed(t *testing.T) {
 	w.ring.change(func(s *ringState) { s.absent = true })
 	w.noToken("", status.CauseNoKeyring)
 	_, err := w.keeper.Logout(t.Context(), w.url)
-	reasonOf(t, err, status.CauseNoKeyring)
+	wantCause(t, err, status.CauseNoKeyring)
 	w.ring.change(func(s *ringState) { s.absent = false })
 	w.token("")
 }

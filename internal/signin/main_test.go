@@ -152,13 +152,14 @@ func (w *world) token(rejected string) string {
 	return token
 }
 
-func (w *world) noToken(rejected string, want check.Cause) check.Reason {
+// noToken gives the text of the reason.
+func (w *world) noToken(rejected string, want check.Cause) string {
 	w.t.Helper()
 	token, missing := w.keeper.Token(w.t.Context(), w.url, rejected)
 	if token != "" || missing.Cause != want || strings.Contains(missing.Error(), "secret-") {
 		w.t.Fatalf("got token %q, reason %#v; want only the cause %q", token, missing, want)
 	}
-	return missing
+	return missing.Text
 }
 
 func (w *world) expectRefreshes(want int) {
@@ -194,11 +195,9 @@ func contents(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func reasonOf(t *testing.T, err error, want check.Cause) check.Reason {
+func wantCause(t *testing.T, err error, want check.Cause) {
 	t.Helper()
-	reason, _ := errors.AsType[check.Reason](err)
-	if reason.Cause != want {
+	if reason, _ := errors.AsType[check.Reason](err); reason.Cause != want {
 		t.Fatalf("got %#v, want the cause %q", err, want)
 	}
-	return reason
 }

@@ -21,7 +21,9 @@ type failure struct {
 func (f failure) run(t *testing.T) *world {
 	w := newWorld(t)
 	f.arrange(w)
-	said := reasonOf(t, w.tryLogin(t.Context()), f.cause).Error()
+	err := w.tryLogin(t.Context())
+	wantCause(t, err, f.cause)
+	said := err.Error()
 	if !strings.Contains(said, f.says) || strings.Contains(said, "secret-") {
 		t.Errorf("says %q; want %q and no secret", said, f.says)
 	}
@@ -141,7 +143,7 @@ func TestLoginFailsAfterConsent(t *testing.T) {
 func TestATokenThatCannotBeMarkedIsNotKept(t *testing.T) {
 	w := newWorld(t)
 	w.ring.failSet = func(string) bool { return os.Remove(w.keeper.MarksDir()) != nil }
-	reasonOf(t, w.tryLogin(t.Context()), CauseKeyringFailed)
+	wantCause(t, w.tryLogin(t.Context()), CauseKeyringFailed)
 	w.expectNothingStored()
 }
 
@@ -149,7 +151,7 @@ func TestAnAbandonedLoginStoresNothing(t *testing.T) {
 	w := newWorld(t)
 	ctx, leave := context.WithCancel(t.Context())
 	w.browser = func(string) { leave() }
-	reasonOf(t, w.tryLogin(ctx), status.CauseLoginAbandoned)
+	wantCause(t, w.tryLogin(ctx), status.CauseLoginAbandoned)
 	w.expectNothingStored()
 }
 
@@ -157,7 +159,7 @@ func TestAFailedLoginKeepsTheEarlierOne(t *testing.T) {
 	w := signedIn(t, 3600)
 	before := w.token("")
 	w.issuer.with(func() { returning("code=&error=access_denied")(w) })
-	reasonOf(t, w.tryLogin(t.Context()), status.CauseLoginDenied)
+	wantCause(t, w.tryLogin(t.Context()), status.CauseLoginDenied)
 	if w.token("") != before {
 		t.Error("the token has changed")
 	}
@@ -168,7 +170,7 @@ func TestCredentialsFollowNoRedirectToAnotherOrigin(t *testing.T) {
 	w, other := signedIn(t, expired), newIssuer(t)
 	w.issuer.route("/token", moveTo(other.URL+"/token"))
 	w.noToken("", status.CauseIssuerDown)
-	reasonOf(t, w.tryLogin(t.Context()), status.CauseLoginFailed)
+	wantCause(t, w.tryLogin(t.Context()), status.CauseLoginFailed)
 	if len(other.requests) > 0 {
 		t.Errorf("the other origin got %v", other.requests)
 	}

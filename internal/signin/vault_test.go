@@ -67,9 +67,10 @@ func TestAGrantOfANewerFormatIsLeftAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.noToken("", CauseKeyringFailed)
-	reason := reasonOf(t, w.tryLogin(t.Context()), CauseKeyringFailed)
-	if got, _ := w.ring.get(account); got != item || !strings.Contains(reason.Text, "newer") {
-		t.Errorf("the item is now %q; reason %#v", got, reason)
+	err := w.tryLogin(t.Context())
+	wantCause(t, err, CauseKeyringFailed)
+	if got, _ := w.ring.get(account); got != item || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("the item is now %q; error %#v", got, err)
 	}
 }
 

@@ -103,11 +103,12 @@ func (b builder) rows(s *status.Snapshot) []Item {
 	}
 	rows := b.servers(failing[:min(len(failing), serverRows)])
 	rows = b.addGroup(rows, words.MoreProblems, b.servers(failing[len(rows):]))
-	if len(failing)+len(others) <= serverRows {
+	switch {
+	case len(failing)+len(others) <= serverRows:
 		rows = append(rows, b.servers(others)...)
-	} else if slices.ContainsFunc(others, func(server status.Server) bool { return server.State != check.OK || server.Old }) {
+	case slices.ContainsFunc(others, func(server status.Server) bool { return server.State != check.OK || server.Old }):
 		rows = b.addGroup(rows, words.OtherServers, b.servers(others))
-	} else {
+	default:
 		rows = b.addGroup(rows, words.Answering, b.servers(others))
 	}
 	notChecked := b.servers(unchecked)

@@ -170,7 +170,8 @@ func TestGuards(t *testing.T) {
 func TestAnInvitationOpensAPortAndWorksOnce(t *testing.T) {
 	s := newSite(t, nil, crashed)
 	s.Close()
-	if _, err := http.Get(s.route); err == nil {
+	if response, err := http.Get(s.route); err == nil {
+		_ = response.Body.Close()
 		t.Error("still listening")
 	}
 	invitation, err := s.Invitation()
