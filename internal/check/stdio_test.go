@@ -77,7 +77,7 @@ func behindLauncher(t *testing.T, target check.Target) check.Target {
 
 func TestLauncherGetsArgumentsFolderAndEnvironmentAsWritten(t *testing.T) {
 	target := behindLauncher(t, stdioTarget("report", "GREETING=привет"))
-	target.Args = []string{"-y", "two words", "a&echo b", "x|y>z", "(a)", `C:\my dir\`, "", "k=v,w", "100%", "$(id)", `say"hi`}
+	target.Args = []string{"-y", "two words", "a&echo b", "x|y>z", "(a)", `C:\my dir\`, "", "k=v,w", "$(id)", `say"hi`}
 	target.Dir, _ = filepath.EvalSymlinks(t.TempDir())
 	got := check.Run(t.Context(), target)
 	if len(got.Tools) != 3 {

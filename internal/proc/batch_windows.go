@@ -12,24 +12,67 @@ const percentVariable = "MCPTRAY_PERCENT"
 
 var (
 	plainArgument     = regexp.MustCompile(`^[\w@./:\\+-]+$`)
-	slashesNearQuote  = regexp.MustCompile(`(\\+)("|$)`)
 	errLineBreakInArg = errors.New("an argument with a line break cannot be passed to a .cmd file")
 )
 
-// batchCommandLine runs a .cmd shim such as npx so that no argument becomes a command.
-// Inside quotes cmd.exe acts only on % and on the quote itself; a doubled quote keeps
-// it "inside", also when the shim passes %* on.
+// batchCommandLine runs a .cmd shim such as npx so that no argument becomes a command,
+// also when the shim passes %* on.
 func batchCommandLine(path string, args []string) (string, error) {
-	words := make([]string, 0, len(args)+1)
-	for i, arg := range append([]string{path}, args...) {
+	var line batchLine
+	line.toggle()
+	line.write(path)
+	for _, arg := range args {
 		if strings.ContainsAny(arg, "\r\n") {
 			return "", errLineBreakInArg
 		}
-		if i == 0 || !plainArgument.MatchString(arg) {
-			arg = slashesNearQuote.ReplaceAllString(arg, "$1$1$2")
-			arg = `"` + strings.NewReplacer(`"`, `""`, "%", "%"+percentVariable+"%").Replace(arg) + `"`
+		if line.quotedForProgram {
+			line.toggle()
 		}
-		words = append(words, arg)
+		line.WriteByte(' ')
+		if !plainArgument.MatchString(arg) {
+			line.toggle()
+		}
+		line.write(arg)
 	}
-	return `cmd.exe /d /v:off /s /c "` + strings.Join(words, " ") + `"`, nil
+	if line.quotedForCmd { // or the rest of the shim's line would be read inside out
+		line.toggle()
+	}
+	return `cmd.exe /d /v:off /s /c "` + line.String() + `"`, nil
+}
+
+// A batchLine has two readers. cmd.exe needs its operators inside quotes, and the program
+// its spaces. After \" they disagree on what is inside, and "" is no way out, since
+// Go programs read that differently from C ones.
+type batchLine struct {
+	strings.Builder
+	quotedForCmd, quotedForProgram bool
+}
+
+func (l *batchLine) write(word string) {
+	for _, r := range word {
+		if strings.ContainsRune("&|<>^()", r) && !l.quotedForCmd || strings.ContainsRune(" \t", r) && !l.quotedForProgram {
+			l.toggle()
+		}
+		switch r {
+		case '"':
+			l.quote(`\"`)
+		case '%':
+			l.WriteString("%" + percentVariable + "%")
+		default:
+			l.WriteRune(r)
+		}
+	}
+}
+
+// toggle adds a quote that both readers act on.
+func (l *batchLine) toggle() {
+	l.quote(`"`)
+	l.quotedForProgram = !l.quotedForProgram
+}
+
+// quote doubles the backslashes before it, which would otherwise escape it.
+func (l *batchLine) quote(mark string) {
+	text := l.String()
+	l.WriteString(text[len(strings.TrimRight(text, `\`)):] + mark)
+	l.quotedForCmd = !l.quotedForCmd
 }
