@@ -1,0 +1,19 @@
+//go:build e2e
+
+// Command standin plays the Windows programs that Wine lacks: a stdio server, and a
+// PowerShell that runs nothing and keeps its script as C:\script.ps1.
+package main
+
+import (
+	"log"
+	"os"
+
+	"mcptray/internal/mcptest"
+)
+
+func main() {
+	mcptest.ServeIfChild()
+	if err := os.Rename(os.Args[len(os.Args)-1], `C:\script.ps1`); err != nil {
+		log.Fatal(err)
+	}
+}
