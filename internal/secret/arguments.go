@@ -31,6 +31,12 @@ var (
 	headerFlags = []string{"-H", "--header", "--headers"}
 )
 
+// userFlags may take user:password, as curl's do.
+var userFlags = []string{"-u", "--user"}
+
+// variableName is how a shell or env is handed a variable, before the "=".
+var variableName = pattern(`^[A-Z][A-Z0-9_]*$`)
+
 func carriesValue(flag string) bool {
 	return slices.Contains(envFlags, flag) || slices.Contains(headerFlags, flag)
 }
@@ -49,6 +55,10 @@ func (m *Mask) hideArgument(before []string, arg string) string {
 		return flag + "=" + m.hideArgument([]string{flag}, pair)
 	}
 	m.addEmbedded(arg)
+	if user, password, ok := strings.Cut(arg, ":"); ok && slices.Contains(userFlags, previous) && !strings.Contains(arg, "://") && !isOrdinary(password) {
+		m.addCredential(password)
+		return user + ":" + Hidden
+	}
 	isValue := !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "://") && !strings.ContainsAny(previous, "=:")
 	afterSecretFlag := strings.HasPrefix(previous, "-") && !strings.HasPrefix(previous, "--no-") && IsSecretName(previous)
 	afterHeaderName := slices.Contains(headerFlags, back(2)) && !strings.HasPrefix(previous, "-") && !strings.Contains(previous, ".")
@@ -61,6 +71,9 @@ func (m *Mask) hideArgument(before []string, arg string) string {
 		if carriesValue(previous) || IsSecretName(name) && !strings.ContainsAny(name, " {") && !strings.Contains(arg, "://") {
 			m.addValue(name, arg[cut+1:])
 			return arg[:cut+1] + Hidden
+		}
+		if value := arg[cut+1:]; arg[cut] == '=' && !strings.Contains(value, " ") && variableName().MatchString(name) {
+			m.addValue(name, value)
 		}
 	}
 	for word := range strings.FieldsFuncSeq(arg, func(r rune) bool { return strings.ContainsRune(` =,"'`, r) }) {

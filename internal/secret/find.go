@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"net/url"
 	"regexp"
@@ -25,6 +26,8 @@ var (
 	// namedValue finds name=value, name: value and "name":"value" with a secret's name.
 	namedValue  = pattern(`(?i)(?:` + secretWords + `)[\w-]*\\?["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|\\"([^"]*)\\"|["']?(?:(?:bearer|basic|token)\s+)?([^\s"';&,]+))`)
 	embeddedURL = pattern(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"']+`)
+	// loginInDSN finds the password in Go's user:password@tcp(host) and in Oracle's thin:user/password@host.
+	loginInDSN = pattern(`:(\S+)@(?:tcp|unix)\(|:thin:[^\s/@]+/(\S+)@`)
 	// wellKnown finds secrets by their shape alone, such as those that a server loaded by itself.
 	wellKnown = pattern(`\b(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}`)
 	bearer    = pattern(`(?i)\b(bearer\s+)[\w.~+/=-]{12,}`)
@@ -132,8 +135,12 @@ func (m *Mask) addParts(name, value string) {
 		return
 	}
 	isSecret := IsSecretName(name)
-	if _, afterScheme, _ := strings.Cut(value, " "); isSecret {
+	if scheme, afterScheme, _ := strings.Cut(value, " "); isSecret {
 		m.addCredential(afterScheme)
+		if login, err := base64.StdEncoding.DecodeString(afterScheme); err == nil && strings.EqualFold(scheme, "Basic") {
+			_, password, _ := strings.Cut(string(login), ":")
+			m.addCredential(password)
+		}
 	}
 	for _, part := range parts {
 		if isSecret && !isOrdinary(part) || looksLikeToken(part) {
@@ -151,6 +158,11 @@ func (m *Mask) addEmbedded(text string) {
 	}
 	for _, address := range embeddedURL().FindAllString(text, -1) {
 		m.hideURL(address)
+	}
+	if strings.Contains(text, "@") {
+		for _, match := range loginInDSN().FindAllStringSubmatch(text, -1) {
+			m.addCredential(match[1] + match[2])
+		}
 	}
 	for _, match := range namedValue().FindAllStringSubmatch(text, -1) {
 		if value := strings.Join(match[1:], ""); !isSwitch(value) {

@@ -62,6 +62,10 @@ func (m *Mask) hideValues(values map[string]string) map[string]string {
 	hidden := make(map[string]string, len(values))
 	for name, value := range values {
 		m.addValue(name, value)
+		if cut := strings.IndexAny(name, ":="); cut >= 0 { // the whole pair was pasted as the name
+			m.addValue(name[:cut], name[cut+1:])
+			name = name[:cut+1] + Hidden
+		}
 		hidden[name] = Hidden
 	}
 	return hidden

@@ -92,6 +92,10 @@ func TestArguments(t *testing.T) {
 		{"--header|Authorization: Bearer abcd", "--header|Authorization:***", "abcd"},
 		{"--header=X-Team:opensesame", "--header=X-Team:***", "opensesame"},
 		{"--headers|Authorization|Bearer abcd|http://h/sse", "--headers|Authorization|***|http://h/sse", "abcd"},
+		{"-u|me:hunter22", "-u|me:***", "hunter22"},
+		{"--dial|me:hunter2@tcp(db:3306)/shop", "--dial|me:***@tcp(db:3306)/shop", "hunter2"},
+		{"jdbc:oracle:thin:me/hunter2@db:1521:shop", "jdbc:oracle:thin:me/***@db:1521:shop", "hunter2"},
+		{"LOGIN=opensesame|MODE=debug|node", "LOGIN=***|MODE=debug|node", "opensesame"},
 		{token, "***", token},
 		{"ghp_abcdefghijklmnop", "***", "ghp_abcdefghijklmnop"},
 		{"--db=postgres://me:hunter2@db/shop", "--db=postgres://me:***@db/shop", "hunter2"},
@@ -149,6 +153,7 @@ func TestValuesOfVariablesAndHeaders(t *testing.T) {
 		{"ANYTHING", "секретное слово", []string{"секретное слово"}},
 		{"DB_PASSWORD", "admin", []string{"admin"}},
 		{"Authorization", "Bearer abcd", []string{"Bearer abcd", "abcd"}},
+		{"Authorization", "Basic bWU6aHVudGVyMg==", []string{"hunter2"}},
 		{"Cookie", "theme=dark; session=opensesame", []string{"opensesame"}},
 		{"API_KEYS", "first-one,second-one", []string{"first-one", "second-one"}},
 		{"DATABASE_URL", "postgres://me:hunter2@db/shop", []string{"hunter2"}},
@@ -164,6 +169,14 @@ func TestValuesOfVariablesAndHeaders(t *testing.T) {
 			expectEchoHidden(t, mask, c.echoed...)
 		}
 	}
+}
+
+func TestAPairPastedAsTheName(t *testing.T) {
+	mask, shown := For(withHeader("Authorization: Bearer hunter2", ""))
+	if len(shown.Headers) != 1 || shown.Headers["Authorization:***"] != Hidden {
+		t.Errorf("shown as %q", shown.Headers)
+	}
+	expectEchoHidden(t, mask, "hunter2")
 }
 
 func TestShortOrdinaryValuesAreSpared(t *testing.T) {
