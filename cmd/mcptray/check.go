@@ -69,7 +69,7 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 	if ctx.Err() != nil {
 		return exitInterrupted
 	}
-	written := c.write(w, snapshot, r.Consulted)
+	written := c.write(ctx, w, snapshot, r.Consulted)
 	if written != nil {
 		complain(written.Error())
 	}
@@ -88,7 +88,7 @@ func (c *checkCommand) fails(server status.Server) bool {
 	return server.State == check.Dead || c.strict && (server.State == check.Warn || server.State == check.Skipped && !leftOut)
 }
 
-func (c *checkCommand) write(w *workspace, snapshot *status.Snapshot, configs []string) error {
+func (c *checkCommand) write(ctx context.Context, w *workspace, snapshot *status.Snapshot, configs []string) error {
 	var encoded bytes.Buffer
 	if c.json || c.out != "" {
 		if err := report.WriteJSON(&encoded, report.Full(snapshot)); err != nil {
@@ -103,7 +103,7 @@ func (c *checkCommand) write(w *workspace, snapshot *status.Snapshot, configs []
 	}
 	w.terminal(os.Stderr).NoServers(snapshot)
 	if c.out != "" {
-		if err := replaceFile(c.out, &encoded, configs); err != nil {
+		if err := replaceFile(ctx, c.out, &encoded, configs); err != nil {
 			saved = fmt.Errorf("--out %s: %w", c.out, err)
 		}
 	}
@@ -112,13 +112,20 @@ func (c *checkCommand) write(w *workspace, snapshot *status.Snapshot, configs []
 
 // replaceFile never leaves half a file, and never takes the place of a link, a device
 // or one of the configs.
-func replaceFile(path string, content *bytes.Buffer, configs []string) error {
-	existing, err := os.Stat(path)
-	if err != nil {
+func replaceFile(ctx context.Context, path string, content *bytes.Buffer, configs []string) error {
+	if _, err := os.Lstat(path); err != nil {
 		return atomic.WriteFile(path, content)
 	}
-	if !existing.Mode().IsRegular() {
-		return os.WriteFile(path, content.Bytes(), 0o600)
+	existing, err := os.Stat(path)
+	if err != nil || !existing.Mode().IsRegular() { // the former is a link to a file not yet there
+		written := make(chan error, 1)
+		go func() { written <- os.WriteFile(path, content.Bytes(), 0o600) }()
+		select {
+		case err := <-written:
+			return err
+		case <-ctx.Done(): // a pipe waits for its reader
+			return ctx.Err()
+		}
 	}
 	for _, config := range configs {
 		if info, err := os.Stat(config); err == nil && os.SameFile(info, existing) {

@@ -79,6 +79,10 @@ func TestOutKeepsALink(t *testing.T) {
 	}
 	equal(t, user.Run("check", "--demo", "--out", link).Code, 0)
 	contains(t, filesUnder(t, user.Home)["real.json"], `"generatedAt"`)
+
+	equal(t, os.Remove(target), nil)
+	equal(t, user.Run("check", "--demo", "--out", link).Code, 0)
+	contains(t, filesUnder(t, user.Home)["real.json"], `"generatedAt"`)
 }
 
 func TestWithNoDesktopTheDemoPlaysAndStoresNothing(t *testing.T) {

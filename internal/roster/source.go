@@ -97,6 +97,9 @@ func needsEnvironment(e entry.Entry) bool {
 
 // mayNameVariables errs toward yes: every client's notation has "$" or "env" in it.
 func mayNameVariables(path string) bool {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > survey.MaxFileBytes) {
+		return false // it was refused unread, and a pipe would never end
+	}
 	content, err := os.ReadFile(path)
 	return err != nil || bytes.ContainsAny(content, "$\x00") || bytes.Contains(content, []byte("env"))
 }

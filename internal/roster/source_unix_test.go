@@ -5,9 +5,11 @@ package roster
 import (
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
 	"mcptray/internal/settings"
 	"mcptray/internal/status"
 )
@@ -39,6 +41,18 @@ func TestTheLoginShellIsAskedOnce(t *testing.T) {
 		equal(t, r.Servers[1].Notes, nil)
 	}
 	equal(t, runs(), 1)
+}
+
+func TestPipesAreRefusedWithoutATerminalToo(t *testing.T) {
+	u, runs := atLogin(t)
+	u.File.Path = u.path("pipe")
+	equal(t, syscall.Mkfifo(u.File.Path, 0o600), nil)
+	u.Flags = func(set *settings.Settings) { set.Only = []string{u.File.Path} }
+	problems := u.load().Base.Problems
+	equal(t, len(problems), 2)
+	equal(t, problems[0].Reason.Text, "a pipe, not a file")
+	equal(t, problems[1].Reason.Cause, entry.CauseNotAFile)
+	equal(t, runs(), 0)
 }
 
 func TestWhenTheLoginShellIsSpared(t *testing.T) {

@@ -51,6 +51,9 @@ func (f *File) unreadable(line int, reason check.Reason) (Settings, []entry.Prob
 
 // readFile leaves the path out of its errors, since the problem names it.
 func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+		return nil, errors.New("a pipe, not a file") // opening it would wait for a writer
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
