@@ -114,13 +114,22 @@ func (i *Inspector) inspect(ctx context.Context, server *roster.Server, memory M
 	case outcome.WantsSignIn():
 		outcome.Slip = mask.Reason(withToken.missing)
 	case outcome.State.Failing():
-		outcome.Slip = mask.Reason(culprit.Slip)
+		if !filledByBridge(server, culprit) {
+			outcome.Slip = mask.Reason(culprit.Slip)
+		}
 		if len(affected) < len(server.Clients()) {
 			outcome.Affects = affected
 		}
 		excuse(&outcome, server, culprit)
 	}
 	return outcome
+}
+
+// filledByBridge is true of a variable that the client leaves as written, and that
+// mcp-remote then takes from the entry's own env: that is no slip.
+func filledByBridge(server *roster.Server, e entry.Entry) bool {
+	value := e.Env[e.Slip.Subject]
+	return e.Transport != server.Target.Transport && value != "" && !strings.Contains(value, "${")
 }
 
 type tokenAttempt struct {

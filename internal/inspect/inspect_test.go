@@ -185,3 +185,16 @@ func TestSigningIn(t *testing.T) {
 	expect(t, with(untouched, remote("cursor", mcptest.NewServer(t, nil).URL)), check.OK, "")
 	equal(t, untouched.rejected, nil)
 }
+
+func TestAVariableThatTheBridgeFillsIsNoSlip(t *testing.T) {
+	slip := check.Reason{Cause: entry.CauseUnsetVar, Subject: "AUTH"}
+	for value, want := range map[string]check.Reason{"Bearer opensesame": {}, "${AUTH}": slip} {
+		bridged := entry.Entry{Client: "claude-code", Name: "a", Slip: slip, Launch: entry.Launch{
+			Transport: check.Stdio, Command: "npx", Env: map[string]string{"AUTH": value},
+			Args: []string{"mcp-remote", closedServer(t).URL, "--header", "Authorization:${AUTH}"},
+		}}
+		if got := outcomeOf(t, New(), bridged).Slip; got != want {
+			t.Errorf("with %q the slip is %+v, want %+v", value, got, want)
+		}
+	}
+}
