@@ -90,15 +90,10 @@ func (s *session) initialize(ctx context.Context, revision string) error {
 		return Reason{Cause: CauseNewProtocol, Subject: agreed}
 	}
 	s.accept(agreed, hello, hello.ServerInfo)
-	flaw := Reason{Cause: CauseMalformed, Stage: StageHandshake}
-	switch {
-	case hello.Capabilities == nil:
-		flaw.Subject = "capabilities"
-	case !isString(hello.ServerInfo.Name) || !isString(hello.ServerInfo.Version):
-		flaw.Subject = "serverInfo"
-	}
-	if flaw.Subject != "" {
-		s.noteFlaw(flaw)
+	reply := members(raw)
+	s.noteMalformed(StageHandshake, reply.invalid(greetingFields))
+	if name := members(reply["capabilities"]).invalid(capabilityFields); name != "" {
+		s.noteMalformed(StageHandshake, "capabilities."+name)
 	}
 	return s.conn.send(ctx, outgoing{Method: "notifications/initialized", revision: agreed})
 }
@@ -121,6 +116,7 @@ func (s *session) discover(ctx context.Context) error {
 }
 
 func (s *session) greet(ctx context.Context, method string, p params) (hello greeting, raw json.RawMessage, err error) {
+	s.result.Flaw = Reason{} // of an earlier opening
 	if raw, err = s.call(ctx, method, p); err == nil {
 		_ = json.Unmarshal(raw, &hello) // a field of the wrong type stays empty, and the caller judges that
 	}
@@ -129,9 +125,9 @@ func (s *session) greet(ctx context.Context, method string, p params) (hello gre
 
 func (s *session) accept(revision string, hello greeting, info serverInfo) {
 	s.revision = revision
-	s.result.Protocol, s.result.Flaw = revision, Reason{}
+	s.result.Protocol = revision
 	s.result.ServerName, s.result.ServerVersion = text(info.Name), text(info.Version)
-	s.result.OffersTools = hello.Capabilities != nil && isObject(hello.Capabilities.Tools)
+	s.result.OffersTools = hello.Capabilities != nil && (isCompound(hello.Capabilities.Tools) || string(hello.Capabilities.Tools) == "true")
 }
 
 func isComplete(resultType string) bool { return resultType == "" || resultType == "complete" }

@@ -41,7 +41,9 @@ func (b *inbox) await(ctx context.Context, c conn, request outgoing) (incoming, 
 			if !open {
 				return incoming{}, b.err
 			}
-			if reply, ok := pick(ctx, c, request, messages); ok {
+			// Many hand-written servers refuse notifications/initialized with an error that
+			// has no id. It arrives during the listing, and clients ignore it.
+			if reply, ok := pick(ctx, c, request, messages); ok && (reply.hasID() || request.Method != "tools/list") {
 				return reply, nil
 			}
 		case <-ctx.Done():

@@ -6,12 +6,6 @@ import (
 	"strconv"
 )
 
-type toolPage struct {
-	Tools      []json.RawMessage `json:"tools"`
-	NextCursor json.RawMessage   `json:"nextCursor"`
-	ResultType string            `json:"resultType"`
-}
-
 func (s *session) list(ctx context.Context) error {
 	err := s.listPages(ctx)
 	// A modern-only server may accept initialize and refuse only what follows.
@@ -31,17 +25,16 @@ func (s *session) listPages(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		var page toolPage
-		if json.Unmarshal(raw, &page) != nil || page.Tools == nil || !isComplete(page.ResultType) {
+		page := members(raw)
+		var tools []json.RawMessage
+		if json.Unmarshal(page["tools"], &tools) != nil || tools == nil || !isComplete(text(page["resultType"])) {
 			return Reason{Cause: CauseNoToolsArray}
 		}
-		for _, definition := range page.Tools {
+		for _, definition := range tools {
 			s.addTool(definition, names)
 		}
-		if page.NextCursor != nil && !isString(page.NextCursor) {
-			s.noteFlaw(Reason{Cause: CauseMalformed, Stage: StageList, Subject: "nextCursor"})
-		}
-		if cursor = text(page.NextCursor); cursor == "" {
+		s.noteMalformed(StageList, page.invalid(pageFields))
+		if cursor = text(page["nextCursor"]); cursor == "" {
 			return nil
 		}
 		if cursors[cursor] {
@@ -53,14 +46,17 @@ func (s *session) listPages(ctx context.Context) error {
 }
 
 func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
-	var tool toolFields
-	_ = json.Unmarshal(definition, &tool) // a field of the wrong type stays empty, and is a flaw below
-	name := text(tool.Name)
-	if !isString(tool.Name) {
+	tool := members(definition)
+	name := text(tool["name"])
+	if !isString(tool["name"]) {
 		s.noteFlaw(Reason{Cause: CauseBadTool, Stage: StageList, Subject: "#" + strconv.Itoa(len(names)+1), Text: "name"})
 		return
 	}
-	if field := tool.invalidField(s.revision); field != "" {
+	fields := legacyTool
+	if s.revision == modernRevision {
+		fields = modernTool
+	}
+	if field := tool.invalid(fields); field != "" {
 		s.noteFlaw(Reason{Cause: CauseBadTool, Stage: StageList, Subject: name, Text: field})
 	}
 	if names[name] {
@@ -70,49 +66,5 @@ func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 		return
 	}
 	names[name] = true
-	s.result.Tools = append(s.result.Tools, Tool{Name: name, Description: text(tool.Description), Definition: definition})
-}
-
-// toolFields are the parts of a definition that the TypeScript SDK validates. One
-// invalid tool makes it discard the whole list.
-type toolFields struct {
-	Name         json.RawMessage `json:"name"`
-	Title        json.RawMessage `json:"title"`
-	Description  json.RawMessage `json:"description"`
-	Annotations  json.RawMessage `json:"annotations"`
-	InputSchema  schemaRoot      `json:"inputSchema"`
-	OutputSchema json.RawMessage `json:"outputSchema"`
-}
-
-type schemaRoot struct {
-	Type       json.RawMessage `json:"type"`
-	Properties json.RawMessage `json:"properties"`
-	Required   json.RawMessage `json:"required"`
-}
-
-func (r schemaRoot) valid() bool {
-	return text(r.Type) == "object" && absentOr(isObject, r.Properties) && absentOr(isArray, r.Required)
-}
-
-func absentOr(is func(json.RawMessage) bool, value json.RawMessage) bool {
-	return value == nil || is(value)
-}
-
-func (t toolFields) invalidField(revision string) string {
-	switch {
-	case !t.InputSchema.valid():
-		return "inputSchema"
-	case !absentOr(isString, t.Description):
-		return "description"
-	case !absentOr(isString, t.Title):
-		return "title"
-	case !absentOr(isObject, t.Annotations):
-		return "annotations"
-	}
-	// The modern revision allows an output schema of any type.
-	var output schemaRoot
-	if t.OutputSchema != nil && revision != modernRevision && (json.Unmarshal(t.OutputSchema, &output) != nil || !output.valid()) {
-		return "outputSchema"
-	}
-	return ""
+	s.result.Tools = append(s.result.Tools, Tool{Name: name, Description: text(tool["description"]), Definition: definition})
 }

@@ -55,11 +55,13 @@ type implementation struct {
 }
 
 type incoming struct {
-	JSONRPC string          `json:"jsonrpc"`
-	ID      json.RawMessage `json:"id"`
-	Method  string          `json:"method"`
-	Result  json.RawMessage `json:"result"`
-	Error   *rpcError       `json:"error"`
+	ID     json.RawMessage
+	Method string
+	Result json.RawMessage
+	Error  *rpcError
+	// stray is a member that has no place beside a result, such as "error": null.
+	// TypeScript clients drop such a reply.
+	stray string
 }
 
 type rpcError struct {
@@ -82,7 +84,7 @@ const (
 // banner or a JSON log line, several for a batch.
 func parseMessages(data []byte) []incoming {
 	data = bytes.TrimSpace(data)
-	batch := make([]incoming, 1)
+	batch := make([]object, 1)
 	var err error
 	if bytes.HasPrefix(data, []byte("[")) {
 		err = json.Unmarshal(data, &batch)
@@ -92,11 +94,18 @@ func parseMessages(data []byte) []incoming {
 	if err != nil {
 		return nil
 	}
-	messages := batch[:0]
-	for _, message := range batch {
-		if message.JSONRPC == "2.0" {
-			messages = append(messages, message)
+	var messages []incoming
+	for _, fields := range batch {
+		message := incoming{ID: fields["id"], Method: text(fields["method"]), Result: fields["result"]}
+		if text(fields["jsonrpc"]) != "2.0" || fields["error"] != nil && json.Unmarshal(fields["error"], &message.Error) != nil {
+			continue
 		}
+		for name := range fields {
+			if name != "jsonrpc" && name != "id" && name != "result" {
+				message.stray = max(message.stray, name)
+			}
+		}
+		messages = append(messages, message)
 	}
 	return messages
 }

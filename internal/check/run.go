@@ -121,7 +121,19 @@ func (s *session) call(ctx context.Context, method string, p params) (json.RawMe
 	if reply.Error != nil {
 		return nil, reply.Error
 	}
+	if method == "tools/list" {
+		s.noteMalformed(StageList, reply.stray)
+	} else {
+		s.noteMalformed(StageHandshake, reply.stray)
+	}
 	return reply.Result, nil
+}
+
+// noteMalformed records a field that is out of shape, unless its name is "".
+func (s *session) noteMalformed(stage Stage, name string) {
+	if name != "" {
+		s.noteFlaw(Reason{Cause: CauseMalformed, Stage: stage, Subject: name})
+	}
 }
 
 // noteFlaw keeps the first flaw seen.

@@ -19,19 +19,20 @@ func stdioTarget(behaviour string, environ ...string) check.Target {
 
 func TestStdioBehaviours(t *testing.T) {
 	for behaviour, want := range map[string]outcome{
-		"healthy":      ok(3),
-		"noisy":        ok(3),
-		"asks":         ok(3),
-		"fragile":      ok(3),
-		"megabytes-5":  ok(1),
-		"megabytes-11": warnAtList(check.CauseLongLine, 1),
-		"megabytes-33": warnAtList(check.CauseTooLarge, -1),
-		"hang-at-list": warnAtList(check.CauseTimeout, -1),
-		"exit-at-list": {check.Dead, check.CauseExited, check.StageList, -1},
-		"exit":         deadAtHandshake(check.CauseExited),
-		"mute":         deadAtHandshake(check.CauseTimeout),
-		"framed":       deadAtHandshake(check.CauseTimeout),
-		"port-taken":   {check.Skipped, check.CauseInUse, check.StageHandshake, -1},
+		"healthy":         ok(3),
+		"noisy":           ok(3),
+		"asks":            ok(3),
+		"refuses-notices": ok(3),
+		"fragile":         ok(3),
+		"megabytes-5":     ok(1),
+		"megabytes-11":    warnAtList(check.CauseLongLine, 1),
+		"megabytes-33":    warnAtList(check.CauseTooLarge, -1),
+		"hang-at-list":    warnAtList(check.CauseTimeout, -1),
+		"exit-at-list":    {check.Dead, check.CauseExited, check.StageList, -1},
+		"exit":            deadAtHandshake(check.CauseExited),
+		"mute":            deadAtHandshake(check.CauseTimeout),
+		"framed":          deadAtHandshake(check.CauseTimeout),
+		"port-taken":      {check.Skipped, check.CauseInUse, check.StageHandshake, -1},
 	} {
 		t.Run(behaviour, func(t *testing.T) {
 			target := stdioTarget(behaviour)

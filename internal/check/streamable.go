@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -93,6 +94,7 @@ func (c *streamableConn) call(ctx context.Context, request outgoing) (incoming, 
 	if err != nil {
 		return incoming{}, err
 	}
+	body = bytes.TrimPrefix(body, []byte("\uFEFF")) // as fetch does; .NET and 1C servers write one
 	if reply, ok := pick(ctx, c, request, parseMessages(body)); ok {
 		return reply, nil
 	}

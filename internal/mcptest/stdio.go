@@ -94,6 +94,8 @@ func answer(behaviour string, request Request, lines *bufio.Scanner) string {
 	healthy := request.Healthy(Tools(3))
 	listing := request.Method == "tools/list"
 	switch {
+	case behaviour == "refuses-notices" && request.ID == nil:
+		return Request{ID: json.RawMessage("null")}.Refuse(-32601, "Method not found")
 	case healthy == "" || strings.HasSuffix(behaviour, "mute"):
 		return ""
 	case behaviour == "noisy":

@@ -85,7 +85,7 @@ var checkCauses = map[check.Cause]causeText{
 		Phrase{"invalid {subject} {stage}, which TypeScript clients refuse", "недопустимое поле {subject} {stage}: клиенты на TypeScript такой ответ отвергают"}, serverBug},
 	check.CauseBadTool: {
 		Phrase{`tool "{subject}" has an invalid {text}, so TypeScript clients drop the whole list`, "у инструмента «{subject}» недопустимое поле {text}, поэтому клиенты на TypeScript отбрасывают весь список"},
-		Phrase{`a schema needs "type": "object" at its root, and no field may be null`, `в корне схемы нужно "type": "object", и ни одно поле не может быть null`}},
+		Phrase{`a schema needs "type": "object" at its root, an object for each property and a target for each $ref, and no field may be null`, `в корне схемы нужно "type": "object", каждому свойству нужен объект, каждой ссылке $ref — цель, и ни одно поле не может быть null`}},
 	check.CauseDuplicateTool: {
 		Phrase{`tool "{subject}" is listed twice, so the client drops the whole list`, "инструмент «{subject}» указан дважды, поэтому клиент отбрасывает весь список"},
 		Phrase{"give each tool of the server its own name", "дайте каждому инструменту сервера уникальное имя"}},
