@@ -75,6 +75,7 @@ func TestExitCodesAndMessages(t *testing.T) {
 		{"check --config dead.json --settings russian.yaml --json", 1, "connection refused"},
 		{"check --config ok.json --out nowhere/out.json", 2, "--out"},
 		{"check --config ok.json --out ok.json", 2, "one of the configs"},
+		{"check --config ok.json --project typo", 0, "typo: this project is not a folder"},
 		{"check --timeout soon", 2, "90s, 5m"},
 		{"check --client vim", 2, "cursor"},
 		{"watch --interval 14", 2, "at least 15s"},
@@ -120,8 +121,12 @@ func TestNameOverridesAPause(t *testing.T) {
 
 func TestTimeoutEndsTheWholeTree(t *testing.T) {
 	user, witness := newUser(t), mcptest.NewWitness(t)
-	config := user.WriteServers("mcp.json", apptest.Servers{"stuck": stdio("stubborn-mute", witness)})
-	equal(t, user.Check("--config", config, "--stdio-timeout", "5").Verdicts()["stuck"], "dead timeout")
+	hung := mcptest.NewServer(t, mcptest.On("initialize", mcptest.Exchange.Hang))
+	config := user.WriteServers("mcp.json", apptest.Servers{"hung": {URL: hung.URL}, "stuck": stdio("stubborn-mute", witness)})
+	report := user.Check("--config", config, "--stdio-timeout", "5", "--timeout", "1")
+	equal(t, report.Verdicts(), map[string]string{"stuck": "dead timeout", "hung": "dead timeout"})
+	contains(t, report.Servers[0].Hint, "restart")
+	contains(t, report.Servers[1].Hint, "stdout")
 	mcptest.Eventually(t, "both processes are gone", func() bool { return witness.Started() == 2 && witness.Alive() == 0 })
 }
 

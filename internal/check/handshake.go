@@ -92,7 +92,7 @@ func (s *session) initialize(ctx context.Context, revision string) error {
 	s.accept(agreed, hello, hello.ServerInfo)
 	reply := members(raw)
 	s.noteMalformed(StageHandshake, reply.invalid(greetingFields))
-	if name := members(reply["capabilities"]).invalid(capabilityFields); name != "" {
+	if name := members(reply.get("capabilities")).invalid(capabilityFields); name != "" {
 		s.noteMalformed(StageHandshake, "capabilities."+name)
 	}
 	return s.conn.send(ctx, outgoing{Method: "notifications/initialized", revision: agreed})

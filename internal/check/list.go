@@ -26,15 +26,14 @@ func (s *session) listPages(ctx context.Context) error {
 			return err
 		}
 		page := members(raw)
-		var tools []json.RawMessage
-		if json.Unmarshal(page["tools"], &tools) != nil || tools == nil || !isComplete(text(page["resultType"])) {
+		if !isArray(page.get("tools")) || !isComplete(text(page.get("resultType"))) {
 			return Reason{Cause: CauseNoToolsArray}
 		}
-		for _, definition := range tools {
+		for _, definition := range split(page.get("tools")) {
 			s.addTool(definition, names)
 		}
 		s.noteMalformed(StageList, page.invalid(pageFields))
-		if cursor = text(page["nextCursor"]); cursor == "" {
+		if cursor = text(page.get("nextCursor")); cursor == "" {
 			return nil
 		}
 		if cursors[cursor] {
@@ -47,8 +46,8 @@ func (s *session) listPages(ctx context.Context) error {
 
 func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 	tool := members(definition)
-	name := text(tool["name"])
-	if !isString(tool["name"]) {
+	name := text(tool.get("name"))
+	if !isString(tool.get("name")) {
 		s.noteFlaw(Reason{Cause: CauseBadTool, Stage: StageList, Subject: "#" + strconv.Itoa(len(names)+1), Text: "name"})
 		return
 	}
@@ -66,5 +65,5 @@ func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 		return
 	}
 	names[name] = true
-	s.result.Tools = append(s.result.Tools, Tool{Name: name, Description: text(tool["description"]), Definition: definition})
+	s.result.Tools = append(s.result.Tools, Tool{Name: name, Description: text(tool.get("description")), Definition: definition})
 }

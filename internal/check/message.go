@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"strconv"
-	"unicode/utf8"
 )
 
 // A conn carries JSON-RPC messages over one transport.
@@ -83,25 +82,19 @@ const (
 // parseMessages returns the JSON-RPC messages in one line, event or body: none for a
 // banner or a JSON log line, several for a batch.
 func parseMessages(data []byte) []incoming {
-	data = bytes.TrimSpace(data)
-	batch := make([]object, 1)
-	var err error
-	if bytes.HasPrefix(data, []byte("[")) {
-		err = json.Unmarshal(data, &batch)
-	} else {
-		err = json.Unmarshal(data, &batch[0])
-	}
-	if err != nil {
-		return nil
+	batch := []json.RawMessage{bytes.Clone(bytes.TrimSpace(data))} // the caller may reuse data
+	if isArray(batch[0]) {
+		batch = split(batch[0])
 	}
 	var messages []incoming
-	for _, fields := range batch {
-		message := incoming{ID: fields["id"], Method: text(fields["method"]), Result: fields["result"]}
-		if text(fields["jsonrpc"]) != "2.0" || fields["error"] != nil && json.Unmarshal(fields["error"], &message.Error) != nil {
+	for _, item := range batch {
+		fields := members(item)
+		message, failure := incoming{ID: fields.get("id"), Method: text(fields.get("method")), Result: fields.get("result")}, fields.get("error")
+		if text(fields.get("jsonrpc")) != "2.0" || failure != nil && json.Unmarshal(failure, &message.Error) != nil {
 			continue
 		}
-		for name := range fields {
-			if name != "jsonrpc" && name != "id" && name != "result" {
+		for name := range fields.all {
+			if name := text(name); name != "jsonrpc" && name != "id" && name != "result" {
 				message.stray = max(message.stray, name)
 			}
 		}
@@ -143,22 +136,4 @@ func pick(ctx context.Context, c conn, request outgoing, messages []incoming) (i
 		_ = c.send(ctx, answer) // if this matters, the reply will not come
 	}
 	return incoming{}, false
-}
-
-func isNull(value json.RawMessage) bool   { return string(value) == "null" }
-func isString(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte(`"`)) }
-func isObject(value json.RawMessage) bool { return bytes.HasPrefix(value, []byte("{")) }
-func isArray(value json.RawMessage) bool  { return bytes.HasPrefix(value, []byte("[")) }
-
-// text gives a JSON string's content, and "" for any other value.
-func text(value json.RawMessage) string {
-	if !isString(value) {
-		return ""
-	}
-	if bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) { // most strings need no decoder
-		return string(value[1 : len(value)-1])
-	}
-	var content string
-	_ = json.Unmarshal(value, &content)
-	return content
 }

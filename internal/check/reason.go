@@ -13,7 +13,7 @@ const (
 	CauseCannotStart  Cause = "cannot-start" // Subject: command; Text
 	CauseExited       Cause = "exited"       // Number: exit code; Text: the telling stderr line
 	CauseKilled       Cause = "killed"       // Subject: signal; Text: the telling stderr line
-	CauseTimeout      Cause = "timeout"      // Wait
+	CauseTimeout      Cause = "timeout"      // Wait; Subject: transport
 	CauseRefused      Cause = "refused"      // Subject: host; Number: port
 	CauseDNS          Cause = "dns"          // Subject: host
 	CauseTLS          Cause = "tls"          // Text

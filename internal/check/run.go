@@ -57,7 +57,7 @@ func (s *session) stage(ctx context.Context, stage Stage, took *time.Duration, s
 	case ctx.Err() != nil:
 		failure = Reason{Cause: CauseCancelled}
 	case stageCtx.Err() != nil && !isAnswer(err):
-		failure = Reason{Cause: CauseTimeout, Wait: s.target.Timeout}
+		failure = Reason{Cause: CauseTimeout, Wait: s.target.Timeout, Subject: string(s.target.Transport)}
 	default:
 		failure = classify(err, s.target)
 	}

@@ -19,19 +19,10 @@ type field struct {
 	is   shape
 }
 
-// An object holds members by their exact names, where a struct would take any case.
-type object map[string]json.RawMessage
-
-// members is empty for a value that is no object.
-func members(value json.RawMessage) (o object) {
-	_ = json.Unmarshal(value, &o)
-	return o
-}
-
 // invalid names the first field that is out of shape, or gives "".
 func (o object) invalid(fields []field) string {
 	for _, f := range fields {
-		if !f.is(o[f.name]) {
+		if !f.is(o.get(f.name)) {
 			return f.name
 		}
 	}
@@ -48,9 +39,7 @@ func objectWith(fields ...field) shape {
 
 func arrayOf(is shape) shape {
 	return func(value json.RawMessage) bool {
-		var items []json.RawMessage
-		return isArray(value) && json.Unmarshal(value, &items) == nil &&
-			!slices.ContainsFunc(items, func(item json.RawMessage) bool { return !is(item) })
+		return isArray(value) && !slices.ContainsFunc(split(value), func(item json.RawMessage) bool { return !is(item) })
 	}
 }
 
@@ -64,7 +53,7 @@ func isBool(value json.RawMessage) bool { return string(value) == "true" || stri
 func isCompound(value json.RawMessage) bool { return isObject(value) || isArray(value) }
 
 func holdsCompounds(value json.RawMessage) bool {
-	for _, member := range members(value) {
+	for _, member := range members(value).all {
 		if !isCompound(member) {
 			return false
 		}

@@ -52,7 +52,7 @@ func (s *Source) Settings() (settings.Settings, []entry.Problem) {
 func (s *Source) Load(ctx context.Context, choices store.Choices) *Roster {
 	set, problems := s.Settings()
 	inventory := s.inventory(ctx, set)
-	inventory.Problems = append(problems, inventory.Problems...)
+	inventory.Problems = slices.Concat(problems, missingProjects(set.Projects), inventory.Problems)
 	roster := Build(inventory, set, choices)
 	if s.File.Path != "" {
 		roster.Consulted = append(roster.Consulted, s.File.Path)
@@ -62,6 +62,15 @@ func (s *Source) Load(ctx context.Context, choices store.Choices) *Roster {
 		s.noteShellPath(server)
 	}
 	return roster
+}
+
+func missingProjects(folders []string) (problems []entry.Problem) {
+	for _, folder := range folders {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			problems = append(problems, entry.Problem{File: folder, Reason: check.Reason{Cause: status.CauseNoProject}})
+		}
+	}
+	return problems
 }
 
 func (s *Source) inventory(ctx context.Context, set settings.Settings) entry.Inventory {

@@ -28,6 +28,7 @@ const (
 	CauseBadSettings    check.Cause = "bad-settings"    // Text
 	CauseUnknownSetting check.Cause = "unknown-setting" // Subject: key
 	CauseBadSetting     check.Cause = "bad-setting"     // Subject: key; Text: an example
+	CauseNoProject      check.Cause = "no-project"
 	CauseNoEDTRoot      check.Cause = "no-edt-root"
 	CauseEDTPorts       check.Cause = "edt-ports"     // Number: the limit
 	CauseStoreCorrupt   check.Cause = "store-corrupt" // Subject: where it was moved

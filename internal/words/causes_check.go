@@ -120,6 +120,9 @@ func specificHint(r check.Reason) (Phrase, bool) {
 		hint, ok := installHints[proc.Program(r.Subject)]
 		return hint, ok
 	}
+	if r.Cause == check.CauseTimeout && check.Transport(r.Subject) != check.Stdio {
+		return Phrase{"if it is only slow, raise its timeout; otherwise restart it", "если сервер просто медленный, увеличьте тайм-аут; иначе перезапустите его"}, true
+	}
 	if r.Cause != check.CauseHTTP {
 		return Phrase{}, false
 	}

@@ -37,6 +37,7 @@ var monitorCauses = map[check.Cause]causeText{
 	status.CauseBadSettings:    {detail: Phrase{"the settings cannot be read", "не удаётся прочитать настройки"}},
 	status.CauseUnknownSetting: {Phrase{`unknown setting "{subject}"`, "неизвестная настройка «{subject}»"}, Phrase{"check its spelling and indentation", "проверьте написание и отступ"}},
 	status.CauseBadSetting:     {detail: Phrase{`bad value for "{subject}"; for example: {text}`, "недопустимое значение настройки «{subject}»; пример: {text}"}},
+	status.CauseNoProject:      {detail: Phrase{"this project is not a folder", "этот проект не является папкой"}},
 	status.CauseNoEDTRoot:      {detail: Phrase{"this EDT root is not a folder", "корень проектов EDT не является папкой"}},
 	status.CauseEDTPorts: {
 		Phrase{"the router's --ports is not a range of at most {number} ports", "в --ports маршрутизатора нужен диапазон портов (не более {number})"},
