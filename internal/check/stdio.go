@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -14,8 +15,10 @@ import (
 )
 
 const (
-	// exitGrace is how long a server has to leave after its input closes.
-	exitGrace = 200 * time.Millisecond
+	// exitGrace is how long a server has to leave after its input closes. SIGTERM and
+	// more time follow; Windows has no such second request.
+	exitGrace        = 100 * time.Millisecond
+	windowsExitGrace = 300 * time.Millisecond
 	// containerGrace is longer, since killing a container's client leaves the container.
 	containerGrace = 5 * time.Second
 	// drainWait lets the pipes and the exit status catch up with each other. It is
@@ -52,6 +55,8 @@ func startStdio(target Target) (*stdioConn, error) {
 	c := &stdioConn{tree: tree, grace: exitGrace, inbox: newInbox(), stderrEnded: make(chan struct{})}
 	if program := proc.Program(target.Command); program == "docker" || program == "podman" {
 		c.grace = containerGrace
+	} else if runtime.GOOS == "windows" {
+		c.grace = windowsExitGrace
 	}
 	go c.readLines()
 	go func() {
