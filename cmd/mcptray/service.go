@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"log"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -59,11 +60,11 @@ func startService(ctx context.Context, w *workspace, o *options, user audience) 
 	})
 	running.Go(func() {
 		defer s.web.Close()
-		listen, tidy := s.keepListening(user), afterEachRound(debug.FreeOSMemory)
+		listen, tidy := s.keepListening(user), keepIdleCheap()
 		s.follow(ctx, func(snapshot *status.Snapshot) {
 			listen(snapshot)
 			logged.Show(snapshot, time.Now())
-			tidy(snapshot)
+			tidy()
 		})
 	})
 	s.stop = sync.OnceFunc(func() {
@@ -126,12 +127,13 @@ func (s *service) keepListening(user audience) func(*status.Snapshot) {
 	}
 }
 
-func afterEachRound(do func()) func(*status.Snapshot) {
-	var seen time.Time
-	return func(snapshot *status.Snapshot) {
-		if !snapshot.Refreshing && !snapshot.RoundEnded.Equal(seen) {
-			seen = snapshot.RoundEnded
-			do()
-		}
-	}
+// keepIdleCheap trades a little speed during a round for less cost between rounds, which
+// is most of the time. With one processor, no second thread wakes and spins at each tick.
+// Memory is released once the menu and the history have finished with a change.
+func keepIdleCheap() (changed func()) {
+	const settle = 3 * time.Second
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(50)
+	release := time.AfterFunc(settle, debug.FreeOSMemory)
+	return func() { release.Reset(settle) }
 }
