@@ -26,8 +26,8 @@ func TestClientsAreFoundMergedAndNarrowed(t *testing.T) {
 	user, shared := newUser(t), mcptest.NewServer(t, nil)
 	patch := user.Write(".dsh/profiles/desktop/cordis.patch.yml", dshHTTP("files", shared.URL))
 	user.Write(".dsh/profiles/desktop/package.json", "{}")
-	user.Write(".dsh/profiles/work/package.json", "{}")
-	user.Write(".dsh/profiles/work/cordis.patch.yml", dshHTTP("db", closedURL(t)))
+	user.Write(".dsh/profiles/office/package.json", "{}")
+	user.Write(".dsh/profiles/office/cordis.patch.yml", dshHTTP("db", closedURL(t)))
 	user.WriteServers(".cursor/mcp.json", apptest.Servers{"files": {URL: shared.URL}, "notes": stdio("healthy", nil)})
 
 	contains(t, user.Run("list").Stdout, "DeepSeek Harness", "id: dsh:desktop:files", "id: cursor:notes")
@@ -38,7 +38,7 @@ func TestClientsAreFoundMergedAndNarrowed(t *testing.T) {
 	equal(t, all.Config, patch)
 	equal(t, shared.Checks(), 1)
 
-	equal(t, user.Check("--profile", "work").Verdicts(), map[string]string{"db": "dead refused"})
+	equal(t, user.Check("--profile", "office").Verdicts(), map[string]string{"db": "dead refused"})
 	equal(t, user.Check("--profile", filepath.Dir(patch)).Verdicts(), map[string]string{"files": "ok 3"})
 	user.WriteSettings("profile: desktop\nloginShell: false")
 	equal(t, user.Check().Verdicts(), map[string]string{"files": "ok 3", "notes": "ok 3"})

@@ -92,10 +92,10 @@ func TestAProjectCannotSendTheUsersVariables(t *testing.T) {
 
 func TestHowARouterNamesItsRoots(t *testing.T) {
 	home := t.TempDir()
-	project(t, filepath.Join(home, "work", "my edt"), "Shop", "{}")
+	project(t, filepath.Join(home, "office", "my edt"), "Shop", "{}")
 	relative := router("--roots", "my edt")
-	relative.DefaultCwd, relative.Cwd = home, "work"
-	for _, e := range []entry.Entry{router("--roots=~/work/my edt"), relative, router("-c", `npx edt-mcp-router --roots "~/work/my edt"`)} {
+	relative.DefaultCwd, relative.Cwd = home, "office"
+	for _, e := range []entry.Entry{router("--roots=~/office/my edt"), relative, router("-c", `npx edt-mcp-router --roots "~/office/my edt"`)} {
 		plan, _ := discover(home, settings.EDT{}, e)
 		equal(t, names(plan), []string{"Shop"})
 		equal(t, len(plan.Scan), 31)
