@@ -8,132 +8,147 @@ linters:
   enable: [bodyclose, depguard, errorlint, gocritic, lll, misspell, nolintlint, revive, unconvert, unparam]
   settings:
     depguard:
+      # One rule for each folder under internal. The layers are described in docs/architecture.md.
       rules:
-        vocabulary: # imports nothing of ours
+        sys: # plumbing that knows nothing of MCP
           list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/health/**"
-          deny:
-            - {pkg: mcptray/, desc: see the layers in docs/architecture.md}
-        plumbing: # knows no server and no verdict
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/build/**"
-            - "**/internal/cmdline/**"
-            - "**/internal/desktop/**"
-            - "**/internal/filewatch/**"
-            - "**/internal/launcher/**"
-            - "**/internal/network/**"
-            - "**/internal/proc/**"
-            - "**/internal/queue/**"
-            - "**/internal/safetext/**"
-            - "**/internal/shellenv/**"
-            - "**/internal/tooldef/**"
-          deny:
-            - {pkg: mcptray/, desc: see the layers in docs/architecture.md}
+          files: ["!$test", "**/internal/sys/**"]
+          deny: [{pkg: mcptray/}]
           allow:
-            - mcptray/internal/cmdline
-            - mcptray/internal/launcher
-            - mcptray/internal/proc
-        facts: # observe, and judge nothing
+            - mcptray/internal/sys
+        health: # the vocabulary and its words
           list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/check/**"
-            - "**/internal/clients/**"
-            - "**/internal/live/**"
-            - "**/internal/toolchain/**"
-          deny:
-            - {pkg: mcptray/, desc: see the layers in docs/architecture.md}
+          files: ["!$test", "**/internal/health/**"]
+          deny: [{pkg: mcptray/}]
           allow:
             - mcptray/internal/health
-            - mcptray/internal/check
+            - mcptray/internal/sys
+        launch: # command lines and process trees
+          list-mode: lax
+          files: ["!$test", "**/internal/launch/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
+            - mcptray/internal/launch
+            - mcptray/internal/sys
+        clients: # what is configured
+          list-mode: lax
+          files: ["!$test", "**/internal/clients/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
             - mcptray/internal/clients
-            - mcptray/internal/live
-            - mcptray/internal/toolchain
-            - mcptray/internal/build
-            - mcptray/internal/cmdline
-            - mcptray/internal/filewatch
-            - mcptray/internal/launcher
-            - mcptray/internal/network
-            - mcptray/internal/proc
-            - mcptray/internal/safetext
-            - mcptray/internal/tooldef
-        judgement: # pure: sees only the types of the facts
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/diagnose/**"
-            - "**/internal/schedule/**"
-          deny:
-            - {pkg: mcptray/, desc: see the layers in docs/architecture.md}
-            - {pkg: os$, desc: facts come in as arguments}
-            - {pkg: os/exec, desc: facts come in as arguments}
-          allow:
             - mcptray/internal/health
+            - mcptray/internal/launch
+            - mcptray/internal/sys
+        check: # one handshake
+          list-mode: lax
+          files: ["!$test", "**/internal/check/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
             - mcptray/internal/check
-            - mcptray/internal/clients/entry
+            - mcptray/internal/health
+            - mcptray/internal/launch
+            - mcptray/internal/sys
+        live: # the running clients
+          list-mode: lax
+          files: ["!$test", "**/internal/live/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
             - mcptray/internal/live
-            - mcptray/internal/toolchain
-            - mcptray/internal/cmdline
-            - mcptray/internal/launcher
-            - mcptray/internal/safetext
-            - mcptray/internal/tooldef
-        consumers: # take events, and never feed back
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/alert/**"
-            - "**/internal/history/**"
-          deny:
-            - {pkg: mcptray/, desc: see the layers in docs/architecture.md}
-          allow:
+            - mcptray/internal/clients/spec
             - mcptray/internal/health
-            - mcptray/internal/proc
-            - mcptray/internal/queue
+            - mcptray/internal/launch
+            - mcptray/internal/sys
+        diagnose: # pure: facts come in as arguments
+          list-mode: lax
+          files: ["!$test", "**/internal/diagnose/**"]
+          deny: [{pkg: mcptray/}, {pkg: os$}, {pkg: os/exec}]
+          allow:
+            - mcptray/internal/diagnose
+            - mcptray/internal/check$
+            - mcptray/internal/clients/spec
+            - mcptray/internal/health
+            - mcptray/internal/launch
+            - mcptray/internal/live
+            - mcptray/internal/sys
+        store: # what is kept
+          list-mode: lax
+          files: ["!$test", "**/internal/store/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
             - mcptray/internal/store
-        surfaces: # show snapshots: no protocol, OAuth or JS evaluator
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/i18n/**"
-            - "**/internal/metrics/**"
-            - "**/internal/notify/**"
-            - "**/internal/report/**"
-            - "**/internal/tray/**"
-            - "**/internal/web/**"
-          deny:
-            - {pkg: mcptray/, desc: see the layers in docs/architecture.md}
-            - pkg: github.com/dop251/goja
-            - pkg: github.com/modelcontextprotocol
-            - pkg: golang.org/x/oauth2
-          allow:
             - mcptray/internal/health
-            - mcptray/internal/i18n
-            - mcptray/internal/metrics
-            - mcptray/internal/report
+            - mcptray/internal/sys
+        roster: # entries merged into servers
+          list-mode: lax
+          files: ["!$test", "**/internal/roster/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
+            - mcptray/internal/roster
+            - mcptray/internal/check$
+            - mcptray/internal/clients
+            - mcptray/internal/diagnose
+            - mcptray/internal/health
+            - mcptray/internal/launch
+            - mcptray/internal/store$
+            - mcptray/internal/sys
+        monitor: # emits events, and does not know who takes them
+          list-mode: lax
+          files: ["!$test", "**/internal/monitor/**"]
+          deny: [{pkg: mcptray/}]
+          allow:
+            - mcptray/internal/monitor
+            - mcptray/internal/check
+            - mcptray/internal/clients/spec
+            - mcptray/internal/diagnose
+            - mcptray/internal/health
+            - mcptray/internal/launch
+            - mcptray/internal/live
+            - mcptray/internal/roster
+            - mcptray/internal/store$
+            - mcptray/internal/sys
+        notify: # takes events
+          list-mode: lax
+          files: ["!$test", "**/internal/notify/**"]
+          deny: [{pkg: mcptray/}, {pkg: github.com/dop251/goja}, {pkg: github.com/modelcontextprotocol}, {pkg: golang.org/x/oauth2}]
+          allow:
+            - mcptray/internal/notify
+            - mcptray/internal/health
+            - mcptray/internal/store$
+            - mcptray/internal/sys
             - mcptray/assets
-            - mcptray/internal/build
-            - mcptray/internal/desktop
-            - mcptray/internal/network
-            - mcptray/internal/safetext
-        time: # emits events, and does not know who takes them
-          files:
-            - "!$test"
-            - "**/internal/checker/**"
-            - "**/internal/monitor/**"
-            - "**/internal/roster/**"
-          deny:
-            - pkg: mcptray/internal/alert
-            - pkg: mcptray/internal/app
-            - pkg: mcptray/internal/destination
-            - pkg: mcptray/internal/history
-            - pkg: mcptray/internal/notify
-            - pkg: mcptray/internal/report
-            - pkg: mcptray/internal/tray
-            - pkg: mcptray/internal/web
+        output: # shows snapshots
+          list-mode: lax
+          files: ["!$test", "**/internal/output/**"]
+          deny: [{pkg: mcptray/}, {pkg: github.com/dop251/goja}, {pkg: github.com/modelcontextprotocol}, {pkg: golang.org/x/oauth2}]
+          allow:
+            - mcptray/internal/output
+            - mcptray/internal/health
+            - mcptray/internal/sys
+        tray: # shows snapshots
+          list-mode: lax
+          files: ["!$test", "**/internal/tray/**"]
+          deny: [{pkg: mcptray/}, {pkg: github.com/dop251/goja}, {pkg: github.com/modelcontextprotocol}, {pkg: golang.org/x/oauth2}]
+          allow:
+            - mcptray/internal/tray
+            - mcptray/internal/health
+            - mcptray/internal/sys
+            - mcptray/assets
+        web: # shows snapshots
+          list-mode: lax
+          files: ["!$test", "**/internal/web/**"]
+          deny: [{pkg: mcptray/}, {pkg: github.com/dop251/goja}, {pkg: github.com/modelcontextprotocol}, {pkg: golang.org/x/oauth2}]
+          allow:
+            - mcptray/internal/web
+            - mcptray/internal/health
+            - mcptray/internal/output
+            - mcptray/internal/sys
+            - mcptray/assets
+        app: # the wiring may import any layer
+          files: ["!$test", "**/internal/app/**"]
+          deny: [{pkg: mcptray/internal/testkit}]
+        testkit: # drives the program from outside
+          files: ["**/internal/testkit/**"]
+          deny: [{pkg: mcptray/internal/app}, {pkg: mcptray/internal/monitor}]
     lll: {line-length: 140}
     misspell: {ignore-rules: [signins]} # a stored folder's name
     nolintlint: {require-explanation: true, require-specific: true}

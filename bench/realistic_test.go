@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/schedule"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/store"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/clienttest"

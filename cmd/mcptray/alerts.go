@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 func newAlerts(o *options) *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/report"
+	"mcptray/internal/output"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/hooktest"
 	"mcptray/internal/testkit/mcptest"
@@ -33,7 +33,7 @@ func watchServer(t *testing.T, user *apptest.User, flags ...string) (*mcptest.Se
 // changesIn gives each change of an event as "db ok→dead refused".
 func changesIn(t *testing.T, event string) (changes []string) {
 	t.Helper()
-	for _, c := range decode[report.Event](t, event).Changes {
+	for _, c := range decode[output.Event](t, event).Changes {
 		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s→%s %s", c.Name, c.From, c.To, c.Cause)))
 	}
 	return changes
@@ -140,7 +140,7 @@ func TestACommandGetsAServersWordsOnlyAsInertInput(t *testing.T) {
 	})
 	arguments, event, _ := strings.Cut(string(paged), "\n")
 	equal(t, arguments, "a;b")
-	change := decode[report.Event](t, event).Changes[0]
+	change := decode[output.Event](t, event).Changes[0]
 	contains(t, change.Detail, "everyone")
 	lacks(t, change.Detail+event, "<!", "@", "](", "://", "evil.example", "$(", "`")
 }
@@ -199,7 +199,7 @@ func TestWatchTellsOfARenamedTool(t *testing.T) {
 	db.SetTools(strings.Replace(mcptest.Tools(3), "tool_1", "renamed", 1))
 	get(t, watch.Await(`Status: +(\S+)`)+"?refresh=1")
 	watch.Await(`db: its tools have changed  \+renamed -tool_1\n`)
-	event := decode[report.Event](t, hook.Await(1))
+	event := decode[output.Event](t, hook.Await(1))
 	equal(t, event.Changes[0].Kind, "tools")
 	equal(t, event.Changes[0].Detail, "+renamed -tool_1")
 	contains(t, event.Text, "db: its tools have changed: +renamed -tool_1")
@@ -213,7 +213,7 @@ func TestATypoInAConfigIsSentOnce(t *testing.T) {
 	user.Start("watch")
 	awaitStatus(t, user, "MCP 2/2")
 	user.Write(".cursor/mcp.json", `{"mcpServers": {"db": {"url" "x"}}}`)
-	event := decode[report.Event](t, hook.Await(1))
+	event := decode[output.Event](t, hook.Await(1))
 	equal(t, event.Changes[0].Kind, "config")
 	contains(t, event.Text, "cursor", "mcp", "cannot be read")
 	awaitStatus(t, user, "MCP 2/2 ▲ mcp.json")

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcptray/internal/autostart"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
+	"mcptray/internal/sys/autostart"
 )
 
 func newAutostart(o *options) *cobra.Command {
@@ -29,7 +29,7 @@ func newAutostart(o *options) *cobra.Command {
 			}
 			switch {
 			case err != nil:
-				report.Complain(err.Error())
+				output.Complain(err.Error())
 				return exitFailed
 			case autostart.Enabled():
 				fmt.Println("on (" + autostart.Place() + ")")

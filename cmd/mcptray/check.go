@@ -15,8 +15,8 @@ import (
 
 	"mcptray/internal/app"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
 )
 
 type checkCommand struct {
@@ -67,7 +67,7 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 	}
 	exit := exitFor(snapshot, c.strict)
 	if err := c.write(ctx, w, snapshot, differences, inputs); err != nil {
-		report.Complain(err.Error())
+		output.Complain(err.Error())
 		exit = cmp.Or[error](exit, exitUsage)
 	}
 	words := w.Terminal(os.Stdout)
@@ -94,7 +94,7 @@ func exitFor(snapshot *health.Snapshot, strict bool) error {
 	switch {
 	case slices.ContainsFunc(snapshot.Servers, fails):
 		return exitFailed
-	case snapshot.Unreadable() || report.FoundNothing(snapshot):
+	case snapshot.Unreadable() || output.FoundNothing(snapshot):
 		return exitUsage
 	}
 	return nil
@@ -110,9 +110,9 @@ func (c *checkCommand) write(
 ) error {
 	var encoded bytes.Buffer
 	if c.json || c.out != "" {
-		data := report.Full(snapshot)
+		data := output.Full(snapshot)
 		data.Differences = differences
-		if err := report.WriteJSON(&encoded, data); err != nil {
+		if err := output.WriteJSON(&encoded, data); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // speakHelp has the help written in the user's language. Commands and flags carry no words of their own: these come from

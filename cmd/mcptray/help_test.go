@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 func TestEveryCommandAndFlagIsDescribed(t *testing.T) {

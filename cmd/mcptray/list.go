@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
 )
 
 func newList(o *options) *cobra.Command {
@@ -24,9 +24,9 @@ func newList(o *options) *cobra.Command {
 			if strict {
 				r.Base.Problems = append(r.Base.Problems, r.RefusedOnceApproved()...)
 			}
-			list := report.NewList(r.Entries(showSecrets), &r.Base)
+			list := output.NewList(r.Entries(showSecrets), &r.Base)
 			if asJSON {
-				err = report.WriteJSON(os.Stdout, list)
+				err = output.WriteJSON(os.Stdout, list)
 			} else {
 				w.Terminal(os.Stdout).List(list, &r.Base)
 			}
@@ -34,7 +34,7 @@ func newList(o *options) *cobra.Command {
 				w.Terminal(os.Stderr).NoServers(&r.Base)
 			}
 			if refusals := w.Refusals(r); strict && refusals > 0 {
-				report.Complain(w.Language().Count(i18n.WouldRefuse, refusals))
+				output.Complain(w.Language().Count(i18n.WouldRefuse, refusals))
 				return exitFailed
 			}
 			// A gate that is pointed at no folder must not pass.

@@ -10,9 +10,9 @@ import (
 
 	"mcptray/internal/app"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
-	"mcptray/internal/toollock"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
+	"mcptray/internal/output/lockfile"
 )
 
 // A lockFile is the --lock of one run of check.
@@ -20,13 +20,13 @@ type lockFile struct {
 	path   string
 	update bool
 
-	before toollock.Lock
+	before lockfile.Lock
 	named  bool // only some servers are checked, and the others are none of its business
 }
 
 // read comes before the checks, so that a file that cannot be used starts no server.
 func (f *lockFile) read(w *app.Workspace) (err error) {
-	f.before, err = toollock.Read(f.path)
+	f.before, err = lockfile.Read(f.path)
 	switch {
 	case err == nil || f.update && errors.Is(err, fs.ErrNotExist):
 		return nil
@@ -53,7 +53,7 @@ func (f *lockFile) differences(snapshot *health.Snapshot) []health.Difference {
 	return append([]health.Difference{}, lock.Differences(inUse(snapshot))...)
 }
 
-func (f *lockFile) printVerdict(out report.Terminal, differences []health.Difference) {
+func (f *lockFile) printVerdict(out output.Terminal, differences []health.Difference) {
 	if len(differences) == 0 {
 		out.Line(out.Language.Say(i18n.LockMatches, "file", i18n.Path(f.path)))
 		return
@@ -64,11 +64,11 @@ func (f *lockFile) printVerdict(out report.Terminal, differences []health.Differ
 }
 
 // write leaves the file alone after a failure, which would otherwise pass for a server that has gone.
-func (f *lockFile) write(ctx context.Context, w *app.Workspace, out report.Terminal, snapshot *health.Snapshot, configs []string) error {
+func (f *lockFile) write(ctx context.Context, w *app.Workspace, out output.Terminal, snapshot *health.Snapshot, configs []string) error {
 	rows := inUse(snapshot)
 	failed := slices.ContainsFunc(rows, func(s health.Server) bool { return s.State.Failing() && s.ToolCount == nil })
 	if failed || snapshot.Unreadable() || len(snapshot.Servers) == 0 {
-		report.Complain(w.Say(i18n.LockKept, "file", i18n.Path(f.path)))
+		output.Complain(w.Say(i18n.LockKept, "file", i18n.Path(f.path)))
 		if failed {
 			return exitFailed
 		}
@@ -92,7 +92,7 @@ func (f *lockFile) write(ctx context.Context, w *app.Workspace, out report.Termi
 	out.Line(w.Say(i18n.LockWritten, "file", i18n.Path(f.path)))
 	for _, row := range rows {
 		if row.ToolCount == nil {
-			report.Complain(w.Say(i18n.LockUnlisted, "name", row.Label))
+			output.Complain(w.Say(i18n.LockUnlisted, "name", row.Label))
 		}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"mcptray/internal/health"
-	"mcptray/internal/report"
+	"mcptray/internal/output"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/mcptest"
 )
@@ -105,7 +105,7 @@ func TestToolsAreCountedByServerAndByClient(t *testing.T) {
 	notes.SetTools(toolList(mcptest.Tool("small", "Red \x1b[31mtext."), big))
 	user.WriteServers(".cursor/mcp.json", apptest.Servers{"db": {URL: db.URL}, "notes": {URL: notes.URL}})
 	user.WriteServers(".claude.json", apptest.Servers{"db": {Type: "http", URL: db.URL}})
-	listed := decode[report.Tools](t, user.Run("tools", "--json").Stdout)
+	listed := decode[output.Tools](t, user.Run("tools", "--json").Stdout)
 	equal(t, listed.Servers[0].Name+" "+listed.Servers[0].Tools[0].Name, "notes big")
 	if tokens := listed.Servers[0].Tools[0].Tokens; tokens < 500 || tokens > len(big)/4+1 {
 		t.Errorf("%d tokens for %d bytes", tokens, len(big))

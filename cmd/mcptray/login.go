@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcptray/internal/app"
-	"mcptray/internal/desktop"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
 	"mcptray/internal/roster"
+	"mcptray/internal/sys/desktop"
 )
 
 func newLogin(o *options) *cobra.Command {
@@ -40,13 +40,13 @@ func newLogin(o *options) *cobra.Command {
 				}
 			}
 			dialog := app.Dialog{Show: show, NewSecret: askSecret}
-			if askSecret || report.IsTerminal(os.Stdin) {
+			if askSecret || output.IsTerminal(os.Stdin) {
 				dialog.AskSecret = func(ctx context.Context, question string) (string, error) {
 					return readSecret(ctx, func() { w.Terminal(os.Stderr).Line(question) })
 				}
 			}
 			if err := w.Login(ctx, server, dialog); err != nil {
-				report.Complain(w.Say(i18n.NotSignedIn, "name", server.Label) + ": " + err.Error())
+				output.Complain(w.Say(i18n.NotSignedIn, "name", server.Label) + ": " + err.Error())
 				return exitFailed
 			}
 			fmt.Println(w.Say(i18n.SignedIn, "name", server.Label) + ": " + w.Language().Brief(w.CheckOne(ctx, server)))
@@ -69,7 +69,7 @@ func newLogout(o *options) *cobra.Command {
 			}
 			hadOne, err := w.Logout(cmd.Context(), servers)
 			if err != nil {
-				report.Complain(err.Error())
+				output.Complain(err.Error())
 				return exitFailed
 			}
 			outcome := i18n.NoToken

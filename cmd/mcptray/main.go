@@ -13,9 +13,9 @@ import (
 
 	"mcptray/internal/app"
 	"mcptray/internal/clients/dsh/jsvalue"
-	"mcptray/internal/destination"
-	"mcptray/internal/history"
-	"mcptray/internal/report"
+	"mcptray/internal/notify/remote"
+	"mcptray/internal/output"
+	"mcptray/internal/store/history"
 )
 
 // An exitCode ends a command that has already said all there is to say.
@@ -33,7 +33,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 func main() {
 	jsvalue.RunIfChild()
 	history.RunIfChild()
-	destination.RunIfChild()
+	remote.RunIfChild()
 	log.SetOutput(io.Discard) // libraries log what servers send; only the monitor keeps a log
 	os.Exit(run())
 }
@@ -56,9 +56,9 @@ func run() int {
 		return int(code)
 	}
 	if mistake, ok := errors.AsType[usageError](err); ok {
-		report.Complain(mistake.words(o.language()))
+		output.Complain(mistake.words(o.language()))
 	} else if !errors.Is(err, app.ErrUnknownName) {
-		report.Complain(o.language().Error(err))
+		output.Complain(o.language().Error(err))
 	}
 	return int(exitUsage)
 }

@@ -14,8 +14,8 @@ import (
 	"mcptray/internal/app"
 	"mcptray/internal/clients/dsh"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/settings"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/roster/settings"
 )
 
 // options are the flags that say what to check, and how.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcptray/internal/build"
+	"mcptray/internal/sys/build"
 )
 
 func newRoot(o *options) *cobra.Command {

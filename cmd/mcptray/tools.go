@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mcptray/internal/app"
-	"mcptray/internal/report"
+	"mcptray/internal/output"
 )
 
 func newTools(o *options) *cobra.Command {
@@ -25,7 +25,7 @@ func newTools(o *options) *cobra.Command {
 				return exitInterrupted
 			}
 			if asJSON {
-				err = report.WriteJSON(os.Stdout, report.NewTools(snapshot))
+				err = output.WriteJSON(os.Stdout, output.NewTools(snapshot))
 			} else {
 				w.Terminal(os.Stdout).Tools(snapshot)
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // A usageError is a mistake on the command line, which the command's help would mend.

@@ -14,9 +14,9 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/cmdline"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
+	"mcptray/internal/launch/cmdline"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/clienttest"
 	"mcptray/internal/testkit/mcptest"

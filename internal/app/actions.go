@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mcptray/internal/autostart"
-	"mcptray/internal/desktop"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/live"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
+	"mcptray/internal/sys/autostart"
+	"mcptray/internal/sys/desktop"
 )
 
 // actions serve the menu and the page alike: the monitor's own, and those that reach the desktop.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"sync"
 
-	"mcptray/internal/alert"
-	"mcptray/internal/destination"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor"
-	"mcptray/internal/report"
+	"mcptray/internal/notify/remote"
+	"mcptray/internal/notify/rules"
+	"mcptray/internal/output"
 	"mcptray/internal/roster"
 	"mcptray/internal/store"
 )
@@ -31,8 +31,8 @@ type remoteAlerts struct {
 }
 
 type runningDestination struct {
-	*destination.Destination
-	dispatcher *alert.Dispatcher
+	*remote.Destination
+	dispatcher *rules.Dispatcher
 	// stop returns once its ledger is written.
 	stop func()
 
@@ -47,7 +47,7 @@ func (s *service) newRemoteAlerts() (*remoteAlerts, monitor.Source) {
 	a.recheck = func(id string) { s.CheckNow(id) }
 	// A second monitor with the same settings would send everything twice.
 	if other, running := w.store.Status(); running && other.Settings == w.settingsPath {
-		tell := sync.OnceFunc(func() { report.Complain(w.Say(i18n.OtherSendsAlerts)) })
+		tell := sync.OnceFunc(func() { output.Complain(w.Say(i18n.OtherSendsAlerts)) })
 		return a, followedSource{w.source, func(loaded *roster.Roster) {
 			if len(loaded.Settings.Alerts) > 0 {
 				tell()
@@ -89,7 +89,7 @@ func (a *remoteAlerts) Consume(event health.Event) {
 
 // follow switches to the destinations of a roster. Those that are unchanged carry on undisturbed.
 func (a *remoteAlerts) follow(loaded *roster.Roster) {
-	wanted := destination.All(loaded.Settings)
+	wanted := remote.All(loaded.Settings)
 	a.stopAllBut(wanted)
 	var keys []string
 	for _, d := range wanted {
@@ -110,7 +110,7 @@ func (a *remoteAlerts) follow(loaded *roster.Roster) {
 	a.showProblems()
 }
 
-func (a *remoteAlerts) stopAllBut(wanted []*destination.Destination) {
+func (a *remoteAlerts) stopAllBut(wanted []*remote.Destination) {
 	var kept []*runningDestination
 	for _, r := range a.running {
 		if slices.ContainsFunc(wanted, r.SameAs) {
@@ -124,11 +124,11 @@ func (a *remoteAlerts) stopAllBut(wanted []*destination.Destination) {
 	a.running = kept
 }
 
-func (a *remoteAlerts) start(d *destination.Destination) {
+func (a *remoteAlerts) start(d *remote.Destination) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var ended sync.WaitGroup
 	r := &runningDestination{Destination: d, line: d.Line, stop: func() { cancel(); ended.Wait() }}
-	r.dispatcher = alert.NewRemoteDispatcher(d.Key, d, a.store, alert.Remote{After: d.After, Recheck: a.recheck, Report: func(err error) {
+	r.dispatcher = rules.NewRemoteDispatcher(d.Key, d, a.store, rules.Remote{After: d.After, Recheck: a.recheck, Report: func(err error) {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		r.failure, _ = errors.AsType[health.Reason](err)
@@ -167,9 +167,9 @@ func (w *Workspace) TestAlerts(ctx context.Context) (test AlertTest) {
 	w.Terminal(os.Stderr).Problems(&health.Snapshot{Problems: problems})
 	test.BadSettings = len(problems) > 0
 
-	destinations := destination.All(loaded.Settings)
+	destinations := remote.All(loaded.Settings)
 	if len(destinations) == 0 && !test.BadSettings {
-		report.Complain(w.Say(i18n.NoDestinations, "file", i18n.Path(w.settingsPath)))
+		output.Complain(w.Say(i18n.NoDestinations, "file", i18n.Path(w.settingsPath)))
 	}
 	results := make([]chan error, len(destinations))
 	for i, d := range destinations {

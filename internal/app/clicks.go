@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/notify"
 )
 

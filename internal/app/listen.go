@@ -4,8 +4,8 @@ import (
 	"log"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/metrics"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/web/metrics"
 )
 
 // A listener keeps a server at the address of its setting.

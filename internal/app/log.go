@@ -7,9 +7,9 @@ import (
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
-	"mcptray/internal/build"
-	"mcptray/internal/secret"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/build"
+	"mcptray/internal/sys/secret"
 )
 
 const logName = "mcptray.log"

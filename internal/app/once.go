@@ -8,17 +8,17 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/checker"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/live"
-	"mcptray/internal/report"
+	"mcptray/internal/monitor/runner"
+	"mcptray/internal/output"
 	"mcptray/internal/roster"
-	"mcptray/internal/secret"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/secret"
 )
 
 // ErrUnknownName means that no server has a name that the user gave. The user has been told where mcptray looked.
@@ -82,7 +82,7 @@ func (w *Workspace) readConfigs(ctx context.Context, names []string) (Reading, e
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(r.Servers, func(server *roster.Server) bool { return server.Matches(name) }) {
-			report.Complain(w.Say(i18n.UnknownName, "name", i18n.Path(name)))
+			output.Complain(w.Say(i18n.UnknownName, "name", i18n.Path(name)))
 			w.Terminal(os.Stderr).Problems(&r.Base)
 			w.Terminal(os.Stderr).LookedIn(&r.Base)
 			return r, ErrUnknownName
@@ -153,10 +153,10 @@ func (w *Workspace) Check(ctx context.Context, r Reading, depth Depth) *health.S
 			due++
 		}
 	}
-	step, finish := report.ShowProgress(w.Language(), due)
+	step, finish := output.ShowProgress(w.Language(), due)
 	defer finish()
 	copies := runningCopies(r.Roster)
-	snapshot := w.checker.Once(ctx, r.Roster, checker.Round{Pause: r.pause, Progress: step})
+	snapshot := w.checker.Once(ctx, r.Roster, runner.Round{Pause: r.pause, Progress: step})
 	for i, server := range snapshot.Servers {
 		for _, use := range server.Uses {
 			snapshot.Servers[i].Live = append(snapshot.Servers[i].Live, copies[use.ID]...)

@@ -7,16 +7,16 @@ import (
 	"sync"
 	"time"
 
-	"mcptray/internal/alert"
 	"mcptray/internal/health"
-	"mcptray/internal/history"
-	"mcptray/internal/i18n"
-	"mcptray/internal/metrics"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor"
-	"mcptray/internal/network"
-	"mcptray/internal/report"
+	"mcptray/internal/notify/rules"
+	"mcptray/internal/output"
 	"mcptray/internal/store"
+	"mcptray/internal/store/history"
+	"mcptray/internal/sys/network"
 	"mcptray/internal/web"
+	"mcptray/internal/web/metrics"
 )
 
 // A service is the running monitor with its history, alerts, log and web server: all that the tray and watch have in common.
@@ -46,8 +46,8 @@ func (w *Workspace) startService(ctx context.Context, user audience) *service {
 	s := &service{workspace: w, user: user}
 	s.ctx, s.quit = context.WithCancel(ctx)
 	s.actions = &actions{service: s}
-	logged := &report.Feed{Terminal: report.Terminal{Out: openLog(w.store)}}
-	past, alerts := history.Open(w.store), alert.NewDispatcher(store.User, userDestination{s}, w.store)
+	logged := &output.Feed{Terminal: output.Terminal{Out: openLog(w.store)}}
+	past, alerts := history.Open(w.store), rules.NewDispatcher(store.User, userDestination{s}, w.store)
 	remote, source := s.newRemoteAlerts()
 	s.Monitor = w.newMonitor(source, func(event health.Event) {
 		past.Consume(event)

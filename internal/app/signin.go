@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/checker"
+	"mcptray/internal/check/signin"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/monitor/runner"
 	"mcptray/internal/roster"
-	"mcptray/internal/signin"
 )
 
 // SignInServers gives the servers of a name, if sign-ins can be kept here.
@@ -112,7 +112,7 @@ func (w *Workspace) Logout(ctx context.Context, servers []*roster.Server) (hadOn
 
 // CheckOne checks a server, even if it is paused.
 func (w *Workspace) CheckOne(ctx context.Context, server *roster.Server) health.Outcome {
-	return w.checker.Server(ctx, server, checker.Memory{})
+	return w.checker.Server(ctx, server, runner.Memory{})
 }
 
 // explain words a failed sign-in, without the server's secrets.

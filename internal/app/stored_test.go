@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/history"
 	"mcptray/internal/store"
+	"mcptray/internal/store/history"
 	_ "mcptray/internal/testkit/mcptest" // makes t.TempDir work under Wine
 )
 

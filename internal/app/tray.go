@@ -6,11 +6,11 @@ import (
 	"os"
 	"time"
 
-	"mcptray/internal/desktop"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/notify"
-	"mcptray/internal/report"
+	"mcptray/internal/output"
+	"mcptray/internal/sys/desktop"
 	"mcptray/internal/tray"
 )
 
@@ -27,7 +27,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		missing = desktop.Missing()
 	}
 	if missing != nil {
-		report.Complain(w.Say(i18n.NoDesktop, "why", missing.Error()))
+		output.Complain(w.Say(i18n.NoDesktop, "why", missing.Error()))
 		w.Watch(ctx, false)
 		return nil
 	}
@@ -36,19 +36,19 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		w.callOnRunningTray(ctx, notifier)
 		return nil
 	}
-	if report.IsTerminal(os.Stderr) {
+	if output.IsTerminal(os.Stderr) {
 		w.Terminal(os.Stderr).Line(w.Say(i18n.InTray))
 	}
 
 	s := w.startService(ctx, audience{
 		announce: notifier.Alert,
 		listening: func(addresses string) {
-			if report.IsTerminal(os.Stdout) { // a desktop session's log is no place for the key
+			if output.IsTerminal(os.Stdout) { // a desktop session's log is no place for the key
 				w.Terminal(os.Stdout).Line(addresses)
 			}
 		},
 		trouble: func(detail, hint string) {
-			report.Complain(detail + "; " + hint)
+			output.Complain(detail + "; " + hint)
 			notifier.Tell(detail, hint, health.Warn)
 		},
 	})
@@ -62,12 +62,12 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, Patience: panelPatience,
 		Actions: menu,
 		NoHost: func() {
-			report.Complain(w.Say(i18n.NoTrayHost) + ". " + w.Say(i18n.NoTrayHint))
+			output.Complain(w.Say(i18n.NoTrayHost) + ". " + w.Say(i18n.NoTrayHint))
 			notifier.Tell(w.Say(i18n.NoTrayHost), w.Say(i18n.NoTrayHint), health.Warn)
 		},
 		GiveUp: func(err error) {
 			log.Print(err)
-			report.Complain(err.Error())
+			output.Complain(err.Error())
 			s.stop()
 			os.Exit(1)
 		},
@@ -87,12 +87,12 @@ func (w *Workspace) callOnRunningTray(ctx context.Context, notifier *notify.Noti
 	running := w.Say(i18n.AlreadyRunning)
 	switch {
 	case w.options.AtLogin:
-		report.Complain(running)
+		output.Complain(running)
 	case w.door().Knock(ctx):
-		report.Complain(running + ". " + w.Say(i18n.OpeningPage))
+		output.Complain(running + ". " + w.Say(i18n.OpeningPage))
 	default:
-		report.Complain(running + ". " + w.Say(i18n.NoAnswer))
-		if !report.IsTerminal(os.Stderr) {
+		output.Complain(running + ". " + w.Say(i18n.NoAnswer))
+		if !output.IsTerminal(os.Stderr) {
 			notifier.TellAndWait(running, w.Say(i18n.NoAnswer), health.Skipped)
 		}
 	}

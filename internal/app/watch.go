@@ -6,16 +6,16 @@ import (
 	"slices"
 	"time"
 
-	"mcptray/internal/demo"
+	"mcptray/internal/app/demo"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
 )
 
 // Watch runs the monitor in a terminal until ctx ends. With asJSON, stdout gets the events and nothing else.
 func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 	if w.store.Lock() != nil {
-		report.Complain(w.Say(i18n.NotStoring))
+		output.Complain(w.Say(i18n.NotStoring))
 	}
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
@@ -29,9 +29,9 @@ func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 	s := w.startService(ctx, audience{
 		announce: func(_ context.Context, language i18n.Language, alert health.Alert) (err error) {
 			if asJSON {
-				err = report.WriteJSONLine(os.Stdout, report.NewEvent(alert, time.Now()))
+				err = output.WriteJSONLine(os.Stdout, output.NewEvent(alert, time.Now()))
 			} else {
-				report.To(os.Stdout, language).News(alert, time.Now())
+				output.To(os.Stdout, language).News(alert, time.Now())
 			}
 			if w.options.Demo && slices.ContainsFunc(alert, isFlakyBack) {
 				out.Line("\n" + w.Say(i18n.DemoEnd))
@@ -40,11 +40,11 @@ func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 			return err
 		},
 		listening: out.Line,
-		trouble:   func(detail, hint string) { report.Complain(detail + "; " + hint) },
+		trouble:   func(detail, hint string) { output.Complain(detail + "; " + hint) },
 	})
 	defer s.stop()
 
-	feed := report.Feed{Terminal: out, OnlyProblems: asJSON}
+	feed := output.Feed{Terminal: out, OnlyProblems: asJSON}
 	s.follow(func(snapshot *health.Snapshot) { feed.Show(snapshot, time.Now()) })
 }
 

@@ -8,17 +8,17 @@ import (
 	"os"
 	"slices"
 
-	"mcptray/internal/autostart"
-	"mcptray/internal/checker"
+	"mcptray/internal/app/demo"
+	"mcptray/internal/check/signin"
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/demo"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor"
-	"mcptray/internal/report"
+	"mcptray/internal/monitor/runner"
+	"mcptray/internal/output"
 	"mcptray/internal/roster"
-	"mcptray/internal/settings"
-	"mcptray/internal/signin"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/autostart"
 )
 
 // Options are what the command line has said.
@@ -40,19 +40,19 @@ type Workspace struct {
 	source       monitor.Source
 	store        *store.Store
 	keeper       *signin.Keeper // nil where nothing can be stored
-	checker      *checker.Checker
+	checker      *runner.Checker
 	settingsPath string
 	language     string // as set at the start; "" for the system's
 }
 
 // Open reads the settings, and nothing else yet.
 func Open(ctx context.Context, options Options) (*Workspace, error) {
-	w := &Workspace{options: options, checker: checker.New(), settingsPath: cmp.Or(options.SettingsFile, settings.DefaultPath())}
+	w := &Workspace{options: options, checker: runner.New(), settingsPath: cmp.Or(options.SettingsFile, settings.DefaultPath())}
 	source := &roster.Source{
 		File:       settings.File{Path: w.settingsPath, Required: options.SettingsFile != ""},
 		Flags:      options.Flags,
 		SystemRoot: options.SystemRoot,
-		LacksShell: !slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, report.IsTerminal),
+		LacksShell: !slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, output.IsTerminal),
 	}
 	set, _ := source.Settings() // its problems come with each roster
 	w.language = set.Language
@@ -99,7 +99,7 @@ func (w *Workspace) Say(phrase i18n.Phrase, pairs ...string) string {
 }
 
 // Terminal writes to a file in the user's language.
-func (w *Workspace) Terminal(out *os.File) report.Terminal { return report.To(out, w.Language()) }
+func (w *Workspace) Terminal(out *os.File) output.Terminal { return output.To(out, w.Language()) }
 
 // SetStartAtLogin has the tray start at login with this run's options, or stops that.
 func (w *Workspace) SetStartAtLogin(on bool) error {

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 // Address is the host and port that a URL leads to.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/build"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/build"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 
 	"github.com/tmaxmax/go-sse"
 
-	"mcptray/internal/build"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/build"
 )
 
 const (

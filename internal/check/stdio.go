@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/launcher"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch"
+	"mcptray/internal/launch/proc"
 )
 
 const (
@@ -48,7 +48,7 @@ func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 	if interpreter != "" && target.NoShebang {
 		return nil, health.Reason{Cause: health.CauseNoShebang, Stage: health.StageStart, Subject: interpreter}
 	}
-	tree, restricted, err := launch(started)
+	tree, restricted, err := startCommand(started)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func (c *stdioConn) report(result *Result) {
 	result.CPU, result.Interpreter = c.cpu, c.interpreter
 	result.Failure = missedByCmd(c.target, *result)
 	if c.restricted && c.exitCode != nil && result.Failure.Stage == health.StageHandshake {
-		result.NotCached = launcher.CacheMiss(result.Stderr + c.stdout.String())
+		result.NotCached = launch.CacheMiss(result.Stderr + c.stdout.String())
 	}
 	if c.beforeCall != nil && c.exitCode == nil {
 		result.Stderr = *c.beforeCall

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/network"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/network"
 )
 
 // Limits on what one check accepts from a server.

@@ -6,7 +6,7 @@ import (
 	"syscall"
 
 	"mcptray/internal/health"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
 )
 
 const onWindows = runtime.GOOS == "windows"

@@ -8,7 +8,7 @@ import (
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 // editorFolders names the settings folder of each client that is VS Code, a fork of it, or an extension in it.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"mcptray/internal/health"
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 // The values in this file are those that the real clients gave. e2e/oracle_test.go asks six of them again.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"mcptray/internal/health"
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 func TestKeysThatDoNotDoWhatWasMeant(t *testing.T) {

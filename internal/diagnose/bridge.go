@@ -2,13 +2,13 @@ package diagnose
 
 import (
 	"mcptray/internal/health"
-	"mcptray/internal/toolchain"
+	"mcptray/internal/launch/installed"
 )
 
 // A Bridge is what can be known of an mcp-remote command without starting it.
 type Bridge struct {
 	// Release is the version of mcp-remote that the command asks for; Latest is set if a launcher fetches the newest.
-	Release toolchain.Version
+	Release installed.Version
 	Latest  bool
 	// RefusesURL is set for plain http beyond localhost without --allow-http.
 	RefusesURL bool
@@ -16,7 +16,7 @@ type Bridge struct {
 	// Unstartable says why its launcher cannot be started, if it cannot; Setup then describes the launcher.
 	Unstartable health.Reason
 	Setup       Setup
-	Node        toolchain.Node
+	Node        installed.Node
 }
 
 // From 0.1.26 mcp-remote loads undici 7, which asks for this Node.js and crashes under 18. Before, 18 would do.
@@ -36,7 +36,7 @@ func byBridge(c Check) health.Verdict {
 		reason.Stage = health.StageStart
 		return health.Verdict{State: health.Dead, Reason: reason, Remedy: remedy}
 	}
-	node, needs := toolchain.ParseVersion(b.Node.Version), bridgeNode
+	node, needs := installed.ParseVersion(b.Node.Version), bridgeNode
 	if b.Release.Before(0, 1, 26) {
 		needs = oldBridgeNode
 	}
@@ -51,7 +51,7 @@ func byBridge(c Check) health.Verdict {
 		return dead(tooOld, health.Remedy{})
 	case b.RefusesURL:
 		return dead(health.Reason{Cause: health.CauseBridgeHTTP}, health.Remedy{})
-	case node.Before(toolchain.ParseVersion(needs)...):
+	case node.Before(installed.ParseVersion(needs)...):
 		return health.Verdict{Notes: []health.Reason{tooOld}}
 	}
 	return health.Verdict{}

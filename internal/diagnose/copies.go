@@ -6,7 +6,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/live"
-	"mcptray/internal/safetext"
+	"mcptray/internal/sys/safetext"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"mcptray/internal/live"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // How long a client may run on without a copy before that is a loss. Each is longer than a quit or reload that ends a server that way.

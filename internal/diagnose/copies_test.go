@@ -10,7 +10,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/live"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // moment counts seconds from the end of the copy that a story is about.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"mcptray/internal/live"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 func TestOnlyAnUnmeantEndIsADeath(t *testing.T) {

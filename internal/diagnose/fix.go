@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"mcptray/internal/check"
-	"mcptray/internal/cmdline"
-	"mcptray/internal/safetext"
+	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/sys/safetext"
 )
 
 // A fix writes the command that carries out a remedy, or "". The subject comes from a server's output, so it may

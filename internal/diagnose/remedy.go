@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"mcptray/internal/check"
-	"mcptray/internal/cmdline"
 	"mcptray/internal/health"
-	"mcptray/internal/toolchain"
+	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch/installed"
 )
 
 // Setup is what a look at a command's files has shown, after it failed or was slow.
 type Setup struct {
-	Program toolchain.Program
-	Move    toolchain.Move
-	Venv    toolchain.BrokenVenv
+	Program installed.Program
+	Move    installed.Move
+	Venv    installed.BrokenVenv
 	// RegistryError is the code with which npm failed to reach its registry.
 	RegistryError string
 }
@@ -138,7 +138,7 @@ func remedyForStart(reason health.Reason, c Check) health.Remedy {
 
 var wrongFormat = re(`(?i)exec format error|bad CPU type|not a valid Win32 application|not compatible with the version of Windows`)
 
-func movedRemedy(move toolchain.Move) health.Remedy {
+func movedRemedy(move installed.Move) health.Remedy {
 	if move.Path == "" {
 		return health.Remedy{Advice: health.AdviceReinstallUnder, Subject: move.Installed, Text: move.Gone}
 	}

@@ -7,7 +7,7 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/toolchain"
+	"mcptray/internal/launch/installed"
 )
 
 func TestAnHTTPAnswerNamesTheRemedy(t *testing.T) {
@@ -69,7 +69,7 @@ func TestACertificateIsNotedInItsLastWeek(t *testing.T) {
 
 func TestABridgeIsDeadOnlyUnderANodeKnownToFailIt(t *testing.T) {
 	under := func(node, release string, latest bool) *Bridge {
-		return &Bridge{Node: toolchain.Node{Version: node}, Release: toolchain.ParseVersion(release), Latest: latest}
+		return &Bridge{Node: installed.Node{Version: node}, Release: installed.ParseVersion(release), Latest: latest}
 	}
 	for _, c := range []struct {
 		bridge *Bridge
@@ -83,7 +83,7 @@ func TestABridgeIsDeadOnlyUnderANodeKnownToFailIt(t *testing.T) {
 		{under("v18.20.0", "0.1.18", false), "ok", 0},
 		{under("v18.20.0", "", false), "ok", 1},
 		{under("v16.0.0", "0.1.18", false), "dead bridge-node", 0},
-		{&Bridge{Node: toolchain.Node{Missing: true}}, "dead not-found add-to-path", 0},
+		{&Bridge{Node: installed.Node{Missing: true}}, "dead not-found add-to-path", 0},
 		{&Bridge{RefusesURL: true}, "dead bridge-http", 0},
 	} {
 		verdict := Entry(command(), Facts{Check: &Check{Bridge: c.bridge}})

@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/launcher"
+	"mcptray/internal/launch"
 )
 
 // An inquiry holds an entry against its failure. Many working entries look odd, so a slip is named only if it fits what was seen.
@@ -18,7 +18,7 @@ type inquiry struct {
 	failure health.Reason
 	// plain is the remedy that the failure calls for by itself.
 	plain health.Remedy
-	line  launcher.Line
+	line  launch.Line
 }
 
 // slipRules are tried in order. Each gives no advice unless the entry has its slip.
@@ -32,7 +32,7 @@ func withSlip(verdict health.Verdict, e entry.Entry, c Check) health.Verdict {
 	if c.Failure.IsZero() || c.Failure.Stage == health.StageCall || !verdict.Slip.IsZero() {
 		return verdict
 	}
-	q := inquiry{entry: e, check: c, failure: verdict.Reason, plain: verdict.Remedy, line: launcher.Line{Command: e.Command, Args: e.Args}}
+	q := inquiry{entry: e, check: c, failure: verdict.Reason, plain: verdict.Remedy, line: launch.Line{Command: e.Command, Args: e.Args}}
 	if at := slices.IndexFunc(e.Ignored, q.isExplainedBy); at >= 0 {
 		verdict.Slip, verdict.Remedy = e.Ignored[at], health.Remedy{}
 		return verdict

@@ -7,7 +7,7 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 // commandEntry splits the line at spaces; ␣ is a space inside a word.

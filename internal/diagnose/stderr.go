@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"mcptray/internal/check"
-	"mcptray/internal/cmdline"
 	"mcptray/internal/health"
-	"mcptray/internal/safetext"
+	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/sys/safetext"
 )
 
 // How many of its last lines can explain what a command did. One that still runs has lived through all it said before.

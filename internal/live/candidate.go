@@ -12,7 +12,7 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
 )
 
 // A candidate is an entry that starts a command. What takes the disk is worked out when a process first calls for it.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // ErrNotLeftover says that no such process outlives its client, or no longer.

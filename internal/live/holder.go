@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // A holder is a running process of a client. Most have no copies: launchers, helpers, and the windows of a daemon.

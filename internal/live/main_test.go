@@ -9,7 +9,7 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
 )

@@ -8,8 +8,8 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/live/process"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/process"
 )
 
 // A child is a process that a holder has started. What is costly to read is read only if it decides a match.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/cmdline"
 	"mcptray/internal/health"
+	"mcptray/internal/launch/cmdline"
 )
 
 // A program says how to know a client's holder.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // rollCallAfter is how long a new client has to start its servers.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
 )
 
 // sessions follows Codex's threads by their lock files. It stops a thread's servers when it drops the thread,

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // A View is what is known at one moment. It is never changed once it is handed out.

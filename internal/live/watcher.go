@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 const (

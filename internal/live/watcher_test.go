@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
 )

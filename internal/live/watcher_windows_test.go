@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
 )

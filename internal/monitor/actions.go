@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 	"mcptray/internal/store"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 	"mcptray/internal/store"
 )
 

@@ -11,7 +11,7 @@ import (
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
-	"mcptray/internal/schedule"
+	"mcptray/internal/monitor/schedule"
 )
 
 // lossWait is how long a loss waits for its check, so that a server that is itself broken is told once, as dead.

@@ -10,7 +10,7 @@ import (
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
-	"mcptray/internal/live/process"
+	"mcptray/internal/sys/process"
 )
 
 // fakeClients are the running clients of a world.

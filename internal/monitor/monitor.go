@@ -8,16 +8,16 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mcptray/internal/checker"
 	"mcptray/internal/health"
+	"mcptray/internal/monitor/runner"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 	"mcptray/internal/store"
 )
 
 // A Checker runs the checks.
 type Checker interface {
-	Server(context.Context, *roster.Server, checker.Memory) health.Outcome
+	Server(context.Context, *roster.Server, runner.Memory) health.Outcome
 }
 
 // A Source reads the roster. Its methods are never called at the same time.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/schedule"
+	"mcptray/internal/monitor/schedule"
 )
 
 // sound reports that the last check found nothing wrong with a command, so that the next may wait.

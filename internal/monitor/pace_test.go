@@ -7,7 +7,7 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 )
 
 func costing(cpu time.Duration) fake { return fake{outcome: health.Outcome{CPU: cpu}} }

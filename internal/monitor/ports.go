@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 )
 
 const (

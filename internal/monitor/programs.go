@@ -2,8 +2,8 @@ package monitor
 
 import (
 	"mcptray/internal/health"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 )
 
 // programMemory is how a command's files were on disk at its last check.

@@ -14,13 +14,13 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/alert"
-	"mcptray/internal/checker"
 	"mcptray/internal/health"
-	"mcptray/internal/history"
-	"mcptray/internal/i18n"
-	"mcptray/internal/schedule"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/monitor/runner"
+	"mcptray/internal/monitor/schedule"
+	"mcptray/internal/notify/rules"
 	"mcptray/internal/store"
+	"mcptray/internal/store/history"
 	"mcptray/internal/testkit/mcptest"
 )
 
@@ -42,9 +42,9 @@ func startApp(t testing.TB, config string) *app {
 	if err := os.WriteFile(path, []byte(config), 0o600); err != nil || state.Lock() != nil {
 		t.Fatal(err)
 	}
-	a, inspector := &app{history: history.Open(state)}, checker.New()
+	a, inspector := &app{history: history.Open(state)}, runner.New()
 	inspector.KeepTools = true
-	alerts := alert.NewDispatcher(store.User, a, state)
+	alerts := rules.NewDispatcher(store.User, a, state)
 	a.Monitor = New(Config{
 		Source: sourceOf(path, ""), Checker: inspector, Store: state, Sensors: RealSensors(),
 		Emit: func(event health.Event) {

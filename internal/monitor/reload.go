@@ -3,10 +3,10 @@ package monitor
 import (
 	"time"
 
-	"mcptray/internal/filewatch"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/filewatch"
 )
 
 // rereadGap keeps a flood of refreshes from running one login shell after another.

@@ -10,7 +10,7 @@ import (
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 )
 
 // sourceOf reads one config file and a settings file, and nothing of this machine's.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 )
 
 // However often a refresh is asked for, a server rests this long between checks, and

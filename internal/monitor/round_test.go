@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/edt"
 	"mcptray/internal/health"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 )
 
 func TestRoundAtStartAndAtEachInterval(t *testing.T) {

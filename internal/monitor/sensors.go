@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/filewatch"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
-	"mcptray/internal/network"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
+	"mcptray/internal/sys/filewatch"
+	"mcptray/internal/sys/network"
 )
 
 const (

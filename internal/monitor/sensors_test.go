@@ -7,8 +7,8 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
-	"mcptray/internal/schedule"
+	"mcptray/internal/monitor/schedule"
+	"mcptray/internal/sys/network"
 )
 
 // sleepAnHour moves the wall clock alone, as a closed lid does.

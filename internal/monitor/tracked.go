@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"mcptray/internal/checker"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
+	"mcptray/internal/monitor/runner"
+	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/schedule"
 )
 
 // tracked is a server, and all that the monitor remembers about it.
@@ -21,7 +21,7 @@ type tracked struct {
 	shown    shown
 	history  checkHistory
 	program  programMemory
-	memory   checker.Memory
+	memory   runner.Memory
 	port     portMemory
 	copies   copyMemory
 	round    membership

@@ -12,19 +12,19 @@ import (
 	"testing/synctest"
 	"time"
 
-	"mcptray/internal/alert"
 	"mcptray/internal/check"
-	"mcptray/internal/checker"
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
-	"mcptray/internal/edt"
 	"mcptray/internal/health"
-	"mcptray/internal/history"
-	"mcptray/internal/i18n"
-	"mcptray/internal/network"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/monitor/runner"
+	"mcptray/internal/notify/rules"
 	"mcptray/internal/roster"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/store/history"
+	"mcptray/internal/sys/network"
 	"mcptray/internal/testkit/mcptest"
 )
 
@@ -76,7 +76,7 @@ type world struct {
 	dir        string
 	store      *store.Store
 	atLogin    bool
-	dispatcher *alert.Dispatcher
+	dispatcher *rules.Dispatcher
 	stop       func()
 	// load replaces the entries and settings below.
 	load func(context.Context, store.Choices) *roster.Roster
@@ -140,7 +140,7 @@ func (w *world) create() {
 	if w.load == nil {
 		w.load = w.build
 	}
-	w.dispatcher = alert.NewDispatcher(store.User, w, w.store)
+	w.dispatcher = rules.NewDispatcher(store.User, w, w.store)
 	w.Monitor = New(Config{
 		Source: w, Checker: fakeChecker{w}, Store: w.store, Sensors: w.fakeSensors(), SignInDir: w.path("signins"), AtLogin: w.atLogin,
 		CheapEnvironment: w.cheapEnvironment,
@@ -249,7 +249,7 @@ func (w *world) fakeSensors() Sensors {
 
 type fakeChecker struct{ *world }
 
-func (i fakeChecker) Server(ctx context.Context, server *roster.Server, memory checker.Memory) health.Outcome {
+func (i fakeChecker) Server(ctx context.Context, server *roster.Server, memory runner.Memory) health.Outcome {
 	var f fake
 	i.locked(func() {
 		f = i.fakes[server.Name]

@@ -16,8 +16,8 @@ import (
 
 	"mcptray/assets"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/safetext"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/sys/safetext"
 )
 
 // queueLength is how many notifications wait for a daemon that has hung.

@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 func TestMain(m *testing.M) {

@@ -2,7 +2,7 @@ package roster
 
 import (
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 )
 
 // chooseApp picks the OAuth app to sign in with: the one in the settings, else one that the user wrote in an entry.

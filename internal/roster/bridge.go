@@ -9,8 +9,8 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/network"
 )
 
 var (

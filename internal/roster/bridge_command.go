@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/cmdline"
-	"mcptray/internal/network"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/network"
 )
 
 var (

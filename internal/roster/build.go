@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
-	"mcptray/internal/edt"
 	"mcptray/internal/health"
-	"mcptray/internal/safetext"
-	"mcptray/internal/secret"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/safetext"
+	"mcptray/internal/sys/secret"
 )
 
 // Build makes the roster for an inventory, EDT aside.

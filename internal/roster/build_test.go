@@ -11,7 +11,7 @@ import (
 
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
 )
 

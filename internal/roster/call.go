@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"mcptray/internal/check"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 )
 
 // grantCalls gives each launch the tool that the user has named for its entries. Entries with different calls get a

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/cmdline"
 	"mcptray/internal/health"
-	"mcptray/internal/launcher"
+	"mcptray/internal/launch"
+	"mcptray/internal/launch/cmdline"
 )
 
 var (
@@ -37,7 +37,7 @@ func findProgram(words, programs []string) int {
 	return slices.IndexFunc(words, func(word string) bool { return slices.Contains(programs, cmdline.Program(word)) })
 }
 
-func lineOf(e entry.Entry) launcher.Line { return launcher.Line{Command: e.Command, Args: e.Args} }
+func lineOf(e entry.Entry) launch.Line { return launch.Line{Command: e.Command, Args: e.Args} }
 
 // caution says why a command should not be run unasked.
 func caution(e entry.Entry) health.Reason {

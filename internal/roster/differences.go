@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/safetext"
-	"mcptray/internal/secret"
+	"mcptray/internal/sys/safetext"
+	"mcptray/internal/sys/secret"
 )
 
 // noteDifferences names, for each entry, the keys on which the entries of its name disagree. It never names a value.

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"mcptray/internal/check"
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
-	"mcptray/internal/edt"
 	"mcptray/internal/health"
-	"mcptray/internal/safetext"
-	"mcptray/internal/secret"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/safetext"
+	"mcptray/internal/sys/secret"
 )
 
 // edtClient owns the entries that stand for EDT projects and ports. No surface shows it.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	release "mcptray/internal/build"
+	release "mcptray/internal/sys/build"
 )
 
 // sessionVariable matches the variables that differ from one login or terminal to the next, and say nothing of a server.

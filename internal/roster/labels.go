@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"mcptray/internal/safetext"
+	"mcptray/internal/sys/safetext"
 )
 
 // tellApart gives servers that share a name labels that differ: by client where that

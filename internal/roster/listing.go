@@ -2,8 +2,8 @@ package roster
 
 import (
 	"mcptray/internal/health"
-	"mcptray/internal/secret"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/secret"
 )
 
 // Listing describes every entry, and why it is not checked if it is not.

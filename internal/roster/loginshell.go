@@ -11,9 +11,9 @@ import (
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
-	"mcptray/internal/proc"
-	"mcptray/internal/shellenv"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/launch/shellenv"
+	"mcptray/internal/sys/network"
 )
 
 // The first reading holds up the icon, so it is kept short. A later one runs beside the checks.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/cmdline"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch/proc"
 )
 
 var (

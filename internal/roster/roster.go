@@ -10,9 +10,9 @@ import (
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
-	"mcptray/internal/secret"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/secret"
 )
 
 // A Roster is the outcome of reading the settings and every config.

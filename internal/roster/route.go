@@ -5,8 +5,8 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/network"
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/network"
 )
 
 // aimAtURL gives the entries one launch for each way to the address: one client may have the proxy that another lacks.

@@ -10,12 +10,12 @@ import (
 
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/edt"
 	"mcptray/internal/health"
-	"mcptray/internal/secret"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/secret"
 )
 
 // A Source reads a fresh roster from this machine. It is not for concurrent use.

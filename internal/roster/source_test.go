@@ -12,7 +12,7 @@ import (
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
 	_ "mcptray/internal/testkit/mcptest" // makes t.TempDir work under Wine
 )

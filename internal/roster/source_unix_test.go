@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mcptray/internal/health"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
 )
 
 // atLogin gives the user a shell that knows more than the session, and counts its runs.

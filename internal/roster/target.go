@@ -11,9 +11,9 @@ import (
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
-	"mcptray/internal/secret"
-	"mcptray/internal/settings"
+	"mcptray/internal/roster/settings"
+	"mcptray/internal/sys/network"
+	"mcptray/internal/sys/secret"
 )
 
 // longestClientTimeout caps a timeout taken from a client's config, where it is often

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"mcptray/internal/clients/entry"
-	"mcptray/internal/filewatch"
+	"mcptray/internal/sys/filewatch"
 )
 
 // Watched are the paths whose change calls for a new roster.

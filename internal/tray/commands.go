@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 func (b builder) commands(s *health.Snapshot) []Item {

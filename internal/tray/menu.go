@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/safetext"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/sys/safetext"
 )
 
 // Sizes that keep the menu on a laptop's screen. GNOME opens a submenu inside the menu, in the height that is left.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // How many rows each text may take in a problem's submenu.

@@ -8,7 +8,7 @@ import (
 	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
 
-	"mcptray/internal/desktop"
+	"mcptray/internal/sys/desktop"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"mcptray/internal/safetext"
+	"mcptray/internal/sys/safetext"
 )
 
 // wrap breaks prose into rows. The last takes all that is left, and is cut when it is shown.

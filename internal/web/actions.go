@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // A verb is the name of a button. The button's value is the handle of what it acts on.

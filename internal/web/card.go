@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
-	"mcptray/internal/report"
-	"mcptray/internal/safetext"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/output"
+	"mcptray/internal/sys/safetext"
 )
 
 // openAtFirst is how many failing cards start out open. More would push the other failures off the screen.
@@ -72,7 +72,7 @@ func (c card) Leftover() holding { return holdingOf(c.Live, health.Leftover) }
 // Report is the text for a bug report.
 func (c card) Report() string {
 	home, _ := os.UserHomeDir()
-	return report.Pasteable(c.Server, home)
+	return output.Pasteable(c.Server, home)
 }
 
 // An explanation is a verdict in words.

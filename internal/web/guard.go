@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"strings"
 
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"time"
 
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"mcptray/assets"
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // A part is a piece of the page that an update can replace by itself.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"mcptray/internal/report"
+	"mcptray/internal/output"
 )
 
 // An envelope is the status route's answer.
@@ -15,7 +15,7 @@ type envelope struct {
 	DurationMS int64        `json:"durationMs"`
 	Refreshing bool         `json:"refreshing"`
 	Error      *string      `json:"error"` // a round cannot fail as a whole: a bad file is one of its problems
-	Data       *report.Data `json:"data"`
+	Data       *output.Data `json:"data"`
 }
 
 func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
@@ -26,7 +26,7 @@ func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
 		answer.Refreshing = true
 	}
 	if !snapshot.RoundEnded.IsZero() {
-		answer.OK, answer.Data = true, new(report.Public(snapshot))
+		answer.OK, answer.Data = true, new(output.Public(snapshot))
 		answer.FetchedAt, answer.DurationMS = new(snapshot.RoundEnded.UnixMilli()), snapshot.RoundTook.Milliseconds()
 	}
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")

@@ -14,7 +14,7 @@ import (
 
 	"mcptray/assets"
 	"mcptray/internal/health"
-	"mcptray/internal/metrics"
+	"mcptray/internal/web/metrics"
 )
 
 const routePath = "/plugin/mcp-status"

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // A signIn is the latest that was begun on the page. A new one ends the one before it.

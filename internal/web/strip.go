@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 // A period is the time that a strip covers.

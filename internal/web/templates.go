@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/i18n"
+	"mcptray/internal/health/i18n"
 )
 
 //go:embed templates

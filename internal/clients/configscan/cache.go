@@ -9,8 +9,8 @@ import (
 	"syscall"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/filewatch"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/filewatch"
 )
 
 // MaxFileBytes is the largest config file that is read.

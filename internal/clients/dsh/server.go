@@ -13,7 +13,7 @@ import (
 	"mcptray/internal/clients/dsh/jsvalue"
 	"mcptray/internal/clients/entry"
 	"mcptray/internal/health"
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 // traits leave out LegacyOnly, which holds only for early versions.

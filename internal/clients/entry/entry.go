@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/network"
+	"mcptray/internal/sys/network"
 )
 
 // Scope says whose word an entry is.

@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"time"
 
-	"mcptray/internal/proc"
+	"mcptray/internal/launch/proc"
 )
 
 const (

@@ -1,4 +1,0 @@
-package checker
-
-// fileLimit is ample: Windows has none to speak of.
-func fileLimit() int { return ampleFileLimit }

@@ -1,0 +1,149 @@
+package i18n
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/sys/safetext"
+)
+
+// Said about a server or a snapshot.
+const (
+	toolCount      Phrase = "status.tool-count"
+	openProjects   Phrase = "status.open-projects"
+	forClients     Phrase = "status.for-clients"
+	atLine         Phrase = "status.at-line"
+	dateLayout     Phrase = "status.date-layout"
+	answeringCount Phrase = "status.answering-count"
+	waitingCount   Phrase = "status.waiting-count"
+	uncheckedCount Phrase = "status.unchecked-count"
+	offlineCount   Phrase = "status.offline-count"
+	orphanPorts    Phrase = "status.orphan-ports"
+	decimalSign    Phrase = "status.decimal-sign"
+)
+
+// Tools is a count of tools.
+func (l Language) Tools(n int) string { return l.Count(toolCount, n) }
+
+// State names a state.
+func (l Language) State(state health.State) string {
+	return l.Say(Phrase("state." + cmp.Or(state, "unknown")))
+}
+
+// CopyState names the state of a client's copy.
+func (l Language) CopyState(state health.CopyState) string { return l.Say(Phrase("copy." + state)) }
+
+// Mark shows a state by shape.
+func Mark(state health.State) string {
+	return cmp.Or(map[health.State]string{health.OK: "●", health.Warn: "▲", health.Dead: "✖"}[state], "○")
+}
+
+// Clients names clients as their makers do.
+func Clients(ids []health.Client) string {
+	titles := make([]string, len(ids))
+	for i, id := range ids {
+		titles[i] = id.Title()
+	}
+	return strings.Join(titles, ", ")
+}
+
+// Explain gives an outcome's detail and hint.
+func (l Language) Explain(o health.Outcome) (detail, hint string) {
+	if o.WantsSignIn() && !o.Slip.IsZero() {
+		return l.Detail(o.Slip), l.Hint(o.Slip)
+	}
+	detail, hint = l.Detail(o.Reason), l.Hint(o.Reason)
+	if len(o.Affects) > 0 {
+		detail = l.Say(forClients, "clients", Clients(o.Affects), "detail", detail)
+	}
+	if o.Remedy.Advice != "" {
+		hint = l.Remedy(o.Remedy)
+	} else if !o.Slip.IsZero() {
+		hint = l.Note(o.Slip)
+	}
+	return detail, hint
+}
+
+// Brief is the tool count of a server that works, and otherwise what is the matter.
+func (l Language) Brief(o health.Outcome) string {
+	if o.State == health.OK && o.ToolCount != nil {
+		return l.Tools(*o.ToolCount)
+	}
+	detail, _ := l.Explain(o)
+	return detail
+}
+
+// Problem says what is wrong with a file, and where in it.
+func (l Language) Problem(p health.Problem) string {
+	if p.Line == 0 {
+		return l.Detail(p.Reason)
+	}
+	return l.Say(atLine, "line", strconv.Itoa(p.Line), "detail", l.Detail(p.Reason))
+}
+
+// Path makes a file's name safe to show.
+func Path(path string) string {
+	const longest = 400
+	return safetext.Cut(strings.NewReplacer("\n", " ", "\t", " ").Replace(safetext.Text(path)), longest)
+}
+
+// Summary counts the servers: "2 of 3 answering · 4 not checked".
+func (l Language) Summary(s *health.Snapshot) string { return l.summary(s.Tally(), 0, s.Loaded) }
+
+func (l Language) summary(tally health.Tally, signIns int, loaded bool) string {
+	var parts []string
+	add := func(count int, p Phrase) {
+		if count > 0 {
+			parts = append(parts, l.Say(p, "n", strconv.Itoa(count), "answering", strconv.Itoa(tally.Answering)))
+		}
+	}
+	add(tally.Judged, answeringCount)
+	add(tally.Waiting, waitingCount)
+	add(signIns, signInCount)
+	add(tally.Unchecked, uncheckedCount)
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, " · ")
+	case loaded:
+		return l.Say(NoServers)
+	}
+	return l.Say(Checking)
+}
+
+// Headline is the summary with the time of the last round.
+func (l Language) Headline(s *health.Snapshot, now time.Time) string {
+	if s.RoundEnded.IsZero() {
+		return l.Summary(s)
+	}
+	return l.Summary(s) + " · " + l.Moment(s.RoundEnded, now)
+}
+
+// Offline is the one line that stands for every remote server while there is no network.
+func (l Language) Offline(servers int) string {
+	return l.Say(offlineCount, "n", strconv.Itoa(servers))
+}
+
+// EDT heads the EDT block.
+func (l Language) EDT(edt health.EDT) string {
+	return l.Count(openProjects, len(edt.Projects), "open", strconv.Itoa(edt.Open()))
+}
+
+// EDTMark is never a cross: a closed IDE is normal.
+func EDTMark(project health.EDTProject) string {
+	if project.State == health.Dead {
+		return Mark(health.Skipped)
+	}
+	return Mark(project.State)
+}
+
+// OrphanPorts lists the ports that answer for no project.
+func (l Language) OrphanPorts(ports []int) string {
+	numbers := make([]string, len(ports))
+	for i, port := range ports {
+		numbers[i] = strconv.Itoa(port)
+	}
+	return l.Say(orphanPorts, "ports", strings.Join(numbers, ", "))
+}

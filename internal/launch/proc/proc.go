@@ -1,0 +1,120 @@
+// Package proc starts a command so that its whole process tree can be ended, even
+// if mcptray itself is killed.
+package proc
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"mcptray/internal/launch"
+)
+
+// A Spec describes a command to start. No shell reads it.
+type Spec struct {
+	Command string
+	Args    []string
+	Environ []string // the whole environment
+	Dir     string
+	Care    launch.Aftercare
+}
+
+// A Tree is a started command with everything that it starts in turn.
+type Tree struct {
+	Stdin, Stdout, Stderr *os.File
+
+	cmd    *exec.Cmd
+	ending ending
+	keeper *keeper
+	exited chan struct{}
+	stop   sync.Once
+	cpu    time.Duration
+}
+
+// killWait bounds the wait for a killed process, which may be stuck in the kernel.
+const killWait = 2 * time.Second
+
+// Start runs the command with its three streams piped. The caller must call Stop.
+func Start(spec Spec) (*Tree, error) {
+	path, err := LookPath(spec.Command, spec.Environ, spec.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// Never nil: exec would hand the child our own environment.
+	spec.Environ = append([]string{}, spec.Environ...)
+	cmd, err := command(path, spec)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Dir = spec.Dir
+
+	// Our own pipes, not exec's: Wait would close those under the reader, or hang on a
+	// grandchild that holds them.
+	childIn, stdin, errIn := os.Pipe()
+	stdout, childOut, errOut := os.Pipe()
+	stderr, childErr, errErr := os.Pipe()
+	defer closeAll(childIn, childOut, childErr)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, childErr
+
+	tree := &Tree{Stdin: stdin, Stdout: stdout, Stderr: stderr, cmd: cmd, ending: newEnding(spec), exited: make(chan struct{})}
+	if err = errors.Join(errIn, errOut, errErr); err == nil {
+		tree.keeper, err = startKept(cmd, &tree.ending)
+	}
+	if err != nil {
+		closeAll(stdin, stdout, stderr)
+		return nil, err
+	}
+	go func() {
+		_ = cmd.Wait() // the outcome is in cmd.ProcessState
+		close(tree.exited)
+	}()
+	return tree, nil
+}
+
+// Exited is closed once the command itself has ended; its children may live on.
+func (t *Tree) Exited() <-chan struct{} { return t.exited }
+
+// Exit gives the exit code, or -1 and the name of the signal. Wait for Exited first.
+func (t *Tree) Exit() (code int, signal string) {
+	return t.cmd.ProcessState.ExitCode(), signalName(t.cmd.ProcessState)
+}
+
+// Stop closes the command's input, gives it grace to leave by itself, and then ends the whole tree.
+// An installer that is at work gets up to a minute more.
+func (t *Tree) Stop(grace time.Duration) {
+	t.stop.Do(func() {
+		t.cpu = t.ending.Group.cpu() // now, since a process that nobody waits for takes its account with it
+		closeAll(t.Stdin)
+		t.await(grace)
+		t.ending.endProcesses(t.keeper)
+		exited := t.await(killWait)
+		if exited {
+			t.cpu = max(t.cpu, t.cmd.ProcessState.UserTime()+t.cmd.ProcessState.SystemTime())
+		}
+		closeAll(t.Stdout, t.Stderr)
+		if !exited || !t.cmd.ProcessState.Success() { // else its container has ended, and --rm has done the rest
+			t.ending.removeContainers()
+		}
+		t.keeper.dismiss()
+	})
+}
+
+// CPU is the processor time that the command and its descendants have used. Call Stop first.
+func (t *Tree) CPU() time.Duration { return t.cpu }
+
+func (t *Tree) await(limit time.Duration) (exited bool) {
+	select {
+	case <-t.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}

@@ -1,0 +1,71 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/diagnose"
+	"mcptray/internal/health"
+	"mcptray/internal/launch/installed"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/roster"
+)
+
+// lookBeside adds the facts that can explain a check that has just ended. One that went well costs nothing more.
+func lookBeside(ctx context.Context, seen *diagnose.Check, server *roster.Server) {
+	seen.At = time.Now()
+	target, failure := seen.Target, seen.Failure
+	if server.Role != roster.Configured || failure.Stage == health.StageCall {
+		return
+	}
+	if target.Transport != health.Stdio {
+		seen.Sibling = check.FindSibling(ctx, target, failure)
+		return
+	}
+	spec := proc.Spec{Command: target.Command, Args: target.Args, Environ: target.Environ, Dir: target.Dir}
+	if failure.Cause == health.CauseNotFound { // on Windows it may be a program that cmd or a #! line names
+		spec.Command = failure.Subject
+	}
+	if !failure.IsZero() {
+		seen.Setup = setupOf(spec)
+	}
+	// npm waits this long before it first tries its registry again.
+	const npmRetry = 10 * time.Second
+	if failure.Cause == health.CauseTimeout || seen.Handshake > npmRetry {
+		seen.Setup.RegistryError = installed.RegistryError(spec, seen.At.Add(-seen.Elapsed()))
+	}
+}
+
+func setupOf(spec proc.Spec) diagnose.Setup {
+	program := installed.FindProgram(spec)
+	return diagnose.Setup{
+		Program: program, Move: installed.FindMove(installed.Paths(spec, program)), Venv: installed.FindBrokenVenv(spec.Command, program),
+	}
+}
+
+// lookAtBridge gives nil unless the entry is an mcp-remote command. Only its Node.js is run, to learn the version.
+func lookAtBridge(ctx context.Context, e entry.Entry) *diagnose.Bridge {
+	command, isBridge := roster.BridgeCommandOf(e)
+	if !isBridge {
+		return nil
+	}
+	bridge := &diagnose.Bridge{Release: installed.ParseVersion(command.Release), Latest: command.Latest, RefusesURL: command.RefusesURL}
+	spec := command.Launcher
+	if spec.Command == "" {
+		return bridge
+	}
+	bridge.Setup = setupOf(spec)
+	_, err := proc.LookPath(spec.Command, spec.Environ, spec.Dir)
+	switch program := bridge.Setup.Program; {
+	case errors.Is(err, proc.ErrNotFound), program.InterpreterMissing:
+		bridge.Unstartable = health.Reason{Cause: health.CauseNotFound, Subject: spec.Command}
+	case err != nil:
+		bridge.Unstartable = health.Reason{Cause: health.CauseCannotStart, Subject: spec.Command, Text: err.Error()}
+	case command.UnderOwnNode:
+		bridge.Node = installed.FindNode(ctx, program, spec.Environ, spec.Dir)
+	}
+	return bridge
+}

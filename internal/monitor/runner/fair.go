@@ -1,0 +1,89 @@
+package runner
+
+import (
+	"context"
+	"math/rand/v2"
+	"regexp"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/health"
+)
+
+const (
+	triesWhenStalled = 3
+	// The pauses after a shortage double from the first, and add up to about 10 s.
+	triesWhenShort = 7
+	firstPause     = 100 * time.Millisecond
+)
+
+// runFairly repeats a check that failed through our own shortage or stall, and names that if it lasts.
+func runFairly(ctx context.Context, target check.Target) check.Result {
+	var cpu time.Duration
+	for stalls, shortages := 0, 0; ; {
+		result := runOnce(ctx, target)
+		cpu += result.CPU
+		result.CPU = cpu
+		again := false
+		switch {
+		case result.WantsRoom():
+			again = target.Room.Enter(ctx)
+		case result.Failure.Cause == health.CauseShortage:
+			pause := firstPause << shortages
+			shortages++
+			again = shortages < triesWhenShort && sleep(ctx, pause+rand.N(pause)) // or all would come back together
+		case result.Failure.Cause == health.CauseStalled:
+			stalls++
+			again = stalls < triesWhenStalled
+		default:
+			return result
+		}
+		if ctx.Err() != nil {
+			return check.Result{Failure: health.Reason{Cause: health.CauseCancelled}}
+		}
+		if !again {
+			return result
+		}
+	}
+}
+
+var outOfFiles = regexp.MustCompile(`\bEMFILE\b|(?i:too many open files)`)
+
+func runOnce(ctx context.Context, target check.Target) check.Result {
+	watch := watchForStalls(min(shortestStall, target.Timeout/2))
+	result := check.Run(ctx, target)
+	stalled := watch.stop()
+	switch cause := result.Failure.Cause; {
+	case cause == "": // a server is not slow for the time that we stood still
+		longer := &result.Handshake
+		if result.List > result.Handshake {
+			longer = &result.List
+		}
+		if *longer > stalled {
+			*longer -= stalled
+		}
+	case cause == health.CauseExited && fileLimit() < usualFileLimit && outOfFiles.MatchString(result.Stderr): // it inherited our limit
+		result.Failure = health.Reason{Cause: health.CauseShortage, Text: outOfFiles.FindString(result.Stderr)}
+	case stalled > 0 && dependsOnTime(cause):
+		result.Failure = health.Reason{Cause: health.CauseStalled, Wait: stalled.Round(100 * time.Millisecond)}
+	}
+	return result
+}
+
+// dependsOnTime is true of our own deadline, and of what a server does to a client that has fallen silent.
+func dependsOnTime(cause health.Cause) bool {
+	switch cause {
+	case health.CauseTimeout, health.CauseClosed, health.CauseNetwork, health.CauseDNS, health.CauseProxy, health.CauseSessionLost:
+		return true
+	}
+	return false
+}
+
+func sleep(ctx context.Context, d time.Duration) (whole bool) {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,29 @@
+package runner
+
+import (
+	"fmt"
+	"testing"
+
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/health"
+)
+
+func TestLargeRepliesTakeTurns(t *testing.T) {
+	inspector := New()
+	inspector.KeepTools = true
+	occupant := &visit{room: inspector.room}
+	equal(t, occupant.TryEnter(), true)
+	expect(t, outcomeOf(t, inspector, command(health.UnknownClient, "healthy")), health.OK, "")
+	occupant.leave()
+	equal(t, occupant.TryEnter(), false)
+
+	var entries []entry.Entry
+	for i := range 4 {
+		entries = append(entries, command(health.UnknownClient, "megabytes-3", fmt.Sprint(i)))
+	}
+	rows := once(t, rosterOf(entries...)).Servers
+	equal(t, len(rows), len(entries))
+	for _, row := range rows {
+		expect(t, row.Outcome, health.OK, "")
+	}
+}

@@ -1,0 +1,43 @@
+package runner
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// A gate lets a few checks be busy at a time. One that outstays its patience is taken
+// to be waiting rather than working, and makes room, so that hung servers do not
+// hold up the rest.
+type gate struct {
+	busy, open chan struct{}
+	patience   time.Duration
+}
+
+func newGate(busy, open int, patience time.Duration) *gate {
+	return &gate{busy: make(chan struct{}, busy), open: make(chan struct{}, open), patience: patience}
+}
+
+func (g *gate) enter(ctx context.Context) (leave func(), ok bool) {
+	if ctx.Err() != nil { // select would choose at random between this and a free place
+		return nil, false
+	}
+	select {
+	case g.open <- struct{}{}:
+	case <-ctx.Done():
+		return nil, false
+	}
+	select {
+	case g.busy <- struct{}{}:
+	case <-ctx.Done():
+		<-g.open
+		return nil, false
+	}
+	makeRoom := sync.OnceFunc(func() { <-g.busy })
+	timer := time.AfterFunc(g.patience, makeRoom)
+	return func() {
+		timer.Stop()
+		makeRoom()
+		<-g.open
+	}, true
+}

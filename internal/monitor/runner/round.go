@@ -1,0 +1,60 @@
+package runner
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/roster"
+)
+
+// A Round is one pass over a roster, for a command that then ends.
+type Round struct {
+	// Pause gives the reason to leave a server alone, if any.
+	Pause func(*roster.Server) health.Reason
+	// Progress is called once for each configured server that is checked, from any goroutine.
+	Progress func()
+}
+
+// Once runs a single round.
+func (c *Checker) Once(ctx context.Context, r *roster.Roster, round Round) *health.Snapshot {
+	began := time.Now()
+	servers := r.All()
+	rows := make([]health.Server, len(servers))
+	queues := map[*gate][]int{}
+	for index, server := range servers {
+		pause := round.Pause(server)
+		rows[index] = health.Server{Identity: server.Identity, Checkable: server.Checkable(), Paused: server.Checkable() && !pause.IsZero()}
+		if !server.Checkable() || !pause.IsZero() {
+			rows[index].Outcome = server.Unchecked(pause)
+			continue
+		}
+		rows[index].Outcome = health.Unchecked(health.Skipped, health.CauseCancelled)
+		gate := c.gateFor(server.Target)
+		queues[gate] = append(queues[gate], index)
+	}
+	var running sync.WaitGroup
+	for gate, queue := range queues {
+		running.Go(func() {
+			for _, index := range queue {
+				// Entering first keeps thousands of waiting checks from each holding a goroutine.
+				leave, ok := gate.enter(ctx)
+				if !ok {
+					return
+				}
+				running.Go(func() {
+					defer leave()
+					rows[index].Outcome = c.checkLaunches(ctx, servers[index], Memory{})
+					if servers[index].Role == roster.Configured {
+						round.Progress()
+					}
+				})
+			}
+		})
+	}
+	running.Wait()
+	snapshot := r.Snapshot(rows)
+	snapshot.RoundEnded, snapshot.RoundTook = time.Now(), time.Since(began)
+	return snapshot
+}

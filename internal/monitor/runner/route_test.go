@@ -1,0 +1,63 @@
+package runner
+
+import (
+	"crypto/tls"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"mcptray/internal/clients/entry"
+	"mcptray/internal/health"
+	"mcptray/internal/roster"
+	"mcptray/internal/roster/settings"
+	"mcptray/internal/store"
+	"mcptray/internal/sys/network"
+	"mcptray/internal/testkit/mcptest"
+)
+
+func TestEachClientIsJudgedByItsOwnWayToTheServer(t *testing.T) {
+	var listings atomic.Int32
+	authority := mcptest.NewAuthority(t, mcptest.ProxiedHost)
+	secure := httptest.NewUnstartedServer(mcptest.NewServer(t, func(x mcptest.Exchange) bool {
+		if x.Method == "tools/list" {
+			listings.Add(1)
+		}
+		return false
+	}))
+	secure.TLS = &tls.Config{Certificates: []tls.Certificate{authority.Leaf}}
+	secure.StartTLS()
+	defer secure.Close()
+	proxy := network.Proxy{HTTPS: mcptest.NewProxy(t, secure.Listener.Addr().String()).URL}
+	via := func(client health.Client, route network.Route) entry.Entry {
+		e := remote(client, "https://"+mcptest.ProxiedHost+"/mcp")
+		e.Route = &route
+		return e
+	}
+	trusting := network.Route{Proxy: proxy, Authorities: []string{authority.File}}
+	withNoProxyList := trusting
+	withNoProxyList.Proxy.Bypass = "other.test"
+	entries := []entry.Entry{via("codex", trusting), via("gemini", withNoProxyList), via("cursor", network.Route{Proxy: proxy})}
+	servers := roster.Build(entry.Inventory{Entries: entries}, settings.Settings{}, store.Choices{}).Servers
+	equal(t, len(servers), 1)
+
+	outcome := New().Server(t.Context(), servers[0], Memory{})
+	expect(t, outcome, health.Dead, health.CauseTLS)
+	equal(t, outcome.Affects, []health.Client{"cursor"})
+	equal(t, listings.Load(), 1)
+}
+
+func TestABridgeUsesAProxyOnlyWhenToldTo(t *testing.T) {
+	for line, want := range map[string]string{
+		"npx mcp-remote https://h/mcp":                          "",
+		"npx mcp-remote https://h/mcp --enable-proxy":           "http://p",
+		"env NODE_USE_ENV_PROXY=1 npx mcp-remote https://h/mcp": "http://p",
+	} {
+		words := strings.Fields(line)
+		e := entry.Entry{Inherited: []string{"HTTPS_PROXY=http://p"}, Launch: entry.Launch{
+			Transport: health.Stdio, Command: words[0], Args: words[1:], Env: map[string]string{"NODE_EXTRA_CA_CERTS": "ca"},
+		}}
+		server := roster.Build(entry.Inventory{Entries: []entry.Entry{e}}, settings.Settings{}, store.Choices{}).Servers[0]
+		equal(t, *server.Target.Route, network.Route{Proxy: network.Proxy{HTTPS: want}, Authorities: []string{"ca"}})
+	}
+}

@@ -1,0 +1,167 @@
+// Package runner turns a roster's server into an outcome: it checks each launch, has package diagnose judge each
+// entry, and masks what was seen. The tray, watch and check all use it.
+package runner
+
+import (
+	"context"
+	"net/url"
+	"runtime"
+	"time"
+
+	"mcptray/internal/check"
+	"mcptray/internal/diagnose"
+	"mcptray/internal/health"
+	"mcptray/internal/roster"
+	"mcptray/internal/sys/network"
+	"mcptray/internal/sys/secret"
+)
+
+// A Checker checks servers, a bounded number at a time.
+type Checker struct {
+	// Tokens may be nil.
+	Tokens Tokens
+	// KeepTools keeps each tool's description and digest, not only their number.
+	KeepTools bool
+	// KeepDefinitions also keeps the whole definition of each of these tools.
+	KeepDefinitions bool
+	// Offline reports that this machine has no network. It may be nil.
+	Offline func() bool
+
+	commands, requests *gate
+	room               chan struct{} // see visit
+}
+
+// Limits on open files.
+const (
+	usualFileLimit = 256 // the lowest that any system sets by default
+	ampleFileLimit = 4096
+)
+
+// New gives a Checker sized for this machine.
+func New() *Checker {
+	const ownFiles, filesPerCommand, filesPerURL = 24, 8, 2
+	share := (fileLimit() - ownFiles) / 2
+	return &Checker{
+		// Starting a command is mostly CPU: too many at once would all time out together.
+		commands: newGate(4*runtime.NumCPU(), min(96, max(1, share/filesPerCommand)), 5*time.Second),
+		// Each request in flight costs about 100 KiB, and with fewer the processors wait for replies.
+		requests: newGate(24, min(256, max(1, share/filesPerURL)), 25*time.Millisecond),
+		room:     make(chan struct{}, 1),
+	}
+}
+
+// Memory is what earlier checks of a server have shown.
+type Memory struct {
+	Modern bool // it answers only to server/discover
+	Worked bool
+	// FromCache forbids a launcher to download or update anything: it is neither the first check nor one that the user asked for.
+	FromCache bool
+}
+
+// firstRunPatience stretches the timeout while a launcher may be downloading:
+// interrupting npx then can corrupt its cache.
+const firstRunPatience = 4
+
+// Server checks one server.
+func (c *Checker) Server(ctx context.Context, server *roster.Server, memory Memory) health.Outcome {
+	leave, ok := c.gateFor(server.Target).enter(ctx)
+	if !ok {
+		return health.Unchecked(health.Skipped, health.CauseCancelled)
+	}
+	defer leave()
+	return c.checkLaunches(ctx, server, memory)
+}
+
+func (c *Checker) gateFor(target check.Target) *gate {
+	if target.Transport == health.Stdio {
+		return c.commands
+	}
+	return c.requests
+}
+
+// A sighting is the check that speaks for one entry.
+type sighting struct {
+	diagnose.Check
+	mask     secret.Mask
+	signedIn bool
+}
+
+// checkLaunches takes the launches one after the other, so that two copies do not compete for a port or a lock.
+func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memory Memory) health.Outcome {
+	sightings := make([]sighting, len(server.Entries))
+	verdicts := make([]health.Verdict, len(server.Entries))
+	var cpu time.Duration
+	var bare, signedIn sighting
+	room := &visit{room: c.room}
+	defer room.leave()
+	for at, launch := range server.Launches {
+		if at == 0 || !server.LeadAlike(server.Launches[at-1], launch) {
+			bare, signedIn = c.checkLaunch(ctx, server, launch, memory, room)
+			cpu += bare.CPU
+		}
+		for _, i := range launch.Entries {
+			e := server.Entries[i]
+			sightings[i] = bare
+			if e.Traits.CanSignIn() { // our token speaks only for clients that could get one of their own
+				sightings[i] = signedIn
+			}
+			sightings[i].Bridge = lookAtBridge(ctx, e)
+			verdicts[i] = sightings[i].mask.Verdict(diagnose.Entry(e, diagnose.Facts{Check: &sightings[i].Check}))
+		}
+	}
+	worst := diagnose.Worst(verdicts)
+	outcome := describe(sightings[worst], verdicts[worst])
+	outcome.CPU = cpu
+	if c.KeepTools && server.Role == roster.Configured && outcome.Checked() {
+		outcome.Tools = describeTools(sightings[worst], c.KeepDefinitions)
+	}
+	if c.KeepDefinitions {
+		addDefinitions(outcome.Tools, sightings[worst], server)
+	}
+	return diagnose.Row(outcome, server.Identity, verdicts)
+}
+
+// checkLaunch gives the same sighting twice, unless a token of ours made a difference.
+func (c *Checker) checkLaunch(
+	ctx context.Context, server *roster.Server, launch roster.Launch, memory Memory, room check.Room,
+) (bare, signedIn sighting) {
+	target := server.TargetOf(launch)
+	target.Route = server.RouteOf(launch)
+	target.Modern, target.FromCache, target.Room = memory.Modern, memory.FromCache, room
+	if server.Downloads && !memory.Worked {
+		target.Timeout *= firstRunPatience
+	}
+	bare.mask = server.Mask
+	if launch.Call != nil {
+		bare.mask = bare.mask.WithJSON(launch.Call.Arguments)
+	}
+	result, openListing := c.checkBare(ctx, server, target)
+	bare.Check = diagnose.Check{Result: result, Target: target, ShellPath: server.ShellPath, IDE: server.IDE}
+	if !bare.Failure.IsZero() {
+		bare.MissingPath, bare.Offline = missingRelativePath(target), c.isCutOff(server)
+		bare.ProxyScript, bare.MacHome, bare.Worked = doubtProxy(target), macHome(), memory.Worked
+	}
+	lookBeside(ctx, &bare.Check, server)
+	retry := c.retryWithToken(ctx, server, target, bare.Result, openListing)
+	signedIn = bare
+	signedIn.NoToken, signedIn.OpenListing = retry.noToken, openListing
+	if retry.token != "" {
+		signedIn.Result, signedIn.mask, signedIn.signedIn = retry.result, bare.mask.With(retry.token), true
+	}
+	return bare, signedIn
+}
+
+// doubtProxy has the system's setting read anew for the next check, and reports whether it leaves the choice to a script.
+func doubtProxy(target check.Target) (scripted bool) {
+	address, err := url.Parse(target.URL)
+	if err != nil || target.Transport == health.Stdio || network.IsLoopback(address.Hostname()) {
+		return false
+	}
+	network.DoubtSystemProxy()
+	return target.Route.LeftToScript(address)
+}
+
+func (c *Checker) isCutOff(server *roster.Server) bool {
+	address, loopback := server.Port()
+	return address != "" && !loopback && c.Offline != nil && c.Offline()
+}

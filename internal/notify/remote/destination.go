@@ -1,0 +1,114 @@
+// Package remote sends alerts beyond the desktop: to a service by its URL, to a webhook or to a command.
+// A destination's address is a secret, and is in no error.
+package remote
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/roster/settings"
+)
+
+// How long one attempt may take.
+const (
+	networkTimeout = 10 * time.Second
+	commandTimeout = 30 * time.Second
+)
+
+// A Destination is one item of the alerts setting, with its variables filled in.
+type Destination struct {
+	// Key stands for it in stored files. It lasts as long as its address is written the same.
+	Key string
+	// Label tells people what kind it is, such as ntfy or webhook.
+	Label string
+	After time.Duration
+	Line  int
+	// Fault says why nothing can be sent to it; the zero value if something can.
+	Fault health.Reason
+
+	kind     settings.AlertKind
+	words    []string
+	values   []string // of its variables
+	language i18n.Language
+}
+
+// All gives the destinations of the settings. It contacts nothing.
+func All(set settings.Settings) []*Destination {
+	all := make([]*Destination, len(set.Alerts))
+	repeats := map[string]int{}
+	for i, written := range set.Alerts {
+		d := &Destination{Label: string(written.Kind), After: written.After, Line: written.Line, kind: written.Kind}
+		identity := fmt.Sprintf("%s %q", written.Kind, written.Words)
+		repeats[identity]++
+		digest := sha256.Sum256(fmt.Append(nil, identity, repeats[identity]))
+		d.Key, d.language = fmt.Sprintf("%x", digest[:6]), i18n.Choose(set.Language)
+		d.Fault = d.resolve(written.Words)
+		all[i] = d
+	}
+	return all
+}
+
+func (d *Destination) resolve(written []string) health.Reason {
+	for _, word := range written {
+		expanded, values, err := settings.Expand(word)
+		if unset, failed := errors.AsType[health.Reason](err); failed {
+			return unset
+		}
+		d.words, d.values = append(d.words, expanded), append(d.values, values...)
+	}
+	if d.kind == settings.AlertCommand {
+		return health.Reason{}
+	}
+	d.words[0] = strings.TrimSpace(d.words[0])
+	address, err := url.Parse(d.words[0])
+	switch {
+	case err != nil:
+	case d.kind == settings.AlertWebhook && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https"):
+		return health.Reason{}
+	case d.kind == settings.AlertService && isService(address):
+		d.Label = serviceName(address)
+		return health.Reason{}
+	}
+	return d.badAddress()
+}
+
+func (d *Destination) badAddress() health.Reason {
+	return health.Reason{Cause: health.CauseBadDestination, Subject: d.Label}
+}
+
+// SameAs reports whether another reading of the settings has changed nothing but its line.
+func (d *Destination) SameAs(other *Destination) bool {
+	return d.Key == other.Key && d.After == other.After && d.Fault == other.Fault && d.language == other.language &&
+		slices.Equal(d.words, other.words)
+}
+
+// Deliver makes one attempt. An alert with no changes is a test. Its error is a health.Reason.
+func (d *Destination) Deliver(ctx context.Context, alert health.Alert) error {
+	if !d.Fault.IsZero() {
+		return d.Fault
+	}
+	var err error
+	switch d.kind {
+	case settings.AlertService:
+		err = d.sendToService(ctx, alert)
+	case settings.AlertWebhook:
+		err = d.post(ctx, alert)
+	case settings.AlertCommand:
+		err = d.runCommand(ctx, alert)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errBadAddress):
+		return d.badAddress()
+	}
+	return health.Reason{Cause: health.CauseUndelivered, Subject: d.Label, Text: d.describe(err)}
+}

@@ -1,0 +1,105 @@
+package remote
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/safetext"
+	"mcptray/internal/sys/secret"
+)
+
+// errBadAddress means that a service cannot use its URL.
+var errBadAddress = errors.New("bad address")
+
+// A refusal is an HTTP status, or an exit code, that says no.
+type refusal struct {
+	phrase i18n.Phrase
+	code   int
+}
+
+func (r refusal) Error() string { return r.in(i18n.English) }
+
+func (r refusal) in(l i18n.Language) string { return l.Say(r.phrase, "n", strconv.Itoa(r.code)) }
+
+// describe says what went wrong, and nothing of where.
+func (d *Destination) describe(err error) string {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused.in(d.language)
+	}
+	if worded, ok := errors.AsType[*i18n.Error](err); ok {
+		return d.language.Error(worded)
+	}
+	if phrase := commonFailure(err); phrase != "" {
+		return d.language.Say(phrase)
+	}
+	const longest = 200
+	return safetext.Line(d.hideAddress(rootCause(err)), longest)
+}
+
+// commonFailure gives "" for an error that has no wording of ours.
+func commonFailure(err error) i18n.Phrase {
+	const windowsRefused = syscall.Errno(10061)
+	lookUp, _ := errors.AsType[*net.DNSError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return i18n.AlertTimedOut
+	case errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, windowsRefused):
+		return i18n.AlertRefused
+	case lookUp != nil && lookUp.IsNotFound:
+		return i18n.AlertNoHost
+	case notTLS, errors.Is(err, http.ErrSchemeMismatch):
+		return i18n.AlertNoTLS
+	case errors.Is(err, proc.ErrNotFound):
+		return i18n.AlertNoProgram
+	}
+	return ""
+}
+
+// rootCause drops the layers of a network error that only repeat the address.
+func rootCause(err error) string {
+	if lookUp, ok := errors.AsType[*net.DNSError](err); ok {
+		return lookUp.Err
+	}
+	if operation, ok := errors.AsType[*net.OpError](err); ok {
+		return operation.Err.Error()
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		return request.Err.Error()
+	}
+	return err.Error()
+}
+
+// hideAddress hides each piece of the address, since a service builds its own URL from them and may quote any one.
+func (d *Destination) hideAddress(text string) string {
+	text = regexp.MustCompile(`"?[\w+]+://\S+|\b\d+(\.\d+){3}(:\d+)?`).ReplaceAllString(text, safetext.Hidden)
+	var pieces []string
+	for _, word := range slices.Concat(d.words, d.values) {
+		if _, afterScheme, isURL := strings.Cut(word, "://"); isURL {
+			word = afterScheme
+		}
+		decoded, _ := url.PathUnescape(word)
+		pieces = append(pieces, strings.FieldsFunc(word+"/"+decoded, func(r rune) bool { return strings.ContainsRune("/:@?&=,#", r) })...)
+	}
+	slices.SortFunc(pieces, func(a, b string) int { return len(b) - len(a) }) // one may hold another
+	for _, piece := range pieces {
+		pattern := regexp.QuoteMeta(safetext.Text(piece))
+		const shortestInsideWords = 6
+		if len(piece) < shortestInsideWords {
+			pattern = `\b` + pattern + `\b`
+		}
+		text = regexp.MustCompile("(?i)"+pattern).ReplaceAllLiteralString(text, safetext.Hidden)
+	}
+	return secret.Mask{}.Text(text)
+}

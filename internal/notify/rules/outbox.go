@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"mcptray/internal/health"
+)
+
+// The bounds of an outbox. No news is lost to them: what does not fit waits in the rules, which then give the state as it is.
+const (
+	outboxSize = 20
+	outboxAge  = 24 * time.Hour
+	// longestRemoteRetry spares a service that is down for long.
+	longestRemoteRetry = 5 * time.Minute
+)
+
+// sendInOrder serves a remote destination, which is a record as much as a signal: it gets every alert, even late.
+// It gives the time at which to try again; zero if only an event can bring an alert.
+func (d *Dispatcher) sendInOrder(ctx context.Context) (again time.Time) {
+	now := time.Now()
+	if len(d.outbox) > 0 && now.Sub(d.outbox[0][0].At) > outboxAge {
+		d.takeBack()
+	}
+	due, again := d.rules.Next(now)
+	if len(due) > 0 && len(d.outbox) < outboxSize {
+		d.rules.Delivered(due)
+		for i := range due {
+			due[i].At = now.Round(0)
+		}
+		d.outbox, d.retryAt = append(d.outbox, due), time.Time{}
+	}
+	if len(d.outbox) == 0 {
+		d.remote.Report(nil)
+		return again
+	}
+	if now.Before(d.retryAt) {
+		return earliest(again, d.retryAt)
+	}
+	d.save() // or a crash during a slow attempt would lose the alert
+	err := d.attempt(ctx, d.outbox[0], longestRemoteRetry)
+	if ctx.Err() == nil {
+		d.remote.Report(err)
+	}
+	if err != nil {
+		return earliest(again, d.retryAt)
+	}
+	d.outbox = d.outbox[1:]
+	return now
+}
+
+// takeBack empties the outbox, and notes that its changes of state were never told.
+func (d *Dispatcher) takeBack() {
+	for _, alert := range slices.Backward(d.outbox) {
+		for _, change := range alert {
+			if change.Kind != health.StateChanged && change.Kind != health.Flapping {
+				continue
+			}
+			switch {
+			case d.entries[change.ID] != nil:
+				d.rules.Restore(change.ID, change.From)
+			case change.From.Failing():
+				d.told[change.ID] = change.From
+			default:
+				delete(d.told, change.ID)
+			}
+		}
+	}
+	d.outbox = nil
+}
+
+// earliest takes the zero time for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

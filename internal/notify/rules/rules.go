@@ -1,0 +1,196 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"mcptray/internal/health"
+)
+
+const (
+	// Gather is how long news waits for other news to join it.
+	Gather = time.Second
+	// A server flaps if, within flapWindow, it begins to fail flapOnsets times or changes
+	// flapChanges times. The window fits a server that fails at every other 5-minute check.
+	flapWindow  = 25 * time.Minute
+	flapOnsets  = 3
+	flapChanges = 7
+	// Settle is how long it must then stay unchanged, or longer if it flaps slowly.
+	Settle        = 5 * time.Minute
+	longestSettle = 15 * time.Minute
+)
+
+// Rules have no clock and do no I/O. They compare each server's state with what the user was last told
+// about it. The zero value is ready to use.
+type Rules struct {
+	servers map[string]*track
+	extra   []health.Change
+	burst   burst
+	since   time.Time // when the waiting news began to wait
+}
+
+type track struct {
+	health.Change              // the latest verdict
+	judged        health.State // the latest state that judged it; "" before the first
+	told          health.State
+	held          bool
+	changes       []change
+	flapping      bool
+	toldFlapping  bool
+	toldLoss      bool
+}
+
+type change struct {
+	at    time.Time
+	onset bool
+}
+
+func (r *Rules) track(id string) *track {
+	if r.servers == nil {
+		r.servers = map[string]*track{}
+	}
+	if r.servers[id] == nil {
+		r.servers[id] = &track{told: health.OK} // users assume that their servers work
+	}
+	return r.servers[id]
+}
+
+// Restore says what the user was told before a restart.
+func (r *Rules) Restore(id string, told health.State) { r.track(id).told = cmp.Or(told, health.OK) }
+
+// Told is what the user was last told about a server.
+func (r *Rules) Told(id string) health.State {
+	if t := r.servers[id]; t != nil {
+		return t.told
+	}
+	return health.OK
+}
+
+// Forget drops a server that is no longer configured.
+func (r *Rules) Forget(id string) { delete(r.servers, id) }
+
+// Observe takes a confirmed state. One that judges nothing is never news, and leaves
+// what the user was told as it is.
+func (r *Rules) Observe(now time.Time, seen health.Change) {
+	t := r.track(seen.ID)
+	// A paused server is not seen to recover, so each of its losses is news.
+	if seen.Reason.Cause == health.CauseClientLost && !t.State.Judged() {
+		t.judged, t.told = health.OK, health.OK
+	}
+	previous := t.judged
+	seen.AtStart = previous == "" || t.AtStart && previous == seen.State
+	t.Change = seen
+	if !seen.State.Judged() {
+		return
+	}
+	t.judged = seen.State
+	switch {
+	case previous == "": // at start only what is newly wrong is news
+		if t.told.WorseThan(seen.State) {
+			t.told = seen.State
+		}
+	case previous != seen.State:
+		if !t.held && !t.toldFlapping {
+			r.burst.noteNews(seen.ID, now)
+		}
+		t.changes = slices.DeleteFunc(t.changes, func(c change) bool { return now.Sub(c.at) > flapWindow })
+		t.changes = append(t.changes, change{at: now, onset: previous == health.OK})
+		onsets := len(slices.DeleteFunc(slices.Clone(t.changes), func(c change) bool { return !c.onset }))
+		t.flapping = t.flapping || onsets >= flapOnsets || len(t.changes) >= flapChanges
+	}
+}
+
+// Hold keeps news of a server back, for as long as it is muted, snoozed or given time
+// to start. A failure that outlasts the hold is announced then; one that does not, never.
+func (r *Rules) Hold(id string, held bool) { r.track(id).held = held }
+
+// Add queues news that is not a change of state. It replaces news of the same kind about that server, which bounds the queue.
+func (r *Rules) Add(news health.Change) {
+	r.extra = slices.DeleteFunc(r.extra, func(old health.Change) bool { return old.ID == news.ID && old.Kind == news.Kind })
+	r.extra = append(r.extra, news)
+}
+
+// Next gives the alert that is due, if any, and the time at which to ask again, which
+// is zero if only a new observation can bring one. An alert stays due until it is Delivered.
+func (r *Rules) Next(now time.Time) (due health.Alert, again time.Time) {
+	wake := func(at time.Time) {
+		if again.IsZero() || at.Before(again) {
+			again = at
+		}
+	}
+	waiting := len(r.extra) > 0
+	for _, t := range r.servers {
+		if t.flapping {
+			if settled := t.settlesAt(); now.Before(settled) {
+				wake(settled)
+			} else {
+				t.flapping, t.changes = false, nil
+			}
+		}
+		if t.held && t.State == health.OK && !t.flapping {
+			t.told, t.toldFlapping = health.OK, false
+		}
+		waiting = waiting || t.hasNews()
+	}
+	switch {
+	case !waiting:
+		r.since = time.Time{}
+	case r.since.IsZero():
+		r.since = now
+		fallthrough
+	case now.Before(r.burst.releases(r.since)):
+		wake(r.burst.releases(r.since))
+	default:
+		due = r.gathered()
+	}
+	return due, again
+}
+
+// settlesAt waits for twice the usual time between its changes: one quiet spell of the
+// usual length is only more flapping.
+func (t *track) settlesAt() time.Time {
+	first, last := t.changes[0].at, t.changes[len(t.changes)-1].at
+	usual := last.Sub(first) / time.Duration(max(len(t.changes)-1, 1))
+	return last.Add(min(max(2*usual, Settle), longestSettle))
+}
+
+func (t *track) hasNews() bool {
+	if t.held || !t.State.Judged() {
+		return false
+	}
+	if t.flapping {
+		return !t.toldFlapping
+	}
+	return t.toldFlapping || t.State != t.told
+}
+
+func (r *Rules) gathered() (alert health.Alert) {
+	for _, id := range slices.Sorted(maps.Keys(r.servers)) {
+		t := r.servers[id]
+		if !t.hasNews() {
+			continue
+		}
+		news := t.Change
+		news.From, news.AfterLoss = t.told, t.toldLoss
+		if t.flapping {
+			news.Kind = health.Flapping
+		}
+		alert = append(alert, news)
+	}
+	return append(alert, r.extra...)
+}
+
+// Delivered notes that the user has got the alert which Next has just given.
+func (r *Rules) Delivered(alert health.Alert) {
+	for _, news := range alert {
+		if news.Kind == health.StateChanged || news.Kind == health.Flapping {
+			t := r.track(news.ID)
+			t.told, t.toldFlapping = news.State, news.Kind == health.Flapping
+			t.toldLoss = news.Reason.Cause == health.CauseClientLost
+		}
+	}
+	r.extra, r.since = nil, time.Time{}
+	r.burst.alerts++
+}

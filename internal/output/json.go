@@ -1,0 +1,171 @@
+// Package output writes a snapshot or a roster for the terminal and for scripts.
+package output
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
+)
+
+// Data is the object of check --json and of the status route. Its prose is always
+// English, and its arrays are never null.
+type Data struct {
+	GeneratedAt  string    `json:"generatedAt"`
+	Config       string    `json:"config"`
+	Servers      []server  `json:"servers"`
+	CommentedOut []string  `json:"commentedOut"`
+	EDT          []project `json:"edt"`
+	OrphanPorts  []int     `json:"orphanPorts"`
+	Problems     []problem `json:"problems"`
+	// Differences are those from a lock file; nil without one.
+	Differences []health.Difference `json:"differences,omitzero"`
+}
+
+type server struct {
+	ID        string           `json:"id"`
+	Name      string           `json:"name"`
+	Label     string           `json:"label"`
+	Transport health.Transport `json:"transport"`
+	Endpoint  string           `json:"endpoint"`
+	verdict
+	Clients []health.Client `json:"clients"`
+	Affects []health.Client `json:"affects"`
+	Notes   []string        `json:"notes"`
+	Live    []liveCopy      `json:"live"`
+	Old     bool            `json:"old,omitempty"`
+
+	Stage         health.Stage `json:"stage,omitempty"`
+	ServerName    string       `json:"serverName,omitempty"`
+	ServerVersion string       `json:"serverVersion,omitempty"`
+	Protocol      string       `json:"protocolVersion,omitempty"`
+	ExitCode      *int         `json:"exitCode,omitempty"`
+	Stderr        string       `json:"stderr,omitempty"`
+}
+
+type liveCopy struct {
+	Client      health.Client    `json:"client"`
+	State       health.CopyState `json:"state"`
+	PID         int              `json:"pid"`
+	MemoryBytes uint64           `json:"memoryBytes"`
+}
+
+type verdict struct {
+	State  health.State `json:"state"`
+	MS     *int64       `json:"ms"`
+	Tools  *int         `json:"tools"`
+	Detail string       `json:"detail"`
+	Cause  health.Cause `json:"cause"`
+	Hint   string       `json:"hint"`
+	Fix    string       `json:"fix"`
+}
+
+type project struct {
+	Project string `json:"project"`
+	URL     string `json:"url"`
+	verdict
+}
+
+type problem struct {
+	File       string       `json:"file"`
+	Line       int          `json:"line,omitempty"`
+	Detail     string       `json:"detail"`
+	Cause      health.Cause `json:"cause"`
+	Hint       string       `json:"hint"`
+	Unreadable bool         `json:"unreadable"`
+}
+
+// Full is for the user's own eyes: check --json.
+func Full(s *health.Snapshot) Data {
+	data := Data{
+		GeneratedAt: s.RoundEnded.Format(time.RFC3339), Config: s.Config,
+		Servers: make([]server, len(s.Servers)), EDT: make([]project, len(s.EDT.Projects)),
+		CommentedOut: commentedOut(s), OrphanPorts: append([]int{}, s.EDT.OrphanPorts...), Problems: problems(s),
+	}
+	for i, row := range s.Servers {
+		data.Servers[i] = server{
+			ID: row.ID, Name: row.Name, Label: row.Label, Transport: row.Transport, Endpoint: row.Endpoint,
+			verdict: verdictOf(row.Outcome), Clients: row.Clients(), Affects: append([]health.Client{}, row.Affects...),
+			Notes: []string{}, Old: row.Old, Stage: row.Reason.Stage, ServerName: row.ServerName, ServerVersion: row.ServerVersion,
+			Protocol: row.Protocol, ExitCode: row.ExitCode, Stderr: row.Stderr, Live: liveCopies(row.Live),
+		}
+		for _, note := range row.Notes {
+			data.Servers[i].Notes = append(data.Servers[i].Notes, i18n.English.Note(note))
+		}
+	}
+	for i, row := range s.EDT.Projects {
+		data.EDT[i] = project{Project: row.Name, URL: row.URL, verdict: verdictOf(row.Outcome)}
+	}
+	return data
+}
+
+// Public is for the route, which any local account can read: no stderr, not even the
+// line of it that a detail quotes.
+func Public(s *health.Snapshot) Data {
+	public := *s
+	public.Servers = make([]health.Server, len(s.Servers))
+	for i, row := range s.Servers {
+		row.Stderr, row.Reason = "", withoutStderr(row.Reason)
+		public.Servers[i] = row
+	}
+	return Full(&public)
+}
+
+func withoutStderr(reason health.Reason) health.Reason {
+	switch reason.Cause {
+	case health.CauseExited, health.CauseKilled, health.CauseInUse, health.CauseTimeout:
+		reason.Text = ""
+	}
+	return reason
+}
+
+func verdictOf(o health.Outcome) verdict {
+	v := verdict{State: o.State, Tools: o.ToolCount, Cause: o.Reason.Cause, Fix: o.Remedy.Fix}
+	v.Detail, v.Hint = i18n.English.Explain(o)
+	if o.Checked() {
+		v.MS = new(o.Elapsed().Milliseconds())
+	}
+	return v
+}
+
+func liveCopies(copies []health.Copy) []liveCopy {
+	list := make([]liveCopy, len(copies))
+	for i, c := range copies {
+		list[i] = liveCopy{Client: c.Client, State: c.State, PID: c.PID, MemoryBytes: c.MemoryBytes}
+	}
+	return list
+}
+
+func commentedOut(s *health.Snapshot) []string {
+	ids := make([]string, len(s.CommentedOut))
+	for i, row := range s.CommentedOut {
+		ids[i] = row.ID
+	}
+	return ids
+}
+
+func problems(s *health.Snapshot) []problem {
+	list := make([]problem, len(s.Problems))
+	for i, p := range s.Problems {
+		list[i] = problem{
+			File: p.File, Line: p.Line, Detail: i18n.English.Problem(p),
+			Cause: p.Reason.Cause, Hint: i18n.English.Hint(p.Reason), Unreadable: p.Unreadable,
+		}
+	}
+	return list
+}
+
+// WriteJSON writes a value indented, with URLs left readable.
+func WriteJSON[T Data | List | Tools](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// WriteJSONLine writes a value as one line.
+func WriteJSONLine[T Event | status | waybar](w io.Writer, value T) error {
+	return json.NewEncoder(w).Encode(value)
+}

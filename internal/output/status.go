@@ -1,0 +1,195 @@
+package output
+
+import (
+	"html"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/sys/safetext"
+)
+
+// A StatusFormat is a way to print the status.
+type StatusFormat string
+
+// The formats of the status.
+const (
+	StatusText   StatusFormat = "text"
+	StatusJSON   StatusFormat = "json"
+	StatusWaybar StatusFormat = "waybar"
+)
+
+// stopped takes the place of the worst state when no monitor runs.
+const stopped health.State = "stopped"
+
+type status struct {
+	Running  bool           `json:"running"`
+	State    health.State   `json:"state"`
+	Text     string         `json:"text"`
+	OK       int            `json:"ok"`
+	Total    int            `json:"total"`
+	Waiting  int            `json:"waiting"`
+	Servers  []statusServer `json:"servers"`
+	Problems []problem      `json:"problems"`
+}
+
+type statusServer struct {
+	ID      string          `json:"id"`
+	Name    string          `json:"name"`
+	Label   string          `json:"label"`
+	State   health.State    `json:"state"`
+	Tools   *int            `json:"tools"`
+	Cause   health.Cause    `json:"cause"`
+	Detail  string          `json:"detail"`
+	Hint    string          `json:"hint"`
+	Clients []health.Client `json:"clients"`
+}
+
+type waybar struct {
+	Text    string       `json:"text"`
+	Alt     health.State `json:"alt"`
+	Class   health.State `json:"class"`
+	Tooltip string       `json:"tooltip"`
+}
+
+// WriteStatus prints one line for a status bar. The snapshot is nil if no monitor runs.
+func WriteStatus(w io.Writer, format StatusFormat, s *health.Snapshot, l i18n.Language) error {
+	switch format {
+	case StatusJSON:
+		return WriteJSONLine(w, statusData(s))
+	case StatusWaybar: // it reads Pango markup
+		state := overall(s)
+		return WriteJSONLine(w, waybar{
+			Text: html.EscapeString(statusLine(s, l)), Alt: state, Class: state, Tooltip: html.EscapeString(tooltip(s, l)),
+		})
+	}
+	// tmux reads #[…] and #{…} in a command's output.
+	_, err := io.WriteString(w, strings.ReplaceAll(statusLine(s, l), "#", "＃")+"\n")
+	return err
+}
+
+func overall(s *health.Snapshot) health.State {
+	if s == nil {
+		return stopped
+	}
+	return s.Overall()
+}
+
+// statusLine is "MCP 16/17 ✖ notion". An ellipsis stands for the servers that await their check.
+func statusLine(s *health.Snapshot, l i18n.Language) string {
+	if s == nil {
+		return "MCP " + i18n.Mark(health.Skipped) + " " + l.Say(i18n.NoMonitor)
+	}
+	tally, parts := s.Tally(), []string{"MCP"}
+	waiting := tally.Waiting > 0 || !s.Loaded
+	if tally.Judged > 0 || !waiting {
+		parts = append(parts, strconv.Itoa(tally.Answering)+"/"+strconv.Itoa(tally.Judged))
+	}
+	if waiting {
+		parts = append(parts, "…")
+	}
+	var failing []string
+	for _, server := range freshFailures(s) {
+		failing = append(failing, i18n.Mark(server.State)+" "+server.Label)
+	}
+	for _, p := range s.Problems {
+		if file := i18n.Mark(health.Warn) + " " + filepath.Base(p.File); p.Unreadable && !slices.Contains(failing, file) {
+			failing = append(failing, file)
+		}
+	}
+	const mostNamed, longestName = 3, 32
+	for _, name := range failing[:min(len(failing), mostNamed)] {
+		parts = append(parts, safetext.Line(name, longestName))
+	}
+	if len(failing) > mostNamed {
+		parts = append(parts, "+"+strconv.Itoa(len(failing)-mostNamed))
+	}
+	return strings.Join(parts, " ")
+}
+
+// freshFailures has the dead servers first.
+func freshFailures(s *health.Snapshot) []health.Server {
+	failures := &health.Snapshot{}
+	for _, server := range s.Servers {
+		if server.State.Failing() && !server.Waiting() {
+			failures.Servers = append(failures.Servers, server)
+		}
+	}
+	return failures.ProblemsFirst()
+}
+
+func tooltip(s *health.Snapshot, l i18n.Language) string {
+	if s == nil {
+		return l.Say(i18n.StartMonitor)
+	}
+	lines := []string{l.Summary(s)}
+	for _, server := range freshFailures(s) {
+		lines = append(lines, i18n.Mark(server.State)+" "+server.Label+": "+l.Brief(server.Outcome))
+	}
+	for _, p := range s.Problems {
+		lines = append(lines, i18n.Mark(health.Warn)+" "+i18n.Path(p.File)+": "+l.Problem(p))
+	}
+	const mostLines = 20
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines], l.More(len(lines)-mostLines))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func statusData(s *health.Snapshot) status {
+	data := status{Running: s != nil, State: overall(s), Text: statusLine(s, i18n.English), Servers: []statusServer{}, Problems: []problem{}}
+	if s == nil {
+		return data
+	}
+	tally := s.Tally()
+	data.OK, data.Total, data.Waiting, data.Problems = tally.Answering, tally.Judged, tally.Waiting, problems(s)
+	for _, row := range s.Servers {
+		if row.Waiting() {
+			row.Outcome = health.Unchecked(health.Skipped, health.CausePending)
+		}
+		detail, hint := i18n.English.Explain(row.Outcome)
+		data.Servers = append(data.Servers, statusServer{
+			ID: row.ID, Name: row.Name, Label: row.Label, State: row.State, Tools: row.ToolCount, Cause: row.Reason.Cause,
+			Detail: detail, Hint: hint, Clients: row.Clients(),
+		})
+	}
+	return data
+}
+
+// ForClients narrows a snapshot to the servers of some clients, each with the verdict that it has for them.
+// It keeps each problem but those of a file that is known to be another client's, by its entries or by ownerOf.
+func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path string) health.Client) *health.Snapshot {
+	narrow := &health.Snapshot{Loaded: s.Loaded, Language: s.Language}
+	theirs := map[string]bool{} // by the path of each file that has entries
+	for _, server := range s.Servers {
+		for _, use := range server.Uses {
+			theirs[use.Source] = theirs[use.Source] || slices.Contains(clients, use.Client)
+		}
+		server.Uses = slices.DeleteFunc(slices.Clone(server.Uses), func(use health.Use) bool { return !slices.Contains(clients, use.Client) })
+		var worst health.Verdict
+		for _, use := range server.Uses {
+			if verdict := server.VerdictOf(use.ID); verdict.State.WorseThan(worst.State) {
+				worst = verdict
+			}
+		}
+		if len(server.Uses) > 0 {
+			server.Verdict, server.Affects = worst, nil
+			narrow.Servers = append(narrow.Servers, server)
+		}
+	}
+	for _, p := range s.Problems {
+		concerns, known := theirs[p.File]
+		if !known {
+			owner := ownerOf(p.File)
+			concerns = owner == "" || slices.Contains(clients, owner)
+		}
+		if concerns {
+			narrow.Problems = append(narrow.Problems, p)
+		}
+	}
+	return narrow
+}

@@ -1,0 +1,104 @@
+package output
+
+import (
+	"strconv"
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
+	"mcptray/internal/sys/safetext"
+)
+
+// stderrShown is how many of its last lines the table has room for.
+const stderrShown = 6
+
+// Table prints a snapshot: servers with problems first, the EDT block, file problems
+// and a summary.
+func (t Terminal) Table(s *health.Snapshot) {
+	l := t.Language
+	if len(s.Servers) > 0 {
+		heading := func(p i18n.Phrase, right bool) cell { return cell{text: l.Say(p), ink: bold, right: right} }
+		rows := []row{{cells: []cell{
+			{text: "  " + l.Say(i18n.ColumnServer), ink: bold}, heading(i18n.ColumnState, false), heading(i18n.ColumnTools, true),
+			heading(i18n.ColumnTime, true), heading(i18n.ColumnClients, false), heading(i18n.ColumnDetail, false),
+		}}}
+		for _, server := range s.ProblemsFirst() {
+			rows = append(rows, t.serverRow(server))
+		}
+		t.grid(rows)
+	}
+	t.commentedOut(s)
+	t.edt(s.EDT)
+	if len(s.Problems) > 0 && len(s.Servers) > 0 {
+		t.Line("")
+	}
+	t.Problems(s)
+	if len(s.Servers) > 0 {
+		t.Line("\n" + l.Summary(s))
+	}
+}
+
+func (t Terminal) serverRow(server health.Server) row {
+	tools, took := "-", "-"
+	if server.ToolCount != nil {
+		tools = strconv.Itoa(*server.ToolCount)
+	}
+	if server.Checked() {
+		took = t.Language.Duration(server.Elapsed())
+	}
+	clients := make([]string, 0, len(server.Uses))
+	for _, client := range server.Clients() {
+		clients = append(clients, string(client))
+	}
+	detail, hint := t.Language.Explain(server.Outcome)
+	colour := stateInks[server.State]
+	r := row{cells: []cell{
+		{text: i18n.Mark(server.State) + " " + server.Label, ink: colour}, {text: t.Language.State(server.State), ink: colour},
+		{text: tools, right: true}, {text: took, right: true}, {text: strings.Join(clients, ",")}, {text: detail},
+	}}
+	if server.State.Failing() && server.Endpoint != "" {
+		r.below = append(r.below, server.Endpoint)
+	}
+	if lines := strings.Split(server.Stderr, "\n"); server.State.Failing() && server.Stderr != "" && server.Stderr != server.Reason.Text {
+		for _, line := range lines[max(0, len(lines)-stderrShown):] {
+			r.below = append(r.below, "│ "+safetext.Cut(line, 160))
+		}
+	}
+	if server.State != health.Off {
+		r.below = append(r.below, t.hint(hint)...)
+	}
+	if fix := server.Remedy.Fix; fix != "" {
+		r.below = append(r.below, t.Language.Say(i18n.Fix, "fix", fix))
+	}
+	for _, note := range server.Notes {
+		r.below = append(r.below, t.Language.Note(note))
+	}
+	return r
+}
+
+func (t Terminal) commentedOut(s *health.Snapshot) {
+	if len(s.CommentedOut) > 0 {
+		t.Line(t.paint(faint, "# "+t.Language.Say(i18n.CommentedOut)+": "+strings.Join(commentedOut(s), ", ")))
+	}
+}
+
+func (t Terminal) edt(edt health.EDT) {
+	if edt.IsEmpty() {
+		return
+	}
+	t.Line("\n" + t.paint(bold, t.Language.EDT(edt)))
+	var rows []row
+	for _, project := range edt.Projects {
+		colour := stateInks[project.State]
+		if project.State == health.Dead {
+			colour = faint
+		}
+		rows = append(rows, row{cells: []cell{
+			{text: i18n.EDTMark(project) + " " + project.Name, ink: colour}, {text: project.URL}, {text: t.Language.Brief(project.Outcome)},
+		}})
+	}
+	t.grid(rows)
+	if len(edt.OrphanPorts) > 0 {
+		t.Line(t.Language.OrphanPorts(edt.OrphanPorts))
+	}
+}

@@ -1,0 +1,119 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
+)
+
+// A Terminal writes for people.
+type Terminal struct {
+	Out      io.Writer
+	Language i18n.Language
+	Colour   bool
+}
+
+// An ink is an SGR code.
+type ink string
+
+const (
+	faint ink = "2"
+	bold  ink = "1"
+)
+
+var stateInks = map[health.State]ink{health.OK: "32", health.Warn: "33", health.Dead: "31", health.Off: faint, health.Skipped: faint}
+
+func (t Terminal) paint(with ink, text string) string {
+	if !t.Colour || with == "" || text == "" {
+		return text
+	}
+	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"
+}
+
+// Line prints one line. A closed pipe is the reader's choice, not an error to report.
+func (t Terminal) Line(text string) { _, _ = fmt.Fprintln(t.Out, text) }
+
+type cell struct {
+	text  string
+	ink   ink
+	right bool
+}
+
+// A row is aligned cells, and lines to print under it.
+type row struct {
+	cells []cell
+	below []string
+}
+
+func (t Terminal) grid(rows []row) {
+	var widths []int
+	for _, r := range rows {
+		for i, c := range r.cells {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], uniseg.StringWidth(c.text))
+		}
+	}
+	var out strings.Builder
+	for _, r := range rows {
+		parts := make([]string, len(r.cells))
+		for i, c := range r.cells {
+			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(c.text))
+			if parts[i] = t.paint(c.ink, c.text) + padding; c.right {
+				parts[i] = padding + t.paint(c.ink, c.text)
+			}
+		}
+		out.WriteString(strings.TrimRight(strings.Join(parts, "  "), " ") + "\n")
+		for _, line := range r.below {
+			out.WriteString("    " + t.paint(faint, line) + "\n")
+		}
+	}
+	_, _ = io.WriteString(t.Out, out.String())
+}
+
+func (t Terminal) hint(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{t.Language.Say(i18n.Hint, "hint", text)}
+}
+
+// Problems prints what is wrong with files.
+func (t Terminal) Problems(s *health.Snapshot) {
+	for _, problem := range s.Problems {
+		t.problem("", problem)
+	}
+}
+
+func (t Terminal) problem(prefix string, p health.Problem) {
+	text := prefix + t.paint(stateInks[health.Warn], i18n.Mark(health.Warn)) + " " + i18n.Path(p.File) + ": " + t.Language.Problem(p)
+	t.grid([]row{{cells: []cell{{text: text}}, below: t.hint(t.Language.Hint(p.Reason))}})
+}
+
+// LookedIn says where configs were looked for.
+func (t Terminal) LookedIn(s *health.Snapshot) {
+	t.Line(t.Language.Say(i18n.LookedIn) + ":")
+	for _, path := range s.Searched {
+		t.Line("  " + i18n.Path(path))
+	}
+}
+
+// FoundNothing reports that there is no server and no EDT project.
+func FoundNothing(s *health.Snapshot) bool { return len(s.Servers) == 0 && s.EDT.IsEmpty() }
+
+// NoServers says where mcptray looked and how to add a server, if it found nothing and
+// an unreadable file does not explain that.
+func (t Terminal) NoServers(s *health.Snapshot) {
+	if !FoundNothing(s) || s.Unreadable() {
+		return
+	}
+	t.Line(t.Language.Say(i18n.NoServers) + ".")
+	t.LookedIn(s)
+	t.Line(t.Language.Say(i18n.HowToAdd))
+}
