@@ -13,7 +13,7 @@ import (
 	psutil "github.com/shirou/gopsutil/v4/process"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/cmdline"
@@ -65,7 +65,7 @@ func (w *world) launch(fromCache bool) string {
 		Transport: health.Stdio, Command: w.words[0], Args: w.words[1:], Environ: w.Env, Dir: w.Home,
 		Timeout: 2 * time.Minute, FromCache: fromCache,
 	})
-	verdict := diagnose.Entry(entry.Entry{}, diagnose.Facts{Check: &diagnose.Check{Result: result}})
+	verdict := diagnose.Entry(spec.Entry{}, diagnose.Facts{Check: &diagnose.Check{Result: result}})
 	if verdict.State == health.OK {
 		return result.ServerVersion
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
@@ -64,9 +64,9 @@ func (w *Workspace) atAddresses(addresses []string) *roster.Roster {
 	set, problems := file.Read()
 	w.options.Flags(&set)
 	set.Servers = nil // they are about the configs' entries
-	inventory := entry.Inventory{Problems: problems}
+	inventory := spec.Inventory{Problems: problems}
 	for _, address := range addresses {
-		e := entry.Entry{Client: health.UnknownClient, Launch: entry.Launch{Transport: health.HTTP, URL: address}}
+		e := spec.Entry{Client: health.UnknownClient, Launch: spec.Launch{Transport: health.HTTP, URL: address}}
 		_, shown := secret.For(e)
 		e.Name = shown.URL
 		inventory.Entries = append(inventory.Entries, e)
@@ -114,7 +114,7 @@ func (w *Workspace) Refusals(r Reading) (count int) {
 		}
 	}
 	for _, place := range r.Places {
-		if place.Entry().Standing == entry.Refused && place.Server.Fixed.State.Failing() {
+		if place.Entry().Standing == spec.Refused && place.Server.Fixed.State.Failing() {
 			count++
 		}
 	}
@@ -126,7 +126,7 @@ func (r Reading) RefusedOnceApproved() (problems []health.Problem) {
 	for _, place := range r.Places {
 		e := place.Entry()
 		watched := slices.ContainsFunc(r.Base.Projects, func(p health.Project) bool { return p.Dir == e.Project && p.Watched })
-		if watched && e.IfApproved.Standing == entry.Refused && !r.Settings.For(e).Ignore {
+		if watched && e.IfApproved.Standing == spec.Refused && !r.Settings.For(e).Ignore {
 			reason := place.Server.Mask.Reason(e.IfApproved.Reason)
 			problems = append(problems, health.Problem{File: e.Source, Line: e.Line, Project: e.Project, Reason: reason, Unreadable: true})
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"mcptray/internal/check/signin"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor/runner"
@@ -87,7 +87,7 @@ func (w *Workspace) Login(ctx context.Context, server *roster.Server, dialog Dia
 
 // sayWhereTheAppGoes adds the id of a project's server to an error that asks for an app: one set under its name does not count.
 func (w *Workspace) sayWhereTheAppGoes(server *roster.Server, err error) error {
-	if slices.ContainsFunc(server.Entries, func(e entry.Entry) bool { return e.Scope != entry.Project }) {
+	if slices.ContainsFunc(server.Entries, func(e spec.Entry) bool { return e.Scope != spec.Project }) {
 		return err
 	}
 	return fmt.Errorf("%w; %s", err, w.Say(i18n.AppOnlyByID, "id", i18n.Path(server.ID)))

@@ -10,7 +10,7 @@ import (
 
 	"mcptray/internal/app/demo"
 	"mcptray/internal/check/signin"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor"
 	"mcptray/internal/monitor/runner"
@@ -80,7 +80,7 @@ func LanguageIn(settingsFile string) i18n.Language {
 }
 
 type demoSource struct {
-	inventory entry.Inventory
+	inventory spec.Inventory
 	settings  settings.Settings
 }
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	. "mcptray/internal/testkit/mcptest"
 )
@@ -163,7 +163,7 @@ func TestHTTPBehaviours(t *testing.T) {
 			t.Parallel()
 			server := NewServer(t, c.hook)
 			got := check.Run(t.Context(), check.Target{Transport: health.HTTP, URL: server.URL, Timeout: c.want.timeout()})
-			expect(t, got, entry.Traits{}, c.want)
+			expect(t, got, spec.Traits{}, c.want)
 			if open := server.OpenSessions(); open > 0 && !strings.HasPrefix(name, "DELETE") {
 				t.Errorf("%d sessions left open", open)
 			}
@@ -207,7 +207,7 @@ func TestMessagesAndHeadersOfALegacyCheck(t *testing.T) {
 func TestAnotherOriginGetsNothing(t *testing.T) {
 	other := NewServer(t, nil)
 	server := NewServer(t, status("initialize", 307, "", "Location", other.URL+"?key=secret"))
-	verdict := expect(t, runHTTP(t, server.URL), entry.Traits{}, deadAtHandshake(health.CauseRedirect))
+	verdict := expect(t, runHTTP(t, server.URL), spec.Traits{}, deadAtHandshake(health.CauseRedirect))
 	if verdict.Reason.Subject != other.URL || len(other.Methods()) > 0 {
 		t.Errorf("named %q; the other origin received %v", verdict.Reason.Subject, other.Methods())
 	}
@@ -232,7 +232,7 @@ func TestClosedStreamIsResumedAfterItsRetryTime(t *testing.T) {
 		}
 		return true
 	})
-	expect(t, runHTTP(t, server.URL), entry.Traits{}, ok(5))
+	expect(t, runHTTP(t, server.URL), spec.Traits{}, ok(5))
 }
 
 func TestEachStageHasItsOwnTimeout(t *testing.T) {
@@ -244,8 +244,8 @@ func TestEachStageHasItsOwnTimeout(t *testing.T) {
 		return false
 	})
 	got := check.Run(t.Context(), check.Target{Transport: health.HTTP, URL: server.URL, Timeout: 4500 * time.Millisecond})
-	expect(t, got, entry.Traits{}, ok(3))
-	expect(t, got, entry.Traits{StartupTimeout: time.Second}, outcome{health.Warn, health.CauseSlow, health.StageHandshake, 3})
+	expect(t, got, spec.Traits{}, ok(3))
+	expect(t, got, spec.Traits{StartupTimeout: time.Second}, outcome{health.Warn, health.CauseSlow, health.StageHandshake, 3})
 }
 
 func TestCancellingEndsTheSession(t *testing.T) {
@@ -266,7 +266,7 @@ func TestSessionIssuedWithARefusalIsEnded(t *testing.T) {
 		}
 		return status(e.Method, 400, "no", "Mcp-Session-Id", "for-"+e.Method)(e)
 	})
-	expect(t, runHTTP(t, server.URL), entry.Traits{}, deadAtHandshake(health.CauseHTTP))
+	expect(t, runHTTP(t, server.URL), spec.Traits{}, deadAtHandshake(health.CauseHTTP))
 	if deleted.Load() != 2 {
 		t.Errorf("ended %d of the sessions of %v", deleted.Load(), server.Methods())
 	}
@@ -274,19 +274,19 @@ func TestSessionIssuedWithARefusalIsEnded(t *testing.T) {
 
 func TestVerdictDependsOnTheClient(t *testing.T) {
 	refused := runHTTP(t, NewServer(t, status("initialize", 401, "")).URL)
-	expect(t, refused, entry.Traits{NoSignIn: true}, deadAtHandshake(health.CauseUnauthorized))
-	expect(t, refused, entry.Traits{OwnCredentials: true}, deadAtHandshake(health.CauseUnauthorized))
+	expect(t, refused, spec.Traits{NoSignIn: true}, deadAtHandshake(health.CauseUnauthorized))
+	expect(t, refused, spec.Traits{OwnCredentials: true}, deadAtHandshake(health.CauseUnauthorized))
 	refused = runHTTP(t, NewServer(t, status("tools/list", 401, "")).URL)
-	expect(t, refused, entry.Traits{NoSignIn: true}, warnAtList(health.CauseUnauthorized, -1))
+	expect(t, refused, spec.Traits{NoSignIn: true}, warnAtList(health.CauseUnauthorized, -1))
 
 	twice := runHTTP(t, NewServer(t, listing(Tool("a", ""), Tool("a", ""))).URL)
-	expect(t, twice, entry.Traits{RejectsDuplicates: true}, warnAtList(health.CauseDuplicateTool, 1))
+	expect(t, twice, spec.Traits{RejectsDuplicates: true}, warnAtList(health.CauseDuplicateTool, 1))
 
 	flawed := runHTTP(t, NewServer(t, listing(`{"name":"odd","inputSchema":{}}`)).URL)
-	if notes := expect(t, flawed, entry.Traits{LenientTools: true}, ok(1)).Notes; len(notes) != 1 || notes[0].Subject != "odd" {
+	if notes := expect(t, flawed, spec.Traits{LenientTools: true}, ok(1)).Notes; len(notes) != 1 || notes[0].Subject != "odd" {
 		t.Errorf("notes: %v", notes)
 	}
-	notes := expect(t, runHTTP(t, NewServer(t, listing()).URL), entry.Traits{}, ok(0)).Notes
+	notes := expect(t, runHTTP(t, NewServer(t, listing()).URL), spec.Traits{}, ok(0)).Notes
 	if len(notes) != 1 || notes[0].Cause != health.CauseNoTools {
 		t.Errorf("notes: %v", notes)
 	}
@@ -317,7 +317,7 @@ func TestConnectionFailures(t *testing.T) {
 				continue // it would leave this machine
 			}
 		}
-		t.Run(url, func(t *testing.T) { expect(t, runHTTP(t, url), entry.Traits{}, want) })
+		t.Run(url, func(t *testing.T) { expect(t, runHTTP(t, url), spec.Traits{}, want) })
 	}
 }
 
@@ -329,6 +329,6 @@ func TestLocalhostIsBothFamiliesAndNeverProxied(t *testing.T) {
 	}
 	for _, address := range addresses {
 		_, port, _ := net.SplitHostPort(NewServerAt(t, address, nil).Address)
-		expect(t, runHTTP(t, fmt.Sprintf("http://localhost:%s/mcp", port)), entry.Traits{}, ok(3))
+		expect(t, runHTTP(t, fmt.Sprintf("http://localhost:%s/mcp", port)), spec.Traits{}, ok(3))
 	}
 }

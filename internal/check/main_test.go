@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
@@ -57,9 +57,9 @@ func (o outcome) timeout() time.Duration {
 	return patient
 }
 
-func expect(t *testing.T, result check.Result, traits entry.Traits, want outcome) health.Verdict {
+func expect(t *testing.T, result check.Result, traits spec.Traits, want outcome) health.Verdict {
 	t.Helper()
-	verdict := diagnose.Entry(entry.Entry{Traits: traits}, diagnose.Facts{Check: &diagnose.Check{Result: result}})
+	verdict := diagnose.Entry(spec.Entry{Traits: traits}, diagnose.Facts{Check: &diagnose.Check{Result: result}})
 	got := outcome{verdict.State, verdict.Reason.Cause, verdict.Reason.Stage, -1}
 	if result.Listed {
 		got.tools = len(result.Tools)

@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	. "mcptray/internal/testkit/mcptest"
 )
 
 func TestABOMBeforeACommandsReplyIsAWarning(t *testing.T) {
 	got := check.Run(t.Context(), stdioTarget("bom"))
-	for _, traits := range []entry.Traits{{}, {LenientTools: true}} {
+	for _, traits := range []spec.Traits{{}, {LenientTools: true}} {
 		expect(t, got, traits, outcome{health.Warn, health.CauseReplyBOM, health.StageHandshake, 3})
 	}
 }
@@ -53,7 +53,7 @@ func TestAnEmptyCursorIsFollowedOnce(t *testing.T) {
 					e.JSON(e.Reply(page))
 				}
 			}))
-			expect(t, runHTTP(t, server.URL), entry.Traits{RejectsDuplicates: true}, ok(c.tools))
+			expect(t, runHTTP(t, server.URL), spec.Traits{RejectsDuplicates: true}, ok(c.tools))
 			if len(pages) > 0 {
 				t.Errorf("%d pages were not asked for", len(pages))
 			}
@@ -71,12 +71,12 @@ func TestAnEndpointEventInAnswerToThePOSTMeansSSE(t *testing.T) {
 		}
 		return old(e)
 	})
-	expect(t, runHTTP(t, server.URL), entry.Traits{}, deadAtHandshake(health.CauseSSEOnly))
+	expect(t, runHTTP(t, server.URL), spec.Traits{}, deadAtHandshake(health.CauseSSEOnly))
 	either := check.Target{Transport: health.HTTP, TrySSE: true, URL: server.URL, Timeout: patient}
-	expect(t, check.Run(t.Context(), either), entry.Traits{}, ok(4))
+	expect(t, check.Run(t.Context(), either), spec.Traits{}, ok(4))
 }
 
 func TestAReplyAfterAnEndpointEventStillCounts(t *testing.T) {
 	server := NewServer(t, On("initialize", func(e Exchange) { e.Stream("event: endpoint\ndata: /m\n\ndata: " + e.Reply(Greeting) + "\n\n") }))
-	expect(t, runHTTP(t, server.URL), entry.Traits{}, ok(3))
+	expect(t, runHTTP(t, server.URL), spec.Traits{}, ok(3))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
 )
@@ -56,7 +56,7 @@ func TestOfficialGoSDK(t *testing.T) {
 			t.Run(era+"/"+name, func(t *testing.T) {
 				target.Timeout = patient
 				got := check.Run(t.Context(), target)
-				expect(t, got, entry.Traits{}, ok(5))
+				expect(t, got, spec.Traits{}, ok(5))
 				if got.ServerName != "sdk" || name != "stdio" && got.Modern != (era == "modern") {
 					t.Errorf("name %q, modern %v, protocol %s", got.ServerName, got.Modern, got.Protocol)
 				}
@@ -85,17 +85,17 @@ func modernOnly(e mcptest.Exchange) bool {
 func TestModernOnlyServer(t *testing.T) {
 	server := mcptest.NewServer(t, modernOnly)
 	got := runHTTP(t, server.URL)
-	if notes := expect(t, got, entry.Traits{}, ok(3)).Notes; len(notes) != 1 || notes[0].Cause != health.CauseModernOnly {
+	if notes := expect(t, got, spec.Traits{}, ok(3)).Notes; len(notes) != 1 || notes[0].Cause != health.CauseModernOnly {
 		t.Errorf("notes: %v", notes)
 	}
-	expect(t, got, entry.Traits{LegacyOnly: true}, outcome{health.Warn, health.CauseModernOnly, health.StageHandshake, 3})
+	expect(t, got, spec.Traits{LegacyOnly: true}, outcome{health.Warn, health.CauseModernOnly, health.StageHandshake, 3})
 
 	remembered := check.Target{Transport: health.HTTP, URL: server.URL, Timeout: patient, Modern: true}
-	expect(t, check.Run(t.Context(), remembered), entry.Traits{}, ok(3))
+	expect(t, check.Run(t.Context(), remembered), spec.Traits{}, ok(3))
 	want := []string{"initialize", "server/discover", "tools/list", "server/discover", "tools/list"}
 	if !slices.Equal(server.Methods(), want) {
 		t.Errorf("got %v, want %v", server.Methods(), want)
 	}
 	server.SetHook(nil) // rolled back to a legacy build
-	expect(t, check.Run(t.Context(), remembered), entry.Traits{}, ok(3))
+	expect(t, check.Run(t.Context(), remembered), spec.Traits{}, ok(3))
 }

@@ -3,7 +3,7 @@ package check_test
 import (
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	. "mcptray/internal/testkit/mcptest"
 )
@@ -42,7 +42,7 @@ func TestShapesThatTypeScriptClientsDemand(t *testing.T) {
 		"sound reference":    {output(`"properties":{"x":{"$ref":"#/$defs/a~1b%20c"}},"$defs":{"a/b c":{}}`), ok(1)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, runHTTP(t, NewServer(t, c.hook).URL), entry.Traits{}, c.want)
+			expect(t, runHTTP(t, NewServer(t, c.hook).URL), spec.Traits{}, c.want)
 		})
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	. "mcptray/internal/testkit/mcptest"
 )
@@ -43,16 +43,16 @@ func oldProtocol(endpoint string) (hook Hook, streamClosed chan struct{}) {
 
 func TestSSETransport(t *testing.T) {
 	server, streamClosed := oldServer(t, "messages?session=1")
-	expect(t, check.Run(t.Context(), check.Target{Transport: health.SSE, URL: server.URL, Timeout: patient}), entry.Traits{}, ok(4))
+	expect(t, check.Run(t.Context(), check.Target{Transport: health.SSE, URL: server.URL, Timeout: patient}), spec.Traits{}, ok(4))
 	<-streamClosed
 }
 
 func TestSSEFallbackOnlyForClientsThatHaveIt(t *testing.T) {
 	server, _ := oldServer(t, "/messages")
-	expect(t, runHTTP(t, server.URL), entry.Traits{}, deadAtHandshake(health.CauseHTTP))
+	expect(t, runHTTP(t, server.URL), spec.Traits{}, deadAtHandshake(health.CauseHTTP))
 	got := check.Run(t.Context(), check.Target{Transport: health.HTTP, TrySSE: true, URL: server.URL, Timeout: patient})
-	expect(t, got, entry.Traits{}, ok(4))
-	expect(t, got, entry.Traits{NoSSEFallback: true}, outcome{health.Dead, health.CauseSSEOnly, health.StageHandshake, 4})
+	expect(t, got, spec.Traits{}, ok(4))
+	expect(t, got, spec.Traits{NoSSEFallback: true}, outcome{health.Dead, health.CauseSSEOnly, health.StageHandshake, 4})
 }
 
 func TestFailedFallbackReportsTheFirstRefusal(t *testing.T) {
@@ -67,7 +67,7 @@ func TestSSEEndpointOnAnotherOriginIsNotContacted(t *testing.T) {
 	other := NewServer(t, nil)
 	server, _ := oldServer(t, other.URL)
 	target := check.Target{Transport: health.SSE, URL: server.URL, Timeout: patient}
-	expect(t, check.Run(t.Context(), target), entry.Traits{}, deadAtHandshake(health.CauseRedirect))
+	expect(t, check.Run(t.Context(), target), spec.Traits{}, deadAtHandshake(health.CauseRedirect))
 	if len(other.Methods()) > 0 {
 		t.Errorf("the other origin received %v", other.Methods())
 	}
@@ -77,5 +77,5 @@ func TestSSEStreamWithNoEndpointTimesOut(t *testing.T) {
 	t.Parallel()
 	server := NewServer(t, On("GET", func(e Exchange) { e.Stream(": hi\n\n"); e.Hang() }))
 	target := check.Target{Transport: health.SSE, URL: server.URL, Timeout: brief}
-	expect(t, check.Run(t.Context(), target), entry.Traits{}, deadAtHandshake(health.CauseTimeout))
+	expect(t, check.Run(t.Context(), target), spec.Traits{}, deadAtHandshake(health.CauseTimeout))
 }

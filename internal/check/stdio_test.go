@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
 )
@@ -39,14 +39,14 @@ func TestStdioBehaviours(t *testing.T) {
 		t.Run(behaviour, func(t *testing.T) {
 			target := stdioTarget(behaviour)
 			target.Timeout = want.timeout()
-			expect(t, check.Run(t.Context(), target), entry.Traits{}, want)
+			expect(t, check.Run(t.Context(), target), spec.Traits{}, want)
 		})
 	}
 }
 
 func TestExitGivesCodeAndTellingLine(t *testing.T) {
 	got := check.Run(t.Context(), stdioTarget("exit"))
-	said := expect(t, got, entry.Traits{}, deadAtHandshake(health.CauseExited)).Reason.Text
+	said := expect(t, got, spec.Traits{}, deadAtHandshake(health.CauseExited)).Reason.Text
 	if got.ExitCode == nil || *got.ExitCode != 3 || said != "Error: DATABASE_URL is not set" || !strings.Contains(got.Stderr, "loading") {
 		t.Errorf("got %+v", got)
 	}
@@ -55,11 +55,11 @@ func TestExitGivesCodeAndTellingLine(t *testing.T) {
 func TestStartFailures(t *testing.T) {
 	missing := stdioTarget("healthy")
 	missing.Command = "no-such-command-anywhere"
-	expect(t, check.Run(t.Context(), missing), entry.Traits{}, outcome{health.Dead, health.CauseNotFound, health.StageStart, -1})
+	expect(t, check.Run(t.Context(), missing), spec.Traits{}, outcome{health.Dead, health.CauseNotFound, health.StageStart, -1})
 
 	homeless := stdioTarget("healthy")
 	homeless.Dir = filepath.Join(t.TempDir(), "gone")
-	expect(t, check.Run(t.Context(), homeless), entry.Traits{}, outcome{health.Dead, health.CauseNoDir, health.StageStart, -1})
+	expect(t, check.Run(t.Context(), homeless), spec.Traits{}, outcome{health.Dead, health.CauseNoDir, health.StageStart, -1})
 }
 
 // behindLauncher starts the server through a script found on the child's PATH, as npx is.

@@ -10,7 +10,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -88,7 +88,7 @@ func (p openCodePolicy) files(folder string) []source {
 func goose() *client {
 	return &client{
 		id:     "goose",
-		traits: entry.Traits{LenientTools: true},
+		traits: spec.Traits{LenientTools: true},
 		userFiles: func(s *configscan.Scan) []source {
 			folder := appDataOrXDG(s, "Block/goose/config", "goose")
 			if root := s.PathFrom("GOOSE_PATH_ROOT", ""); root != "" {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 )
 
 // A listed server is an entry as a case's expect.json spells it.
@@ -62,9 +62,9 @@ func TestCases(t *testing.T) {
 			var got, want []listed
 			for _, e := range inventory.Entries {
 				got = append(got, listed{
-					e.Name, string(e.Client), string(e.Transport), e.Command, e.Cwd, e.URL, e.Args, e.Env, e.Headers, e.Standing == entry.SwitchedOff,
+					e.Name, string(e.Client), string(e.Transport), e.Command, e.Cwd, e.URL, e.Args, e.Env, e.Headers, e.Standing == spec.SwitchedOff,
 				}.comparable())
-				if e.Standing != entry.Loaded && e.Standing != entry.SwitchedOff {
+				if e.Standing != spec.Loaded && e.Standing != spec.SwitchedOff {
 					t.Errorf("%s is %s: %v", e.Name, e.Standing, e.Reason)
 				}
 			}

@@ -9,7 +9,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -33,7 +33,7 @@ var claudeVariables = []substitution{{forms: plainName | withDefault, in: everyw
 func claudeCode() *client {
 	return &client{
 		id:     "claude-code",
-		traits: entry.Traits{StartupTimeout: 30 * time.Second},
+		traits: spec.Traits{StartupTimeout: 30 * time.Second},
 		userFiles: func(s *configscan.Scan) []source {
 			if managed := claudeSystemFile(s, managedServers); s.Exists(managed) {
 				return sources(managed)
@@ -146,12 +146,12 @@ func (p *claudePolicy) review(in project, servers []definition) []definition {
 	if len(servers) > 0 {
 		p.applyApprovals(in.folder, record, servers)
 	}
-	servers = p.overlay(servers, p.define(record.Get("mcpServers"), p.layers[0], entry.Local, in.folder))
+	servers = p.overlay(servers, p.define(record.Get("mcpServers"), p.layers[0], spec.Local, in.folder))
 	servers = p.addPlugins(in.folder, servers)
 	switchOff(servers, disabled, listedIn(record.Get("disabledMcpServers")))
 	for i := range servers {
 		if !in.exists && servers[i].state == "" {
-			servers[i].state, servers[i].reason = entry.Unknowable, health.Reason{Cause: health.CauseProjectMissing}
+			servers[i].state, servers[i].reason = spec.Unknowable, health.Reason{Cause: health.CauseProjectMissing}
 		}
 	}
 	return servers

@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -54,14 +54,14 @@ func (c *claudeRules) filter(folder string, servers []definition) []definition {
 	return after(servers, func(d *draft) {
 		list := ""
 		switch {
-		case d.Standing == entry.SwitchedOff:
+		case d.Standing == spec.SwitchedOff:
 		case slices.ContainsFunc(denied, func(rule *document.Node) bool { return d.hasName(rule) || d.hasLaunch(rule) }):
 			list = "deniedMcpServers"
 		case restricted && !d.isAllowedBy(allowed):
 			list = "allowedMcpServers"
 		}
 		if list != "" {
-			d.Standing, d.Reason = entry.SwitchedOff, health.Reason{Cause: health.CauseBlocked, Subject: list, Text: d.Client.Title()}
+			d.Standing, d.Reason = spec.SwitchedOff, health.Reason{Cause: health.CauseBlocked, Subject: list, Text: d.Client.Title()}
 		}
 	})
 }

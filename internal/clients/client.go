@@ -6,7 +6,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -24,7 +24,7 @@ var declared = sync.OnceValue(func() []*client {
 type client struct {
 	id        health.Client
 	graphical bool
-	traits    entry.Traits
+	traits    spec.Traits
 
 	// userFiles and projectFiles list the weakest first.
 	userFiles    func(*configscan.Scan) []source

@@ -9,7 +9,7 @@ import (
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/dsh"
 	"mcptray/internal/clients/dsh/jsvalue"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -48,7 +48,7 @@ type Loader struct {
 }
 
 // Load reads every config that the options select.
-func (l *Loader) Load(options Options) entry.Inventory {
+func (l *Loader) Load(options Options) spec.Inventory {
 	defer l.scripts.EndPass()
 	s := l.files.Begin(configscan.Machine{
 		Home: options.Home, GOOS: options.GOOS, SystemRoot: options.SystemRoot,
@@ -135,8 +135,8 @@ func absolute(s *configscan.Scan, paths []string) []string {
 }
 
 // putDSHFirst moves up the rows of a DSH file that the user named.
-func putDSHFirst(entries []entry.Entry) {
-	if !slices.ContainsFunc(entries, func(e entry.Entry) bool { return e.Client == dsh.ID }) {
+func putDSHFirst(entries []spec.Entry) {
+	if !slices.ContainsFunc(entries, func(e spec.Entry) bool { return e.Client == dsh.ID }) {
 		return
 	}
 	rank := func(id health.Client) int {
@@ -145,7 +145,7 @@ func putDSHFirst(entries []entry.Entry) {
 		}
 		return 1
 	}
-	slices.SortStableFunc(entries, func(a, b entry.Entry) int { return rank(a.Client) - rank(b.Client) })
+	slices.SortStableFunc(entries, func(a, b spec.Entry) int { return rank(a.Client) - rank(b.Client) })
 }
 
 // IDs lists every known client. The last, "config", owns files of unknown origin.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -181,17 +181,17 @@ func TestTraitsAndTimeouts(t *testing.T) {
 		id      health.Client
 		fields  string
 		timeout time.Duration
-		traits  entry.Traits
+		traits  spec.Traits
 	}{
-		{"codex", "url = 'http://h'", 0, entry.Traits{LenientTools: true, NoShebang: true, NoSSEFallback: true, StartupTimeout: limit}},
+		{"codex", "url = 'http://h'", 0, spec.Traits{LenientTools: true, NoShebang: true, NoSSEFallback: true, StartupTimeout: limit}},
 		{"codex", "command = 'x'\nstartup_timeout_sec = 1.5\nstartup_timeout_ms = 9", 1500 * time.Millisecond,
-			entry.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 1500 * time.Millisecond}},
-		{"claude-code", `"command": "x", "timeout": 5`, 0, entry.Traits{IgnoresCwd: true, StartupTimeout: limit}},
-		{"gemini", `"url": "http://h"`, 0, entry.Traits{}},
+			spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 1500 * time.Millisecond}},
+		{"claude-code", `"command": "x", "timeout": 5`, 0, spec.Traits{IgnoresCwd: true, StartupTimeout: limit}},
+		{"gemini", `"url": "http://h"`, 0, spec.Traits{}},
 		{"gemini", `"url": "http://h", "type": "http", "timeout": 2000`, 2 * time.Second,
-			entry.Traits{NoSSEFallback: true, StartupTimeout: 2 * time.Second}},
-		{"cline", `"url": "http://h", "transportType": "http", "timeout": 1e30`, longestTimeout, entry.Traits{NoSSEFallback: true}},
-		{"opencode", `"type": "remote", "url": "http://h", "oauth": false`, 0, entry.Traits{NoSignIn: true}},
+			spec.Traits{NoSSEFallback: true, StartupTimeout: 2 * time.Second}},
+		{"cline", `"url": "http://h", "transportType": "http", "timeout": 1e30`, longestTimeout, spec.Traits{NoSSEFallback: true}},
+		{"opencode", `"type": "remote", "url": "http://h", "oauth": false`, 0, spec.Traits{NoSignIn: true}},
 	} {
 		got := withServer(t, c.id, c.fields).only()
 		equal(t, got.Timeout, c.timeout)

@@ -12,14 +12,14 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 func codex() *client {
 	return &client{
 		id:     "codex",
-		traits: entry.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
+		traits: spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
 		userFiles: func(s *configscan.Scan) []source {
 			system := "/etc/codex/config.toml"
 			if s.IsWindows() {
@@ -84,7 +84,7 @@ func adjustCodex(d *draft) {
 		d.refuse(health.Reason{Cause: health.CauseMixedFields, Subject: "bearer_token", Text: own})
 	}
 	if !codexName().MatchString(d.Name) {
-		d.Settle(entry.Refused, health.Reason{Cause: health.CauseBadName})
+		d.Settle(spec.Refused, health.Reason{Cause: health.CauseBadName})
 	}
 	if d.node.Get("experimental_environment").Scalar() == "remote" {
 		d.skip(health.CauseSandboxed, "experimental_environment")

@@ -11,7 +11,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -21,7 +21,7 @@ const longestTimeout = 10 * time.Minute
 
 // A draft is a definition on its way to becoming an entry.
 type draft struct {
-	entry.Entry
+	spec.Entry
 	reading  *reading
 	spelling *spelling
 	from     *layer
@@ -37,12 +37,12 @@ type draft struct {
 }
 
 // build reads a definition's fields. Some definitions turn out not to be servers.
-func (r *reading) build(def definition) (_ entry.Entry, isServer bool) {
+func (r *reading) build(def definition) (_ spec.Entry, isServer bool) {
 	c := r.client
 	d := draft{
 		reading: r, spelling: &c.spelling, from: def.from, node: def.node,
 		folder: cmp.Or(def.project, r.workspace), childEnv: r.childEnv,
-		Entry: entry.Entry{
+		Entry: spec.Entry{
 			Name: def.name, Client: c.id, Profile: def.from.profile, Project: def.project, Scope: def.scope,
 			Source: def.from.path, Line: def.line, Graphical: c.graphical, Traits: c.traits,
 			Standing: def.state, Reason: def.reason,
@@ -55,11 +55,11 @@ func (r *reading) build(def definition) (_ entry.Entry, isServer bool) {
 	c.prepare.run(&d)
 	def.prepare.run(&d)
 	if d.isSwitchedOff() {
-		d.Settle(entry.SwitchedOff, disabled)
+		d.Settle(spec.SwitchedOff, disabled)
 	}
 	way := d.route()
 	if way == notAServer {
-		return entry.Entry{}, false
+		return spec.Entry{}, false
 	}
 	d.readLaunch(way)
 	d.checkSchema()
@@ -83,17 +83,17 @@ func (r *reading) build(def definition) (_ entry.Entry, isServer bool) {
 
 func (d *draft) refuse(reason health.Reason) {
 	d.invalid = true
-	d.Settle(entry.Refused, reason)
+	d.Settle(spec.Refused, reason)
 }
 
 func (d *draft) skip(cause health.Cause, subject string) {
-	d.Settle(entry.Unknowable, health.Reason{Cause: cause, Subject: subject})
+	d.Settle(spec.Unknowable, health.Reason{Cause: cause, Subject: subject})
 }
 
 // spoilFile notes that the client gives up on the whole file over this entry.
 func (d *draft) spoilFile(reason health.Reason) {
 	problem := health.Problem{File: d.Source, Line: d.Line, Reason: reason}
-	if d.Scope == entry.Project {
+	if d.Scope == spec.Project {
 		problem.Project = d.Project
 	}
 	d.reading.Refuse(configscan.Refusal{Client: d.Client, Problem: problem, StopsClient: d.reading.client.strictness.Stops})
@@ -139,13 +139,13 @@ func (d *draft) readLaunch(way route) {
 		d.skip(health.CauseNoTransport, "WebSocket")
 		d.readURL(way)
 	case notLoaded:
-		d.Settle(entry.Refused, health.Reason{Cause: health.CauseStdioOnly, Subject: d.Client.Title()})
+		d.Settle(spec.Refused, health.Reason{Cause: health.CauseStdioOnly, Subject: d.Client.Title()})
 		d.readURL(way)
 	default:
 		d.readURL(way)
 	}
 	if d.Command == "" && d.URL == "" && way != viaRegistry {
-		d.Settle(entry.Refused, cmp.Or(d.Slip, health.Reason{Cause: health.CauseNoCommand}))
+		d.Settle(spec.Refused, cmp.Or(d.Slip, health.Reason{Cause: health.CauseNoCommand}))
 		d.invalid = true
 	}
 }
@@ -182,7 +182,7 @@ func (d *draft) readEnvFile() {
 	}
 	file := d.reading.Open(configscan.Resolve(d.folder, path), &dotenvFormat)
 	if file.Root == nil {
-		d.Settle(entry.Refused, health.Reason{Cause: health.CauseNamedFile, Subject: "envFile"})
+		d.Settle(spec.Refused, health.Reason{Cause: health.CauseNamedFile, Subject: "envFile"})
 	}
 	for _, field := range file.Root.Fields() {
 		d.setEnv(field.Key, field.Value.Text)

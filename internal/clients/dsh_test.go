@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -123,7 +123,7 @@ func TestDSHLaunch(t *testing.T) {
 	equal(t, got.Env, map[string]string{"KEY": "t0p", "B": "Bearer undefined"})
 	equal(t, got.Secrets, []string{"t0p"})
 	equal(t, got.Slip, health.Reason{Cause: health.CauseUnsetVar, Subject: "UNSET"})
-	equal(t, got.Traits, entry.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true})
+	equal(t, got.Traits, spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true})
 
 	m.write("elsewhere/profiles/web/cordis.patch.yml", "")
 	m.expect("dsh:web:a x", "!cordis.patch.yml:0 config-empty")

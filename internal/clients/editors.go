@@ -10,7 +10,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -64,7 +64,7 @@ func appDataOrXDG(s *configscan.Scan, onWindows, elsewhere string) string {
 func zed() *client {
 	return &client{
 		id: "zed", graphical: true,
-		traits: entry.Traits{LenientTools: true},
+		traits: spec.Traits{LenientTools: true},
 		userFiles: func(s *configscan.Scan) []source {
 			return sources(filepath.Join(appDataOrXDG(s, "Zed", "zed"), "settings.json"))
 		},
@@ -125,7 +125,7 @@ func kiro() *client {
 		variables:    []substitution{{forms: plainName | envPrefix, in: inEnv | inHeaders}},
 		adjust: func(d *draft) {
 			if address, err := url.Parse(d.URL); err == nil && address.Scheme == "http" && !isLoopback(address.Hostname()) {
-				d.Settle(entry.Refused, health.Reason{Cause: health.CauseNeedsHTTPS, Subject: d.reading.client.id.Title()})
+				d.Settle(spec.Refused, health.Reason{Cause: health.CauseNeedsHTTPS, Subject: d.reading.client.id.Title()})
 			}
 		},
 	}

@@ -6,7 +6,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -50,7 +50,7 @@ func (r *reading) variablesIn(path string) *document.Node {
 // loadClaudeProjectEnv is for a project's own entries alone. They are checked only once the user watches the folder,
 // and until then a stranger's PATH or NODE_OPTIONS must reach nothing that we start.
 func loadClaudeProjectEnv(d *draft) {
-	if d.Scope != entry.Project {
+	if d.Scope != spec.Project {
 		return
 	}
 	env := d.reading.ownEnv
@@ -67,7 +67,7 @@ func loadClaudeProjectEnv(d *draft) {
 // setByProject finds the project's file that gives one of the user's own entries a variable which is otherwise unset.
 func (d *draft) setByProject(variable string) (path string) {
 	names := projectVariableFiles[d.Client]
-	if d.Scope == entry.Project || names == nil {
+	if d.Scope == spec.Project || names == nil {
 		return ""
 	}
 	folders := []string{d.Project}

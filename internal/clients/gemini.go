@@ -11,7 +11,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -58,7 +58,7 @@ func adjustGemini(d *draft) {
 	case d.Transport == health.HTTP && written == "http":
 		d.Traits.NoSSEFallback = true
 	case d.Reason.Cause == health.CauseNoCommand && d.node.Has("tcp"):
-		d.Standing, d.Reason = entry.Unknowable, health.Reason{Cause: health.CauseNoTransport, Subject: "WebSocket"}
+		d.Standing, d.Reason = spec.Unknowable, health.Reason{Cause: health.CauseNoTransport, Subject: "WebSocket"}
 	}
 	d.Traits.StartupTimeout = d.Timeout
 }

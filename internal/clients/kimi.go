@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/configscan"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -16,7 +16,7 @@ const olderKimiFile = ".kimi/mcp.json"
 func kimi() *client {
 	return &client{
 		id:     "kimi",
-		traits: entry.Traits{StartupTimeout: 30 * time.Second},
+		traits: spec.Traits{StartupTimeout: 30 * time.Second},
 		userFiles: func(s *configscan.Scan) []source {
 			current := kimiFile(s, "mcp.json")
 			// The older file stays behind after it has been migrated.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"mcptray/internal/clients/dsh/jsvalue"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 )
 
 func TestMain(m *testing.M) {
@@ -55,10 +55,10 @@ func (m *machine) setenv(pairs ...string) {
 	}
 }
 
-func (m *machine) load() entry.Inventory { return m.loader.Load(m.Options) }
+func (m *machine) load() spec.Inventory { return m.loader.Load(m.Options) }
 
 // only loads a home that must hold exactly one server.
-func (m *machine) only() entry.Entry {
+func (m *machine) only() spec.Entry {
 	m.t.Helper()
 	inventory := m.load()
 	if len(inventory.Entries) != 1 {
@@ -69,7 +69,7 @@ func (m *machine) only() entry.Entry {
 
 // summary has "id launch [state cause subject]" for each entry, then "file:line cause
 // subject" for each problem, with a ! before an unreadable file. The home folder is ~.
-func (m *machine) summary(inventory entry.Inventory) []string {
+func (m *machine) summary(inventory spec.Inventory) []string {
 	var lines []string
 	add := func(parts ...string) {
 		line := filepath.ToSlash(strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
@@ -77,7 +77,7 @@ func (m *machine) summary(inventory entry.Inventory) []string {
 	}
 	for _, e := range inventory.Entries {
 		state := ""
-		if e.Standing != entry.Loaded {
+		if e.Standing != spec.Loaded {
 			state = "[" + strings.TrimSpace(fmt.Sprint(e.Standing, " ", e.Reason.Cause, " ", e.Reason.Subject)) + "]"
 		}
 		add(e.ID(), cmp.Or(e.Command, e.URL), strings.Join(e.Args, " "), state)

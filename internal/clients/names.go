@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -49,5 +49,5 @@ func (d *draft) readBearerVariable(key, headersKey string) {
 		return
 	}
 	unset := health.Reason{Cause: health.CauseUnsetVar, Subject: showableName(name)}
-	d.Settle(entry.Refused, cmp.Or(d.notAName(name, key, headersKey), unset))
+	d.Settle(spec.Refused, cmp.Or(d.notAName(name, key, headersKey), unset))
 }

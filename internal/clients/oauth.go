@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -16,22 +16,22 @@ type appKeys struct {
 	// filePort and fileURL are at the top of the file, for all of its entries.
 	filePort, fileURL string
 	// usual is where the client has the browser return to, and so what the user has registered.
-	usual entry.Callback
+	usual spec.Callback
 }
 
 var appKeysOf = map[health.Client]appKeys{
 	"claude-code": {
 		id: "oauth.clientId", scopes: "oauth.scopes", port: "oauth.callbackPort",
-		usual: entry.Callback{Host: "localhost", Path: "/callback"},
+		usual: spec.Callback{Host: "localhost", Path: "/callback"},
 	},
 	"cursor": {
 		id: "auth.CLIENT_ID", secret: "auth.CLIENT_SECRET", scopes: "auth.scopes",
-		usual: entry.Callback{Host: "localhost", Port: 8787, Path: "/callback"},
+		usual: spec.Callback{Host: "localhost", Port: 8787, Path: "/callback"},
 	},
-	"vscode": {id: "oauth.clientId", usual: entry.Callback{Host: "127.0.0.1", Port: 33418, Path: "/"}},
+	"vscode": {id: "oauth.clientId", usual: spec.Callback{Host: "127.0.0.1", Port: 33418, Path: "/"}},
 	"gemini": {
 		id: "oauth.clientId", secret: "oauth.clientSecret", scopes: "oauth.scopes", url: "oauth.redirectUri",
-		usual: entry.Callback{Host: "localhost", Path: "/oauth/callback"},
+		usual: spec.Callback{Host: "localhost", Path: "/oauth/callback"},
 	},
 	"codex": {
 		id: "oauth.client_id", scopes: "scopes", port: "oauth.callback_port",
@@ -39,7 +39,7 @@ var appKeysOf = map[health.Client]appKeys{
 	},
 	"opencode": {
 		id: "oauth.clientId", secret: "oauth.clientSecret", scopes: "oauth.scope", port: "oauth.callbackPort", url: "oauth.redirectUri",
-		usual: entry.Callback{Host: "127.0.0.1", Port: 19876, Path: "/mcp/oauth/callback"},
+		usual: spec.Callback{Host: "127.0.0.1", Port: 19876, Path: "/mcp/oauth/callback"},
 	},
 }
 
@@ -53,7 +53,7 @@ func (d *draft) readApp() {
 	if id == "" {
 		return
 	}
-	d.App = entry.App{ClientID: id, Callback: d.appCallback(keys)}
+	d.App = spec.App{ClientID: id, Callback: d.appCallback(keys)}
 	d.App.ClientSecret, d.App.UnsetSecret = d.appValue(d.at(keys.secret).Scalar())
 	scopes := d.at(keys.scopes)
 	for _, written := range append(scopes.Scalars(), scopes.Scalar()) {
@@ -62,11 +62,11 @@ func (d *draft) readApp() {
 	}
 }
 
-func (d *draft) appCallback(keys appKeys) entry.Callback {
+func (d *draft) appCallback(keys appKeys) spec.Callback {
 	portText, _ := d.appValue(cmp.Or(d.at(keys.port).Scalar(), d.atTop(keys.filePort)))
-	port, _ := entry.ParsePort(portText)
+	port, _ := spec.ParsePort(portText)
 	address, _ := d.appValue(cmp.Or(d.at(keys.url).Scalar(), d.atTop(keys.fileURL)))
-	callback, err := entry.ParseCallback(address)
+	callback, err := spec.ParseCallback(address)
 	if err != nil {
 		callback = keys.usual
 		callback.Port = cmp.Or(port, callback.Port)
@@ -96,7 +96,7 @@ func (d *draft) atTop(key string) string {
 // draft: the server can be checked whatever becomes of its app.
 func (d *draft) appValue(written string) (value, unset string) {
 	trial := *d
-	trial.Standing, trial.Reason, trial.Slip, trial.Secrets = entry.Loaded, health.Reason{}, health.Reason{}, nil
+	trial.Standing, trial.Reason, trial.Slip, trial.Secrets = spec.Loaded, health.Reason{}, health.Reason{}, nil
 	value = trial.substitute(written, inHeaders)
 	if trouble := cmp.Or(trial.Reason, trial.Slip); !trouble.IsZero() {
 		return "", cmp.Or(trouble.Subject, "…")

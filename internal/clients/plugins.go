@@ -6,7 +6,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -55,7 +55,7 @@ func (r *reading) pluginServers(p plugin, declaration *document.Node) []definiti
 		}
 		return servers
 	}
-	return r.claim(p, r.define(declaration, p.manifest, entry.User, ""))
+	return r.claim(p, r.define(declaration, p.manifest, spec.User, ""))
 }
 
 // pluginFile reads a file of servers. No client follows a path that leads out of the plugin.
@@ -162,7 +162,7 @@ func pathSeparator(m configscan.Machine) string {
 // inProject moves servers that the user installed into one project.
 func inProject(folder string, servers []definition) []definition {
 	for i := range servers {
-		servers[i].scope, servers[i].project = entry.Local, folder
+		servers[i].scope, servers[i].project = spec.Local, folder
 	}
 	return servers
 }

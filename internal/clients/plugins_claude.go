@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -170,7 +170,7 @@ func (set *claudePlugins) projectServers(folder string) (servers []definition) {
 		case p.project == "" && p.isOn(settings) && !p.isOn(set.settings("")):
 			found := inProject(folder, slices.Clone(p.servers))
 			for i := range found {
-				found[i].scope = entry.Project // it is the project's word against the user's
+				found[i].scope = spec.Project // it is the project's word against the user's
 			}
 			servers = addUnlessNamed(servers, found)
 		}
@@ -180,7 +180,7 @@ func (set *claudePlugins) projectServers(folder string) (servers []definition) {
 
 func (p claudePlugin) fillVariables(d *draft) {
 	if p.goneFrom != "" {
-		d.Settle(entry.Refused, health.Reason{Cause: health.CausePluginGone, Subject: p.goneFrom})
+		d.Settle(spec.Refused, health.Reason{Cause: health.CausePluginGone, Subject: p.goneFrom})
 	}
 	d.fill(dollarBraces, func(reference string) (string, bool) {
 		switch key, isOption := strings.CutPrefix(reference, "user_config."); {
@@ -228,7 +228,7 @@ func (r *reading) dropRepeats(plugins, written []definition) (kept []definition)
 	taken := map[string]bool{}
 	isRepeat := func(server definition) bool {
 		built, _ := r.build(server)
-		if built.Standing != entry.Loaded {
+		if built.Standing != spec.Loaded {
 			return false
 		}
 		signature := strings.Join(append([]string{built.URL, built.Command}, built.Args...), "\x00")

@@ -9,7 +9,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -86,7 +86,7 @@ func (x desktopExtension) option(key string) *document.Node {
 
 func (x desktopExtension) judgeSettings(d *draft) {
 	if x.settings.Get("isEnabled").IsFalse() {
-		d.Settle(entry.SwitchedOff, disabled)
+		d.Settle(spec.SwitchedOff, disabled)
 	}
 	for _, declared := range x.manifest.root.Get("user_config").Fields() {
 		value := x.option(declared.Key)
@@ -104,7 +104,7 @@ func (x desktopExtension) judgeSettings(d *draft) {
 
 // awaitOption settles a server that its client does not start until the user has set an option.
 func (d *draft) awaitOption(key string) {
-	d.Settle(entry.SwitchedOff, health.Reason{Cause: health.CauseOptionUnset, Subject: key, Text: d.Client.Title()})
+	d.Settle(spec.SwitchedOff, health.Reason{Cause: health.CauseOptionUnset, Subject: key, Text: d.Client.Title()})
 }
 
 func (x desktopExtension) fillVariables(d *draft) {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 )
 
 // cursorPlugins are the local ones. Of those from a marketplace, no file says which are in use.
@@ -45,5 +45,5 @@ func kiroPowers(r *reading) []definition {
 	if !list.Is(document.Map) {
 		return nil
 	}
-	return before(r.define(list, from, entry.User, ""), func(d *draft) { d.Plugin = d.Name })
+	return before(r.define(list, from, spec.User, ""), func(d *draft) { d.Plugin = d.Name })
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"mcptray/internal/clients/configscan"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -101,7 +101,7 @@ func TestScopes(t *testing.T) {
 	m.write("p/"+kiroFile, "{")
 	inventory := m.load()
 	user, local, project := inventory.Entries[0], inventory.Entries[1], inventory.Entries[2]
-	equal(t, []entry.Scope{user.Scope, local.Scope, project.Scope}, []entry.Scope{entry.User, entry.Local, entry.Project})
+	equal(t, []spec.Scope{user.Scope, local.Scope, project.Scope}, []spec.Scope{spec.User, spec.Local, spec.Project})
 	equal(t, []string{user.DefaultCwd, local.DefaultCwd, project.DefaultCwd}, []string{"", folder, folder})
 	equal(t, slices.Contains(local.Inherited, "CLAUDE_PROJECT_DIR="+folder), true)
 	equal(t, inventory.Problems[0].Project, folder)

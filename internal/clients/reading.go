@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -18,10 +18,10 @@ type definition struct {
 	node    *document.Node
 	line    int
 	from    *layer
-	scope   entry.Scope
+	scope   spec.Scope
 	project string
 	// A policy may settle the state beforehand.
-	state  entry.Standing
+	state  spec.Standing
 	reason health.Reason
 	// Its plugin or a policy may add steps before and after the client's own.
 	prepare, finish steps
@@ -112,7 +112,7 @@ func (r *reading) addProjectServers(p project) {
 	}
 	if r.client.mergesKeys && len(servers) > 0 {
 		servers = slices.DeleteFunc(r.overlay(slices.Clone(r.user), servers),
-			func(d definition) bool { return d.scope == entry.User })
+			func(d definition) bool { return d.scope == spec.User })
 	}
 	r.add(r.policy.review(p, r.withPlugins(p, servers)))
 }
@@ -147,9 +147,9 @@ func (r *reading) readSource(file source, project string) (*layer, []definition)
 	if len(list.Fields()) > 0 {
 		r.ReportQuirks(opened, r.client.id, *cmp.Or(file.strictness, &r.client.strictness), project)
 	}
-	scope := entry.User
+	scope := spec.User
 	if project != "" {
-		scope = entry.Project
+		scope = spec.Project
 	}
 	return from, r.define(list, from, scope, project)
 }
@@ -157,7 +157,7 @@ func (r *reading) readSource(file source, project string) (*layer, []definition)
 func (r *reading) topKey() string { return cmp.Or(r.client.topKey, "mcpServers") }
 
 // define splits a map of servers.
-func (r *reading) define(list *document.Node, from *layer, scope entry.Scope, project string) []definition {
+func (r *reading) define(list *document.Node, from *layer, scope spec.Scope, project string) []definition {
 	if len(list.Items()) > 0 || list.IsScalar() {
 		r.Report(health.Problem{
 			File: from.path, Line: list.Line, Project: project, Unreadable: true,
@@ -222,7 +222,7 @@ func holdsServers(list *document.Node) bool {
 func switchOff(servers []definition, reason health.Reason, isOff func(definition) bool) {
 	for i, d := range servers {
 		if d.state == "" && isOff(d) {
-			servers[i].state, servers[i].reason = entry.SwitchedOff, reason
+			servers[i].state, servers[i].reason = spec.SwitchedOff, reason
 		}
 	}
 }

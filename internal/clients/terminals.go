@@ -10,7 +10,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -147,7 +147,7 @@ func crush() *client {
 // fillCrushVariables does the part of a shell's expansion that runs nothing.
 func fillCrushVariables(d *draft) {
 	if d.isSwitchedOff() {
-		d.Settle(entry.SwitchedOff, disabled)
+		d.Settle(spec.SwitchedOff, disabled)
 	}
 	mapTexts(d.node, func(text string) string {
 		if strings.Contains(text, "$(") {
@@ -166,7 +166,7 @@ func fillCrushVariables(d *draft) {
 			return cmp.Or(value, fallback), true
 		}
 		if isRequired {
-			d.Settle(entry.Refused, health.Reason{Cause: health.CauseUnsetVar, Subject: showableName(name)})
+			d.Settle(spec.Refused, health.Reason{Cause: health.CauseUnsetVar, Subject: showableName(name)})
 		}
 		return d.variable(name, substitution{brackets: shellStyle, unset: unsetEmpty})
 	})

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -19,7 +19,7 @@ var toolKeys = map[health.Client]struct{ only, except string }{
 	"windsurf": {except: "disabledTools"},
 }
 
-func toolFilter(client health.Client, node *document.Node) (filter entry.ToolFilter) {
+func toolFilter(client health.Client, node *document.Node) (filter spec.ToolFilter) {
 	keys := toolKeys[client]
 	if only := node.Get(keys.only); keys.only != "" && only.Is(document.List) && !slices.Contains(only.Scalars(), "*") {
 		filter.Only = []string{}

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"mcptray/internal/clients/configscan"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -186,7 +186,7 @@ func (d *draft) noteUnset(name string, pass substitution) {
 		reason.Cause, reason.Text = health.CauseProjectVar, path
 	}
 	if pass.unset == unsetUnknown {
-		d.Settle(entry.Unknowable, reason)
+		d.Settle(spec.Unknowable, reason)
 	} else {
 		d.Slip = reason
 	}
@@ -243,7 +243,7 @@ func (d *draft) fileContent(path string, pass substitution) (string, bool) {
 		return content, true
 	case pass.brackets == bareBraces: // OpenCode gives up on the whole config
 		missing := health.Reason{Cause: health.CauseNamedFile, Subject: "{file:…}"}
-		d.Settle(entry.Refused, missing)
+		d.Settle(spec.Refused, missing)
 		d.spoilFile(missing)
 	default:
 		d.skip(health.CauseNamedFile, "${file:…}")

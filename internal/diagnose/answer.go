@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -10,7 +10,7 @@ import (
 const typeScriptLineLimit = 10 << 20
 
 // byAnswer judges a server that has listed its tools.
-func byAnswer(e entry.Entry, r check.Result) health.Verdict {
+func byAnswer(e spec.Entry, r check.Result) health.Verdict {
 	if reason := unusable(r, e.Traits); !reason.IsZero() {
 		return health.Verdict{State: health.Warn, Reason: reason}
 	}
@@ -32,7 +32,7 @@ func byAnswer(e entry.Entry, r check.Result) health.Verdict {
 }
 
 // unusable finds what would cost this client the tools of a server that answered.
-func unusable(r check.Result, client entry.Traits) health.Reason {
+func unusable(r check.Result, client spec.Traits) health.Reason {
 	switch {
 	case r.BOM:
 		return health.Reason{Cause: health.CauseReplyBOM, Stage: health.StageHandshake}

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strconv"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 // NoteCrowding adds a note to the rows of a client whose servers pass its limit on tools only together. Which of
 // them loses tools is the client's choice, so none changes its state. entriesOf gives the entries behind a row.
-func NoteCrowding(rows []health.Server, entriesOf func(row int) []entry.Entry) {
+func NoteCrowding(rows []health.Server, entriesOf func(row int) []spec.Entry) {
 	type user struct {
 		client  health.Client
 		profile string

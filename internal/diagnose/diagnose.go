@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -66,7 +66,7 @@ const (
 )
 
 // Entry judges one entry for its own client.
-func Entry(e entry.Entry, facts Facts) health.Verdict {
+func Entry(e spec.Entry, facts Facts) health.Verdict {
 	switch {
 	case facts.Check != nil:
 		return byCheck(e, *facts.Check)
@@ -76,9 +76,9 @@ func Entry(e entry.Entry, facts Facts) health.Verdict {
 	return withoutContact(e, facts)
 }
 
-func withoutContact(e entry.Entry, facts Facts) health.Verdict {
+func withoutContact(e spec.Entry, facts Facts) health.Verdict {
 	switch {
-	case e.Standing == entry.SwitchedOff:
+	case e.Standing == spec.SwitchedOff:
 		return health.Verdict{State: health.Off, Reason: e.Reason}
 	case facts.Unwatched:
 		return cannotTell(health.Reason{Cause: health.CauseUnwatched, Subject: e.Project})
@@ -86,9 +86,9 @@ func withoutContact(e entry.Entry, facts Facts) health.Verdict {
 		return cannotTell(health.Reason{Cause: health.CauseIgnored})
 	case e.Reason.Cause == health.CauseFileRefused, e.Reason.Cause == health.CauseNoCommand:
 		return health.Verdict{State: health.Dead, Reason: e.Reason, Slip: e.Slip}
-	case e.Standing == entry.Refused:
+	case e.Standing == spec.Refused:
 		return health.Verdict{State: health.Dead, Reason: e.Reason}
-	case e.Standing == entry.Unknowable:
+	case e.Standing == spec.Unknowable:
 		return cannotTell(e.Reason)
 	}
 	return cannotTell(cmp.Or(facts.Obstacle, facts.Pause, health.Reason{Cause: health.CausePending}))
@@ -101,7 +101,7 @@ func cannotTell(reason health.Reason) health.Verdict {
 // certificateNotice is how long before its end a certificate is worth a note.
 const certificateNotice = 7 * 24 * time.Hour
 
-func byCheck(e entry.Entry, c Check) health.Verdict {
+func byCheck(e spec.Entry, c Check) health.Verdict {
 	verdict := byBridge(c)
 	bridgeFails, bridgeNotes := verdict.State != "", verdict.Notes
 	switch {
@@ -136,7 +136,7 @@ func byCheck(e entry.Entry, c Check) health.Verdict {
 }
 
 // slipOf leaves out a variable that the client passes on as written if mcp-remote then fills it in from the entry's env.
-func slipOf(e entry.Entry, c Check) health.Reason {
+func slipOf(e spec.Entry, c Check) health.Reason {
 	bridged := e.Transport != c.Target.Transport
 	value := e.Env[e.Slip.Subject]
 	if bridged && value != "" && !strings.Contains(value, "${") {

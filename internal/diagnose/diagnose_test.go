@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
-func command() entry.Entry {
-	return entry.Entry{Client: "cursor", Name: "a", Graphical: true, Launch: entry.Launch{Transport: health.Stdio, Command: "server"}}
+func command() spec.Entry {
+	return spec.Entry{Client: "cursor", Name: "a", Graphical: true, Launch: spec.Launch{Transport: health.Stdio, Command: "server"}}
 }
 
 func failed(failure health.Reason) *Check { return &Check{Result: check.Result{Failure: failure}} }

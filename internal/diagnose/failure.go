@@ -3,12 +3,12 @@ package diagnose
 import (
 	"slices"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 // byFailure judges a check that did not get to the end.
-func byFailure(e entry.Entry, c Check) health.Verdict {
+func byFailure(e spec.Entry, c Check) health.Verdict {
 	failure := explainExit(c.Failure, c.Stderr)
 	if excuse := excuseFor(e, c, failure.Cause); !excuse.IsZero() {
 		return cannotTell(excuse)
@@ -47,7 +47,7 @@ var (
 )
 
 // excuseFor gives the reason why a failure proves nothing about the user's client, if there is one.
-func excuseFor(e entry.Entry, c Check, cause health.Cause) health.Reason {
+func excuseFor(e spec.Entry, c Check, cause health.Cause) health.Reason {
 	failedToLaunch := slices.Contains(launchFailures, cause)
 	// A terminal client runs its commands in whatever folder the user starts it from.
 	folderUnknown := e.DefaultCwd == "" && !e.Graphical && e.Client != health.UnknownClient

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/installed"
 )
@@ -50,7 +50,7 @@ func TestAnHTTPAnswerNamesTheRemedy(t *testing.T) {
 		seen := failed(c.failure)
 		seen.Body = c.body
 		seen.Target = check.Target{Transport: health.HTTP, URL: "http://box:81/mcp", Headers: map[string]string{"authorization": "abc"}}
-		e := entry.Entry{Client: "cursor", Launch: entry.Launch{Transport: health.HTTP}, Traits: entry.Traits{OwnCredentials: true}}
+		e := spec.Entry{Client: "cursor", Launch: spec.Launch{Transport: health.HTTP}, Traits: spec.Traits{OwnCredentials: true}}
 		if got := advised(Entry(e, Facts{Check: seen})); got != c.want {
 			t.Errorf("%+v %q: got %q, want %q", c.failure, c.body, got, c.want)
 		}

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -59,7 +59,7 @@ var toolLimits = map[health.Client]toolLimit{
 
 // byTools gives the rules that the entry's tools break, each with the first tool that does. A tool that the entry
 // switches off breaks none.
-func byTools(e entry.Entry, listed []check.Tool) (refusals, doubts []health.Reason) {
+func byTools(e spec.Entry, listed []check.Tool) (refusals, doubts []health.Reason) {
 	var tools []*tool
 	for _, t := range listed {
 		if e.Tools.Admits(t.Name) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -15,7 +15,7 @@ func toolWith(name, schema string) check.Tool {
 }
 
 // judged gives the state, the cause and its subject, and the causes of the notes.
-func judged(e entry.Entry, tools ...check.Tool) string {
+func judged(e spec.Entry, tools ...check.Tool) string {
 	verdict := Entry(e, Facts{Check: &Check{Result: check.Result{Listed: true, Tools: tools}}})
 	words := fmt.Sprint(verdict.State, " ", verdict.Reason.Cause, " ", verdict.Reason.Subject)
 	for _, note := range verdict.Notes {
@@ -54,7 +54,7 @@ func TestAToolIsRefusedOnlyByTheClientsWithTheRule(t *testing.T) {
 		{"claude-code", taking(`"p":{"type":"int"}`), "warn tool-schema t (p)"},
 		{"claude-code", taking(`"type":{"type":"string"},"required":{"type":["boolean","null"]}`), "ok"},
 	} {
-		e := entry.Entry{Client: c.client, Name: "s"}
+		e := spec.Entry{Client: c.client, Name: "s"}
 		if got := judged(e, c.tool); got != c.want {
 			t.Errorf("%s, %s: got %q, want %q", c.client, c.tool.Definition, got, c.want)
 		}
@@ -70,18 +70,18 @@ func TestTooManyTools(t *testing.T) {
 	for i := range tools {
 		tools[i] = toolWith(fmt.Sprint("t", i), "{}")
 	}
-	windsurf := entry.Entry{Client: "windsurf"}
+	windsurf := spec.Entry{Client: "windsurf"}
 	if over, at := judged(windsurf, tools...), judged(windsurf, tools[1:]...); over != "warn too-many-tools 101" || at != "ok" {
 		t.Errorf("got %q over the limit and %q at it", over, at)
 	}
 
-	entries := []entry.Entry{windsurf, windsurf, {Client: "zed"}}
+	entries := []spec.Entry{windsurf, windsurf, {Client: "zed"}}
 	for count, want := range map[int]string{50: "0 0 0", 51: "1 1 0"} {
 		rows := make([]health.Server, len(entries))
 		for i := range rows {
 			rows[i].ToolCount = &count
 		}
-		NoteCrowding(rows, func(row int) []entry.Entry { return entries[row : row+1] })
+		NoteCrowding(rows, func(row int) []spec.Entry { return entries[row : row+1] })
 		if got := fmt.Sprint(len(rows[0].Notes), len(rows[1].Notes), len(rows[2].Notes)); got != want {
 			t.Errorf("%d tools each: got notes %s, want %s", count, got, want)
 		}

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch"
 )
 
 // An inquiry holds an entry against its failure. Many working entries look odd, so a slip is named only if it fits what was seen.
 type inquiry struct {
-	entry   entry.Entry
+	entry   spec.Entry
 	check   Check
 	failure health.Reason
 	// plain is the remedy that the failure calls for by itself.
@@ -28,7 +28,7 @@ var slipRules = []func(inquiry) health.Remedy{
 }
 
 // withSlip puts a mistake in the entry before the remedy for its symptom.
-func withSlip(verdict health.Verdict, e entry.Entry, c Check) health.Verdict {
+func withSlip(verdict health.Verdict, e spec.Entry, c Check) health.Verdict {
 	if c.Failure.IsZero() || c.Failure.Stage == health.StageCall || !verdict.Slip.IsZero() {
 		return verdict
 	}
@@ -80,12 +80,12 @@ func (q inquiry) isExplainedBy(ignored health.Reason) bool {
 }
 
 // ignoredNotes are the ignored keys that the verdict does not name already.
-func ignoredNotes(e entry.Entry, verdict health.Verdict) []health.Reason {
+func ignoredNotes(e spec.Entry, verdict health.Verdict) []health.Reason {
 	return slices.DeleteFunc(slices.Clone(e.Ignored), func(ignored health.Reason) bool { return ignored == verdict.Slip })
 }
 
 // withFolderAdvice does not tell the user to set cwd in a client that ignores it.
-func withFolderAdvice(verdict health.Verdict, e entry.Entry) health.Verdict {
+func withFolderAdvice(verdict health.Verdict, e spec.Entry) health.Verdict {
 	if verdict.Reason.Cause == health.CauseRelativePath && e.Traits.IgnoresCwd {
 		verdict.Remedy = health.Remedy{Advice: health.AdviceFullPath, Subject: e.Client.Title(), Text: verdict.Reason.Subject}
 	}

@@ -5,19 +5,19 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/network"
 )
 
 // commandEntry splits the line at spaces; ␣ is a space inside a word.
-func commandEntry(client health.Client, line string) entry.Entry {
+func commandEntry(client health.Client, line string) spec.Entry {
 	words := strings.Fields(line)
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, "␣", " ")
 	}
-	return entry.Entry{
-		Client: client, Launch: entry.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]},
+	return spec.Entry{
+		Client: client, Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]},
 		ClientEnv: []string{"SHELL_KEY=1"},
 	}
 }
@@ -95,7 +95,7 @@ func TestAnIgnoredKeyIsTheSlipOrElseANote(t *testing.T) {
 func TestWhatOnlyTheClientCanReachIsNotDead(t *testing.T) {
 	seen := failed(health.Reason{Cause: health.CauseDNS, Stage: health.StageHandshake})
 	seen.ProxyScript = true
-	if got := Entry(entry.Entry{}, Facts{Check: seen}); got.State != health.Skipped || got.Reason.Cause != health.CauseProxyScript {
+	if got := Entry(spec.Entry{}, Facts{Check: seen}); got.State != health.Skipped || got.Reason.Cause != health.CauseProxyScript {
 		t.Errorf("behind a proxy script: %+v", got)
 	}
 	e := commandEntry("claude-code", "server")

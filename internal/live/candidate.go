@@ -10,21 +10,21 @@ import (
 	"strings"
 	"sync"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/proc"
 )
 
 // A candidate is an entry that starts a command. What takes the disk is worked out when a process first calls for it.
 type candidate struct {
-	entry.Entry
+	spec.Entry
 	id    string
 	forms func() []form
 	// project is Project as processes report their folders: with its links followed.
 	project func() string
 }
 
-func candidatesOf(entries []entry.Entry) (candidates []*candidate) {
+func candidatesOf(entries []spec.Entry) (candidates []*candidate) {
 	for _, e := range entries {
 		if e.Transport != health.Stdio || e.Command == "" {
 			continue
@@ -44,7 +44,7 @@ func (c *candidate) startsLike(other *candidate) bool {
 // enabledIn reports whether a client that works in the folder wants the server.
 func (c *candidate) enabledIn(folder string) bool {
 	home, _ := os.UserHomeDir()
-	return c.Standing != entry.SwitchedOff && !slices.ContainsFunc(c.OffIn, func(off string) bool {
+	return c.Standing != spec.SwitchedOff && !slices.ContainsFunc(c.OffIn, func(off string) bool {
 		// A switch holds for a whole repository, but not for all that lies in the home folder.
 		return within(folder, realPath(off)) && (!within(home, off) || within(realPath(off), folder))
 	})

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
@@ -27,7 +27,7 @@ func TestAServerFirstReadUnderItsClientsNameIsNoClient(t *testing.T) {
 	Eventually(t, "the script runs", func() bool { return slices.Contains(pid.Args(), script) })
 
 	c, now := newCensus(), time.Now()
-	c.candidates = candidatesOf([]entry.Entry{files})
+	c.candidates = candidatesOf([]spec.Entry{files})
 	c.take(now)
 	c.take(now.Add(youth / 2))
 	if c.holders[pid] == nil {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
@@ -25,16 +25,16 @@ var (
 	stubborn = []string{BehaviourVariable + "=stubborn"} // has a child; both outlive their input and ignore SIGTERM
 )
 
-func command(client health.Client, name string, words ...string) entry.Entry {
-	return entry.Entry{Client: client, Name: name, Launch: entry.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]}}
+func command(client health.Client, name string, words ...string) spec.Entry {
+	return spec.Entry{Client: client, Name: name, Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]}}
 }
 
 // sample is an entry for the test binary that no other test's process fits.
-func sample(t *testing.T, client health.Client, name string) entry.Entry {
+func sample(t *testing.T, client health.Client, name string) spec.Entry {
 	return command(client, name, Command(), t.Name(), name)
 }
 
-func wordsOf(e entry.Entry) []string { return append([]string{e.Command}, e.Args...) }
+func wordsOf(e spec.Entry) []string { return append([]string{e.Command}, e.Args...) }
 
 // A watch is a running Watcher with all that it has reported.
 type watch struct {
@@ -45,7 +45,7 @@ type watch struct {
 	copies []Copy
 }
 
-func startWatch(t *testing.T, entries ...entry.Entry) *watch {
+func startWatch(t *testing.T, entries ...spec.Entry) *watch {
 	w := &watch{Watcher: NewWatcher(), t: t}
 	w.Follow(entries)
 	ctx, stop := context.WithCancel(context.Background())

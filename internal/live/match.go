@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/proc"
 	"mcptray/internal/sys/process"
@@ -117,7 +117,7 @@ func (m matcher) byTraces(ch *child) *candidate {
 	var best *candidate
 	bestWeight := 0
 	for _, c := range m.candidates {
-		if c.Standing == entry.SwitchedOff || m.held(c) {
+		if c.Standing == spec.SwitchedOff || m.held(c) {
 			continue
 		}
 		if weight := m.weighTraces(c, ch); weight > bestWeight {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/process"
 )
 
@@ -22,7 +22,7 @@ func (c *census) callRoll(now time.Time) (missing []string) {
 			continue
 		}
 		for _, e := range c.candidates {
-			wanted := e.Client == h.program.client && e.Standing == entry.Loaded && h.mayLoad(e) && h.worksOn(e) && e.enabledIn(h.folder)
+			wanted := e.Client == h.program.client && e.Standing == spec.Loaded && h.mayLoad(e) && h.worksOn(e) && e.enabledIn(h.folder)
 			if wanted && !c.gotCopy(h, e) && !slices.Contains(missing, e.id) {
 				missing = append(missing, e.id)
 			}

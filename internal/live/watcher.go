@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/process"
 )
 
@@ -19,7 +19,7 @@ const (
 )
 
 // Look gives the copies that run at this moment.
-func Look(entries []entry.Entry) View {
+func Look(entries []spec.Entry) View {
 	c := newCensus()
 	c.candidates = candidatesOf(entries)
 	c.take(time.Now())
@@ -38,7 +38,7 @@ type Watcher struct {
 func NewWatcher() *Watcher { return &Watcher{wake: make(chan struct{}, 1), census: newCensus()} }
 
 // Follow replaces the entries that processes are matched to. Give it all of them, also those that are off or paused.
-func (w *Watcher) Follow(entries []entry.Entry) {
+func (w *Watcher) Follow(entries []spec.Entry) {
 	w.change(func(now time.Time) {
 		w.candidates = candidatesOf(entries)
 		for _, t := range w.copies {

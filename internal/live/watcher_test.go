@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
@@ -32,7 +32,7 @@ func TestLookFindsEachWindowsCopyAndNoOther(t *testing.T) {
 	serve("mcptray", "check")
 	serve("gemini") // has no such entry
 
-	view := Look([]entry.Entry{inClaude, inCodex})
+	view := Look([]spec.Entry{inClaude, inCodex})
 	if got := entriesByPID(view); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -45,17 +45,17 @@ func TestLookFindsEachWindowsCopyAndNoOther(t *testing.T) {
 
 func TestEntriesWithOneCommandLineAreToldApart(t *testing.T) {
 	here, elsewhere := realPath(t.TempDir()), t.TempDir()
-	account := func(name, token string) entry.Entry {
+	account := func(name, token string) spec.Entry {
 		e := sample(t, "claude-code", "same")
 		e.Name, e.Env = name, map[string]string{"TOKEN": token}
 		return e
 	}
-	inProject := func(folder string) entry.Entry {
+	inProject := func(folder string) spec.Entry {
 		e := sample(t, "claude-code", "local")
 		e.Project = folder
 		return e
 	}
-	entries := []entry.Entry{
+	entries := []spec.Entry{
 		account("work", "a"), account("home", "b"), inProject(elsewhere), inProject(""), inProject(here), sample(t, "config", "named"),
 	}
 	client := holdertest.Start(t, here, "claude")
@@ -76,7 +76,7 @@ func TestADSHProfileHoldsItsOwnEntries(t *testing.T) {
 		holdertest.Start(t, "", "node", "/usr/bin/dsh", "web").Serve(healthy, wordsOf(web)...):                   web.ID(),
 		holdertest.Start(t, "", "node", "/usr/bin/dsh", "--profile", "headless").Serve(healthy, wordsOf(web)...): headless.ID(),
 	}
-	if got := entriesByPID(Look([]entry.Entry{web, headless})); !maps.Equal(got, want) {
+	if got := entriesByPID(Look([]spec.Entry{web, headless})); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -102,17 +102,17 @@ func TestACopyIsFoundOnceItsEntryIsKnown(t *testing.T) {
 	w := startWatch(t, other)
 	w.awaitRunning(second)
 	w.change(func(time.Time) { clear(w.unmatched) }) // as if the first had grown old
-	w.Follow([]entry.Entry{files, other})
+	w.Follow([]spec.Entry{files, other})
 	w.awaitRunning(first)
 }
 
 func TestAChangedEntryWithdrawsItsCopy(t *testing.T) {
 	project := realPath(t.TempDir())
-	for name, change := range map[string]func(*entry.Entry){
-		"off":          func(e *entry.Entry) { e.Standing = entry.SwitchedOff },
-		"off-here":     func(e *entry.Entry) { e.OffIn = []string{project} },
-		"edited":       func(e *entry.Entry) { e.Env = map[string]string{"MODE": "new"} },
-		"other-client": func(e *entry.Entry) { e.Client = "zed" },
+	for name, change := range map[string]func(*spec.Entry){
+		"off":          func(e *spec.Entry) { e.Standing = spec.SwitchedOff },
+		"off-here":     func(e *spec.Entry) { e.OffIn = []string{project} },
+		"edited":       func(e *spec.Entry) { e.Env = map[string]string{"MODE": "new"} },
+		"other-client": func(e *spec.Entry) { e.Client = "zed" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := sample(t, "claude-code", "files")
@@ -126,8 +126,8 @@ func TestAChangedEntryWithdrawsItsCopy(t *testing.T) {
 			w.awaitEnded(pid)
 			changed := files
 			change(&changed)
-			w.Follow([]entry.Entry{changed})
-			w.Follow([]entry.Entry{files})
+			w.Follow([]spec.Entry{changed})
+			w.Follow([]spec.Entry{files})
 			w.await("the copy stays withdrawn", func(c Copy) bool { return c.Withdrawn })
 		})
 	}
@@ -159,16 +159,16 @@ func TestOnlyALeftoverIsEnded(t *testing.T) {
 
 func TestANewClientsMissingServersAreReportedOnce(t *testing.T) {
 	project := realPath(t.TempDir())
-	inProject := func(name string) entry.Entry {
+	inProject := func(name string) spec.Entry {
 		e := sample(t, "crush", name)
 		e.Project = project // which keeps out the clients of other tests, and of whoever runs them
 		return e
 	}
 	started, absent, off, foreign := inProject("started"), inProject("absent"), inProject("off"), inProject("foreign")
-	off.Standing, foreign.Project = entry.SwitchedOff, t.TempDir()
+	off.Standing, foreign.Project = spec.SwitchedOff, t.TempDir()
 	holdertest.Start(t, foreign.Project, "crush") // was there before
 	c := newCensus()
-	c.candidates = candidatesOf([]entry.Entry{started, absent, off, foreign})
+	c.candidates = candidatesOf([]spec.Entry{started, absent, off, foreign})
 	now := time.Now()
 	c.take(now)
 	holdertest.Start(t, project, "crush").Serve(healthy, wordsOf(started)...)
@@ -264,7 +264,7 @@ func TestACheckRunFromAClientsShellIsNoCopy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = errors.Join(input.Close(), own.Wait()) }()
-	if view := Look([]entry.Entry{files}); len(view.Copies) > 0 {
+	if view := Look([]spec.Entry{files}); len(view.Copies) > 0 {
 		t.Errorf("got %+v", view)
 	}
 }

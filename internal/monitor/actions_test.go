@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 func TestPausedServerIsLeftAlone(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.start()
 		w.SetAutomatic(idOf("a"), false)
 		w.set("a", stopped)
@@ -46,7 +46,7 @@ func TestClickWhileACancelledCheckCleansUpIsNotLost(t *testing.T) {
 		"check now": func(w *world) { w.CheckNow(idOf("a")) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulate(t, []entry.Entry{command("a"), command("slow")}, func(w *world) {
+			simulate(t, []spec.Entry{command("a"), command("slow")}, func(w *world) {
 				w.set("a", fake{takes: time.Hour, cleanUp: time.Second})
 				w.set("slow", fake{takes: time.Minute})
 				w.start()
@@ -62,7 +62,7 @@ func TestClickWhileACancelledCheckCleansUpIsNotLost(t *testing.T) {
 }
 
 func TestEDTScanSparesAServerOnceItIsPaused(t *testing.T) {
-	simulate(t, []entry.Entry{at("a", "http://localhost:8770/mcp")}, func(w *world) {
+	simulate(t, []spec.Entry{at("a", "http://localhost:8770/mcp")}, func(w *world) {
 		w.plan.Scan = []int{8770, 8771}
 		w.start()
 		w.pass(10 * time.Second)
@@ -74,7 +74,7 @@ func TestEDTScanSparesAServerOnceItIsPaused(t *testing.T) {
 }
 
 func TestServerForOneClientIsPausedAndTheUserTold(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.set("a", failure(health.Skipped, health.CauseInUse))
 		w.start()
 		w.pass(2 * interval)
@@ -93,7 +93,7 @@ func TestServerForOneClientIsPausedAndTheUserTold(t *testing.T) {
 }
 
 func TestMutedServerShowsButDoesNotNotify(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), local("b")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), local("b")}, func(w *world) {
 		w.start()
 		w.SetMuted(idOf("a"), true)
 		w.set("a", stopped)
@@ -108,7 +108,7 @@ func TestMutedServerShowsButDoesNotNotify(t *testing.T) {
 }
 
 func TestSnoozeEndsByItselfOrWhenResumed(t *testing.T) {
-	simulate(t, []entry.Entry{local("lasting"), local("blip")}, func(w *world) {
+	simulate(t, []spec.Entry{local("lasting"), local("blip")}, func(w *world) {
 		w.start()
 		w.Snooze(time.Now().Add(time.Hour))
 		w.set("lasting", stopped)
@@ -141,7 +141,7 @@ func listing(names string) fake {
 }
 
 func TestToolChangesNotifyOnADropToNoneOrIfAsked(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), command("1c-edt")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), command("1c-edt")}, func(w *world) {
 		change := func(name string, to fake, want ...string) {
 			t.Helper()
 			w.set(name, to)
@@ -168,13 +168,13 @@ func TestToolChangesNotifyOnADropToNoneOrIfAsked(t *testing.T) {
 }
 
 func TestProjectIsCheckedOnlyWhileWatched(t *testing.T) {
-	inProject := func(name string) entry.Entry {
+	inProject := func(name string) spec.Entry {
 		e := command(name)
-		e.Scope, e.Project = entry.Project, filepath.Join("src", name)
+		e.Scope, e.Project = spec.Project, filepath.Join("src", name)
 		return e
 	}
 	a, b := inProject("a"), inProject("b")
-	simulate(t, []entry.Entry{a, b}, func(w *world) {
+	simulate(t, []spec.Entry{a, b}, func(w *world) {
 		then := func(want string) {
 			t.Helper()
 			w.pass(time.Second)
@@ -198,7 +198,7 @@ func TestProjectIsCheckedOnlyWhileWatched(t *testing.T) {
 }
 
 func TestChoicesAndLastResultsSurviveARestart(t *testing.T) {
-	simulate(t, []entry.Entry{local("muted"), local("paused"), local("down")}, func(w *world) {
+	simulate(t, []spec.Entry{local("muted"), local("paused"), local("down")}, func(w *world) {
 		w.set("down", stopped)
 		w.start()
 		w.pass(5 * time.Second)
@@ -243,7 +243,7 @@ func TestMonitoringGoesOnWithABadStore(t *testing.T) {
 		},
 	} {
 		t.Run(string(cause), func(t *testing.T) {
-			simulate(t, []entry.Entry{local("a"), local("b")}, func(w *world) {
+			simulate(t, []spec.Entry{local("a"), local("b")}, func(w *world) {
 				spoil(w)
 				w.start()
 				w.SetAutomatic(idOf("b"), false)
@@ -260,7 +260,7 @@ func TestMonitoringGoesOnWithABadStore(t *testing.T) {
 }
 
 func TestStoreProblemBetweenRoundsShows(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.pass(10 * time.Second)
 		w.store.Fail("history.db", errors.New("disk full"))

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
@@ -19,7 +19,7 @@ const lossWait = 500 * time.Millisecond
 
 // A CopyWatcher follows the clients' own copies of the servers. See live.Watcher.
 type CopyWatcher interface {
-	Follow([]entry.Entry)
+	Follow([]spec.Entry)
 	Poll()
 	Run(ctx context.Context, changed func(live.View))
 	End(pid int, started time.Time) error

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
 	"mcptray/internal/sys/process"
@@ -16,13 +16,13 @@ import (
 // fakeClients are the running clients of a world.
 type fakeClients struct {
 	copies   []live.Copy
-	followed []entry.Entry
+	followed []spec.Entry
 	changed  func(live.View) // nil while no watcher runs
 }
 
 type fakeWatcher struct{ *world }
 
-func (f fakeWatcher) Follow(entries []entry.Entry) { f.locked(func() { f.clients.followed = entries }) }
+func (f fakeWatcher) Follow(entries []spec.Entry) { f.locked(func() { f.clients.followed = entries }) }
 func (f fakeWatcher) Poll()                        {}
 func (f fakeWatcher) End(int, time.Time) error     { return nil }
 
@@ -45,7 +45,7 @@ func (w *world) report(missing ...string) {
 }
 
 // startCopy has the entry's client start a copy.
-func (w *world) startCopy(e entry.Entry) {
+func (w *world) startCopy(e spec.Entry) {
 	w.clients.copies = append(w.clients.copies, live.Copy{
 		Entry: e.ID(), Client: e.Client, PID: 100 + len(w.clients.copies), Started: time.Now(), Seen: time.Now(), Memory: 80 << 20,
 		Holder: live.Holder{PID: 7, Habits: live.Habits{Keeping: live.UntilQuit}},
@@ -72,7 +72,7 @@ func (w *world) copiesOfFilesAre(want ...health.CopyState) {
 }
 
 // startHeld starts a monitor beside a client that holds a copy, and lets the first check pass.
-func (w *world) startHeld(e entry.Entry) {
+func (w *world) startHeld(e spec.Entry) {
 	w.start()
 	w.startCopy(e)
 	w.pass(time.Minute)
@@ -81,7 +81,7 @@ func (w *world) startHeld(e entry.Entry) {
 
 func TestALostCopyWarnsOnceUntilItIsReplaced(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.startHeld(files)
 		w.copiesOfFilesAre(health.Connected)
 		w.takeRecords()
@@ -114,7 +114,7 @@ func TestALostCopyWarnsOnceUntilItIsReplaced(t *testing.T) {
 
 func TestALossEndsWithItsClient(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.startHeld(files)
 		w.kill()
 		w.pass(5 * time.Second)
@@ -128,7 +128,7 @@ func TestALossEndsWithItsClient(t *testing.T) {
 
 func TestALostCopyOfABrokenServerIsToldOnceAsDead(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.startHeld(files)
 		w.set("files", crashing)
 		w.kill()
@@ -143,7 +143,7 @@ func TestALossStartsOnlyTheLaunchOfItsClient(t *testing.T) {
 	mine, theirs := command("files"), command("files")
 	theirs.Client = "claude-code"
 	theirs.Inherited = []string{"ROOT=elsewhere"}
-	simulate(t, []entry.Entry{mine, theirs}, func(w *world) {
+	simulate(t, []spec.Entry{mine, theirs}, func(w *world) {
 		w.startHeld(mine)
 		var before, after int
 		w.locked(func() { before = w.launches })
@@ -161,7 +161,7 @@ func TestALossStartsOnlyTheLaunchOfItsClient(t *testing.T) {
 
 func TestEachLossOfAPausedServerIsToldWithoutACheck(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.startHeld(files)
 		w.SetAutomatic(files.ID(), false)
 		for range 2 {
@@ -180,7 +180,7 @@ func TestEachLossOfAPausedServerIsToldWithoutACheck(t *testing.T) {
 
 func TestAClientThatGetsNoCopyCallsForOneCheck(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files, command("other")}, func(w *world) {
+	simulate(t, []spec.Entry{files, command("other")}, func(w *world) {
 		w.start()
 		w.pass(time.Minute)
 		w.takeChecks("files")
@@ -196,7 +196,7 @@ func TestAClientThatGetsNoCopyCallsForOneCheck(t *testing.T) {
 
 func TestALossIsNotStoredAsTheServersResult(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.startHeld(files)
 		w.kill()
 		w.pass(time.Minute)
@@ -217,7 +217,7 @@ func TestTwoDeathsDuringChecksPauseAServer(t *testing.T) {
 		w.startCopy(files)
 		w.pass(20 * time.Second)
 	}
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.set("files", fake{takes: time.Second})
 		w.startHeld(files)
 		collide(w, 500*time.Millisecond)
@@ -236,7 +236,7 @@ func TestTwoDeathsDuringChecksPauseAServer(t *testing.T) {
 
 func TestWatchClientsOffStopsTheLiveView(t *testing.T) {
 	files := command("files")
-	simulate(t, []entry.Entry{files}, func(w *world) {
+	simulate(t, []spec.Entry{files}, func(w *world) {
 		w.startHeld(files)
 		w.kill()
 		w.pass(5 * time.Second)
@@ -253,7 +253,7 @@ func TestWatchClientsOffStopsTheLiveView(t *testing.T) {
 }
 
 func TestNoProcessIsWatchedWithoutACommand(t *testing.T) {
-	simulate(t, []entry.Entry{local("web")}, func(w *world) {
+	simulate(t, []spec.Entry{local("web")}, func(w *world) {
 		w.start()
 		if w.watched() {
 			w.t.Fatal("a watcher runs")

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
 )
@@ -22,7 +22,7 @@ func (w *world) downloaded(want int) {
 
 func TestADayOfCostlyCommandsStaysWithinTheBudget(t *testing.T) {
 	const cost = 1700 * time.Millisecond
-	entries := []entry.Entry{remote("web")}
+	entries := []spec.Entry{remote("web")}
 	for i := range 14 {
 		entries = append(entries, command(strconv.Itoa(i)))
 	}
@@ -59,7 +59,7 @@ func TestAnIntervalThatTheUserSetsIsKeptExactly(t *testing.T) {
 		"for all, but auto": {settings.Settings{Interval: time.Minute, AutoStdioInterval: true}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulate(t, []entry.Entry{command("a")}, func(w *world) {
+			simulate(t, []spec.Entry{command("a")}, func(w *world) {
 				w.settings = c.set
 				w.set("a", costing(5*time.Second))
 				w.start()
@@ -71,7 +71,7 @@ func TestAnIntervalThatTheUserSetsIsKeptExactly(t *testing.T) {
 }
 
 func TestARestartOrWakeTrustsAFreshResultOfAnUnchangedCommand(t *testing.T) {
-	simulate(t, []entry.Entry{command("same"), command("edited"), command("rebuilt"), command("broken"), remote("web")}, func(w *world) {
+	simulate(t, []spec.Entry{command("same"), command("edited"), command("rebuilt"), command("broken"), remote("web")}, func(w *world) {
 		w.set("same", costing(5*time.Second))
 		w.set("broken", crashing)
 		w.start()
@@ -99,7 +99,7 @@ func TestARestartOrWakeTrustsAFreshResultOfAnUnchangedCommand(t *testing.T) {
 }
 
 func TestAChangedProgramIsCheckedWithinHalfAMinute(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.checked("a", 1)
 		w.set("a", fake{program: 1})
@@ -123,7 +123,7 @@ func TestACommandThatBuildsItselfIsNotCheckedForEver(t *testing.T) {
 }
 
 func TestOnlyAFirstCheckAndOneThatIsAskedForMayDownload(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.downloaded(1)
 		w.pass(time.Hour)
@@ -144,7 +144,7 @@ func TestOnlyAFirstCheckAndOneThatIsAskedForMayDownload(t *testing.T) {
 }
 
 func TestAnEmptyCacheDoesNotHideWhyTheDownloadFailed(t *testing.T) {
-	simulate(t, []entry.Entry{command("cleared"), command("misspelt")}, func(w *world) {
+	simulate(t, []spec.Entry{command("cleared"), command("misspelt")}, func(w *world) {
 		w.set("misspelt", crashing)
 		w.start()
 		w.pass(time.Minute)

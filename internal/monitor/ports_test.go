@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 func TestLoopbackServerShowsAndNotifiesWithinFiveSeconds(t *testing.T) {
 	for phase := time.Duration(0); phase < tick; phase += tick / 4 {
 		t.Run(fmt.Sprint(phase), func(t *testing.T) {
-			simulate(t, []entry.Entry{local("a")}, func(w *world) {
+			simulate(t, []spec.Entry{local("a")}, func(w *world) {
 				w.start()
 				w.pass(10*time.Second + phase)
 				w.set("a", fake{outcome: stopped.outcome, closed: true, takes: 500 * time.Millisecond})
@@ -33,7 +33,7 @@ func TestLoopbackServerShowsAndNotifiesWithinFiveSeconds(t *testing.T) {
 
 func TestPortsShareOneTick(t *testing.T) {
 	twin := at("twin", "http://a.localhost/other")
-	entries := []entry.Entry{local("a"), twin, local("b"), remote("far"), at("tls", "https://tls.localhost/mcp")}
+	entries := []spec.Entry{local("a"), twin, local("b"), remote("far"), at("tls", "https://tls.localhost/mcp")}
 	simulate(t, entries, func(w *world) {
 		w.start()
 		w.pass(time.Minute)
@@ -52,7 +52,7 @@ func TestPortsShareOneTick(t *testing.T) {
 }
 
 func TestIdleTicksPublishNothing(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.start()
 		w.pass(10 * time.Second)
 		before := w.snapshot()
@@ -63,7 +63,7 @@ func TestIdleTicksPublishNothing(t *testing.T) {
 }
 
 func TestRemotePortIsNoticed(t *testing.T) {
-	simulate(t, []entry.Entry{remote("a")}, func(w *world) {
+	simulate(t, []spec.Entry{remote("a")}, func(w *world) {
 		w.start()
 		w.set("a", stopped)
 		w.pass(17 * time.Second)
@@ -72,7 +72,7 @@ func TestRemotePortIsNoticed(t *testing.T) {
 }
 
 func TestServersThatStopOnBothSidesOfATickMakeOneNotification(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), local("b"), local("c")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), local("b"), local("c")}, func(w *world) {
 		w.start()
 		w.pass(2*tick - 200*time.Millisecond)
 		for _, name := range []string{"a", "b", "c"} {
@@ -85,7 +85,7 @@ func TestServersThatStopOnBothSidesOfATickMakeOneNotification(t *testing.T) {
 }
 
 func TestClosedPortIsNoVerdict(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.start()
 		w.checked("a", 1)
 		w.set("a", fake{closed: true})
@@ -99,7 +99,7 @@ func TestClosedPortIsNoVerdict(t *testing.T) {
 }
 
 func TestOpenPortIsNoVerdict(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.set("a", failure(health.Dead, health.CauseRefused))
 		w.start()
 		w.pass(interval - time.Second)
@@ -111,7 +111,7 @@ func TestOpenPortIsNoVerdict(t *testing.T) {
 }
 
 func TestServerThatListensBeforeItIsReadyIsRetried(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.set("a", stopped)
 		w.start()
 		w.pass(10 * time.Second)
@@ -125,7 +125,7 @@ func TestServerThatListensBeforeItIsReadyIsRetried(t *testing.T) {
 }
 
 func TestRestartBetweenTwoTicksThatACheckSawIsNoticed(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.start()
 		for range 4 {
 			w.set("a", stopped)
@@ -140,7 +140,7 @@ func TestRestartBetweenTwoTicksThatACheckSawIsNoticed(t *testing.T) {
 }
 
 func TestPortWatchCanBeTurnedOff(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), remote("b")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), remote("b")}, func(w *world) {
 		w.settings.NoPortWatch = true
 		w.start()
 		w.set("a", stopped)

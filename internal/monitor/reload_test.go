@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/roster/settings"
@@ -75,7 +75,7 @@ func TestFileEditsApplyWithinThreeSeconds(t *testing.T) {
 }
 
 func TestChangedLaunchIsOldUntilCheckedAndItsEarlierCheckIsDropped(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.set("a", fake{outcome: crashing.outcome, takes: 5 * time.Second, cleanUp: 100 * time.Millisecond})
 		w.Refresh()
@@ -92,7 +92,7 @@ func TestChangedLaunchIsOldUntilCheckedAndItsEarlierCheckIsDropped(t *testing.T)
 }
 
 func TestShorterIntervalAppliesWithoutACheck(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.edit(func() { w.settings.Interval = 20 * time.Second })
 		w.checked("a", 1)
@@ -102,7 +102,7 @@ func TestShorterIntervalAppliesWithoutACheck(t *testing.T) {
 }
 
 func TestRemovedServerEndsItsCheckAndItsHistory(t *testing.T) {
-	simulate(t, []entry.Entry{command("gone"), command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("gone"), command("a")}, func(w *world) {
 		w.set("gone", fake{takes: time.Hour})
 		w.start()
 		w.takeRecords()
@@ -119,8 +119,8 @@ func TestEntriesMergeAndPartWithoutRepeatingNews(t *testing.T) {
 	other.Client = "dsh"
 	changed := mine
 	changed.Args = []string{"--new"}
-	simulate(t, []entry.Entry{mine}, func(w *world) {
-		become := func(want string, entries ...entry.Entry) {
+	simulate(t, []spec.Entry{mine}, func(w *world) {
+		become := func(want string, entries ...spec.Entry) {
 			t.Helper()
 			w.takeRecords()
 			w.edit(func() { w.entries = entries })

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"mcptray/internal/clients/edt"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
 )
 
 func TestRoundAtStartAndAtEachInterval(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), command("b"), local("often")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), command("b"), local("often")}, func(w *world) {
 		w.settings.Servers = map[string]settings.Server{"often": {Interval: time.Minute}}
 		w.settings.StdioInterval = 2 * interval
 		w.start()
@@ -36,8 +36,8 @@ func TestRoundAtStartAndAtEachInterval(t *testing.T) {
 
 func TestRoundEndsWithNothingToCheck(t *testing.T) {
 	off := local("off")
-	off.Standing = entry.SwitchedOff
-	simulate(t, []entry.Entry{off, local("ignored")}, func(w *world) {
+	off.Standing = spec.SwitchedOff
+	simulate(t, []spec.Entry{off, local("ignored")}, func(w *world) {
 		w.settings.Servers = map[string]settings.Server{"ignored": {Ignore: true}}
 		w.start()
 		if s := w.snapshot(); s.Refreshing || s.RoundEnded.IsZero() || s.Overall() != health.Skipped {
@@ -55,7 +55,7 @@ func TestRoundEndsWithNothingToCheck(t *testing.T) {
 }
 
 func TestEachRowUpdatesWhenItsOwnResultArrives(t *testing.T) {
-	simulate(t, []entry.Entry{command("slow"), local("quick")}, func(w *world) {
+	simulate(t, []spec.Entry{command("slow"), local("quick")}, func(w *world) {
 		w.set("slow", fake{takes: 20 * time.Second})
 		w.start()
 		w.shows("slow checking, quick ok")
@@ -72,7 +72,7 @@ func TestEachRowUpdatesWhenItsOwnResultArrives(t *testing.T) {
 }
 
 func TestRefreshesCoalesce(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.set("a", fake{takes: 2 * time.Second})
 		w.start()
 		w.pass(time.Minute)
@@ -90,7 +90,7 @@ func TestRefreshesCoalesce(t *testing.T) {
 }
 
 func TestFloodOfRefreshesLetsRoundsEndAndServersRest(t *testing.T) {
-	simulate(t, []entry.Entry{local("quick"), local("slow")}, func(w *world) {
+	simulate(t, []spec.Entry{local("quick"), local("slow")}, func(w *world) {
 		w.set("slow", fake{takes: 9 * time.Second})
 		w.start()
 		for range 600 {
@@ -107,7 +107,7 @@ func TestFloodOfRefreshesLetsRoundsEndAndServersRest(t *testing.T) {
 }
 
 func TestSlowServersTakingTurnsCannotHoldARoundOpen(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), local("b"), command("broken")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), local("b"), command("broken")}, func(w *world) {
 		w.settings.Servers = map[string]settings.Server{"a": {Interval: 15 * time.Second}, "b": {Interval: 20 * time.Second}}
 		w.set("a", fake{takes: 14900 * time.Millisecond})
 		w.set("b", fake{takes: 19700 * time.Millisecond})
@@ -119,7 +119,7 @@ func TestSlowServersTakingTurnsCannotHoldARoundOpen(t *testing.T) {
 }
 
 func TestWorseningIsConfirmedByOneRecheck(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.checked("a", 1)
 		w.takeRecords()
@@ -151,8 +151,8 @@ func TestWorseningIsConfirmedByOneRecheck(t *testing.T) {
 
 func TestStartMakesOneSummary(t *testing.T) {
 	rejected := local("rejected")
-	rejected.Standing = entry.Refused
-	simulate(t, []entry.Entry{local("a"), command("b"), local("fine"), rejected}, func(w *world) {
+	rejected.Standing = spec.Refused
+	simulate(t, []spec.Entry{local("a"), command("b"), local("fine"), rejected}, func(w *world) {
 		w.set("a", stopped)
 		w.set("b", fake{outcome: crashing.outcome, takes: 4 * time.Second})
 		w.start()
@@ -162,7 +162,7 @@ func TestStartMakesOneSummary(t *testing.T) {
 }
 
 func TestFailingCommandBacksOffUntilItWorks(t *testing.T) {
-	simulate(t, []entry.Entry{command("a"), remote("b")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a"), remote("b")}, func(w *world) {
 		w.set("a", crashing)
 		w.set("b", stopped)
 		w.start()
@@ -191,7 +191,7 @@ func limited(wait time.Duration) fake {
 }
 
 func TestRetryAfterIsHonoured(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.set("a", limited(20*time.Minute))
 		w.start()
 		w.shows("a warn")
@@ -207,7 +207,7 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 }
 
 func TestCheckNowEndsARetryAfter(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.set("a", limited(time.Hour))
 		w.start()
 		w.set("a", working)
@@ -220,7 +220,7 @@ func TestCheckNowEndsARetryAfter(t *testing.T) {
 }
 
 func TestShortRetryAfterIsWaitedOutBeforeAnyAlarm(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.start()
 		w.set("a", limited(3*time.Second))
 		w.CheckNow(idOf("a"))
@@ -236,7 +236,7 @@ func TestShortRetryAfterIsWaitedOutBeforeAnyAlarm(t *testing.T) {
 var shop = edt.Project{Name: "shop", URL: "http://shop.localhost/mcp"}
 
 func TestAnEDTProjectIsNoticedByItsPortAndRaisesNoAlarm(t *testing.T) {
-	simulate(t, []entry.Entry{local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a")}, func(w *world) {
 		w.plan.Projects = []edt.Project{shop}
 		w.set("shop", stopped)
 		w.start()
@@ -278,7 +278,7 @@ func TestEDTFollowsRefreshesAndEdits(t *testing.T) {
 }
 
 func TestAHungDownloadDoesNotHoldBackTheFirstAlert(t *testing.T) {
-	simulate(t, []entry.Entry{command("npx"), local("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("npx"), local("a")}, func(w *world) {
 		w.set("npx", fake{outcome: health.Unchecked(health.Dead, health.CauseTimeout), takes: 2 * time.Minute})
 		w.set("a", stopped)
 		w.start()
@@ -290,7 +290,7 @@ func TestAHungDownloadDoesNotHoldBackTheFirstAlert(t *testing.T) {
 }
 
 func TestAnAlertWaitsForItsDestinationEvenAcrossARestart(t *testing.T) {
-	simulate(t, []entry.Entry{local("a"), local("blip"), command("single")}, func(w *world) {
+	simulate(t, []spec.Entry{local("a"), local("blip"), command("single")}, func(w *world) {
 		w.deliveryError = errors.New("no daemon")
 		w.set("a", stopped)
 		w.set("blip", stopped)
@@ -311,7 +311,7 @@ func TestAnAlertWaitsForItsDestinationEvenAcrossARestart(t *testing.T) {
 }
 
 func TestTheEnvironmentIsReadAgainOnRefreshAndAfterNotFound(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		reread := func(want int) {
 			t.Helper()
 			w.pass(time.Hour)
@@ -331,7 +331,7 @@ func TestTheEnvironmentIsReadAgainOnRefreshAndAfterNotFound(t *testing.T) {
 }
 
 func TestACheapEnvironmentIsReadAfterEachNotFound(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.cheapEnvironment = true
 		w.set("a", failure(health.Dead, health.CauseNotFound))
 		w.start()
@@ -346,7 +346,7 @@ func TestACheapEnvironmentIsReadAfterEachNotFound(t *testing.T) {
 }
 
 func TestStoppingWaitsForChecksAndReleasesCallers(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.set("a", fake{takes: time.Hour, cleanUp: time.Second})
 		w.start()
 		if server := w.Server(idOf("a")); server == nil || w.Server("unknown") != nil {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/sys/network"
@@ -23,8 +23,8 @@ func (w *world) connect(state network.State) { w.locked(func() { w.network = sta
 
 func TestWakeMarksResultsOldAndRechecks(t *testing.T) {
 	rejected := local("rejected")
-	rejected.Standing = entry.Refused
-	simulate(t, []entry.Entry{command("a"), rejected, command("sudo")}, func(w *world) {
+	rejected.Standing = spec.Refused
+	simulate(t, []spec.Entry{command("a"), rejected, command("sudo")}, func(w *world) {
 		w.start()
 		w.pass(10 * time.Second)
 		w.notified("rejected is down")
@@ -46,7 +46,7 @@ func TestWakeMarksResultsOldAndRechecks(t *testing.T) {
 }
 
 func TestCheckThatSpannedASleepProvesNothing(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.start()
 		w.takeRecords()
 		w.set("a", fake{outcome: health.Unchecked(health.Dead, health.CauseTimeout), takes: 200 * time.Millisecond})
@@ -77,7 +77,7 @@ func TestGraceAfterLoginAndWake(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulate(t, []entry.Entry{command("late"), command("x"), command("y"), local("seen")}, func(w *world) {
+			simulate(t, []spec.Entry{command("late"), command("x"), command("y"), local("seen")}, func(w *world) {
 				begin(w, func() {
 					for _, name := range []string{"late", "x", "y"} {
 						w.set(name, crashing)
@@ -100,7 +100,7 @@ func TestGraceAfterLoginAndWake(t *testing.T) {
 }
 
 func TestEditDuringTheGraceDoesNotEndIt(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		w.atLogin = true
 		w.set("a", crashing)
 		w.start()
@@ -114,7 +114,7 @@ func TestEditDuringTheGraceDoesNotEndIt(t *testing.T) {
 }
 
 func TestNetworkChangeRechecksRemoteAndFailingServers(t *testing.T) {
-	simulate(t, []entry.Entry{at("far", "https://far.invalid"), local("near"), command("broken")}, func(w *world) {
+	simulate(t, []spec.Entry{at("far", "https://far.invalid"), local("near"), command("broken")}, func(w *world) {
 		w.set("broken", crashing)
 		w.start()
 		w.connect(network.State{Addresses: "another"})
@@ -126,7 +126,7 @@ func TestNetworkChangeRechecksRemoteAndFailingServers(t *testing.T) {
 }
 
 func TestOfflineSkipsRemoteServersWithNoStorm(t *testing.T) {
-	simulate(t, []entry.Entry{remote("a"), at("b", "https://b.invalid"), local("near")}, func(w *world) {
+	simulate(t, []spec.Entry{remote("a"), at("b", "https://b.invalid"), local("near")}, func(w *world) {
 		w.start()
 		w.connect(network.State{Offline: true})
 		w.set("a", fake{outcome: health.Unchecked(health.Dead, health.CauseNetwork), closed: true})
@@ -155,7 +155,7 @@ var (
 )
 
 func TestLostSignInNotifiesOnce(t *testing.T) {
-	simulate(t, []entry.Entry{remote("a")}, func(w *world) {
+	simulate(t, []spec.Entry{remote("a")}, func(w *world) {
 		then := func(f fake, want ...string) {
 			t.Helper()
 			w.set("a", f)
@@ -177,7 +177,7 @@ func TestLostSignInNotifiesOnce(t *testing.T) {
 }
 
 func TestSignInMadeElsewhereIsNoticed(t *testing.T) {
-	simulate(t, []entry.Entry{remote("a"), remote("open")}, func(w *world) {
+	simulate(t, []spec.Entry{remote("a"), remote("open")}, func(w *world) {
 		w.set("a", anonymous)
 		w.start()
 		w.shows("a sign-in, open ok")

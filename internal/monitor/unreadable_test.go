@@ -4,12 +4,12 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 func TestAConfigThatStaysUnreadableIsToldOnce(t *testing.T) {
-	simulate(t, []entry.Entry{command("a")}, func(w *world) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
 		told := func(want int) {
 			t.Helper()
 			w.locked(func() {

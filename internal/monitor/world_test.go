@@ -14,7 +14,7 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/edt"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
@@ -56,15 +56,15 @@ var (
 )
 
 // The fakes' addresses are only names: nothing dials them.
-func local(name string) entry.Entry  { return at(name, "http://"+name+".localhost/mcp") }
-func remote(name string) entry.Entry { return at(name, "http://"+name+".invalid/mcp") }
+func local(name string) spec.Entry  { return at(name, "http://"+name+".localhost/mcp") }
+func remote(name string) spec.Entry { return at(name, "http://"+name+".invalid/mcp") }
 
-func at(name, url string) entry.Entry {
-	return entry.Entry{Name: name, Client: "cursor", Launch: entry.Launch{Transport: health.HTTP, URL: url}}
+func at(name, url string) spec.Entry {
+	return spec.Entry{Name: name, Client: "cursor", Launch: spec.Launch{Transport: health.HTTP, URL: url}}
 }
 
-func command(name string) entry.Entry {
-	return entry.Entry{Name: name, Client: "cursor", Launch: entry.Launch{Transport: health.Stdio, Command: name}}
+func command(name string) spec.Entry {
+	return spec.Entry{Name: name, Client: "cursor", Launch: spec.Launch{Transport: health.Stdio, Command: name}}
 }
 
 func idOf(name string) string { return local(name).ID() }
@@ -84,7 +84,7 @@ type world struct {
 	cheapEnvironment bool
 
 	mu            sync.Mutex
-	entries       []entry.Entry
+	entries       []spec.Entry
 	problems      []health.Problem
 	settings      settings.Settings
 	plan          edt.Plan
@@ -104,7 +104,7 @@ type world struct {
 	clients       fakeClients
 }
 
-func simulate(t *testing.T, entries []entry.Entry, story func(*world)) {
+func simulate(t *testing.T, entries []spec.Entry, story func(*world)) {
 	t.Helper()
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
@@ -208,7 +208,7 @@ func (w *world) pass(d time.Duration) {
 func (w *world) build(_ context.Context, choices store.Choices) *roster.Roster {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	inventory := entry.Inventory{Entries: w.entries, Problems: w.problems, Consulted: []string{w.path("config")}}
+	inventory := spec.Inventory{Entries: w.entries, Problems: w.problems, Consulted: []string{w.path("config")}}
 	built := roster.Build(inventory, w.settings, choices)
 	built.AddEDT(w.plan, choices)
 	return built

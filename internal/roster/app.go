@@ -1,7 +1,7 @@
 package roster
 
 import (
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/roster/settings"
 )
 
@@ -12,7 +12,7 @@ func (s *Server) chooseApp(set settings.Settings) {
 	}
 	for _, e := range s.Entries {
 		// The id in a plugin was issued to its client, and that in a project to a stranger.
-		if e.Scope != entry.Project && e.Plugin == "" {
+		if e.Scope != spec.Project && e.Plugin == "" {
 			s.App = s.App.Over(e.App)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/proc"
 	"mcptray/internal/sys/network"
@@ -30,7 +30,7 @@ type bridge struct {
 	obstacle health.Reason // why the target cannot be told from the command line
 }
 
-func findBridge(e entry.Entry) (b bridge, isBridge bool) {
+func findBridge(e spec.Entry) (b bridge, isBridge bool) {
 	words := commandWords(e)
 	start := slices.IndexFunc(words, func(word string) bool { return bridgeWord.MatchString(word) && !strings.Contains(word, "://") })
 	if e.Transport != health.Stdio || start < 0 {
@@ -115,7 +115,7 @@ func namesOwnMachine(host string) bool {
 }
 
 // destination is the URL that an entry connects to, itself or through a bridge.
-func destination(e entry.Entry) string {
+func destination(e spec.Entry) string {
 	if b, isBridge := findBridge(e); isBridge {
 		return b.target.URL
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/launch/cmdline"
 	"mcptray/internal/launch/proc"
 	"mcptray/internal/sys/network"
@@ -29,7 +29,7 @@ type BridgeCommand struct {
 }
 
 // BridgeCommandOf reads an entry that runs mcp-remote.
-func BridgeCommandOf(e entry.Entry) (command BridgeCommand, isBridge bool) {
+func BridgeCommandOf(e spec.Entry) (command BridgeCommand, isBridge bool) {
 	b, isBridge := findBridge(e)
 	if !isBridge {
 		return command, false
@@ -39,21 +39,21 @@ func BridgeCommandOf(e entry.Entry) (command BridgeCommand, isBridge bool) {
 		command.RefusesURL = address.Scheme == "http" && !network.IsLoopback(address.Hostname()) && !slices.Contains(words, "--allow-http")
 	}
 	launch := launchOf(e)
-	spec := proc.Spec{Command: e.Command, Args: e.Args, Environ: launch.Environ, Dir: launch.Dir}
+	process := proc.Spec{Command: e.Command, Args: e.Args, Environ: launch.Environ, Dir: launch.Dir}
 	if cmdline.Program(e.Command) == "cmd" && len(e.Args) > 2 && strings.EqualFold(e.Args[0], "/c") && isOneOf(e.Args[1], nodeLaunchers) {
-		spec.Command, spec.Args = e.Args[1], e.Args[2:]
+		process.Command, process.Args = e.Args[1], e.Args[2:]
 	}
-	if filepath.IsAbs(spec.Command) || filepath.Base(spec.Command) == spec.Command || filepath.IsAbs(spec.Dir) {
-		command.Launcher = spec
+	if filepath.IsAbs(process.Command) || filepath.Base(process.Command) == process.Command || filepath.IsAbs(process.Dir) {
+		command.Launcher = process
 	}
 	// npx -p node@22 brings a Node.js of its own.
-	bringsNode := slices.ContainsFunc(spec.Args, func(arg string) bool {
+	bringsNode := slices.ContainsFunc(process.Args, func(arg string) bool {
 		return strings.HasPrefix(strings.TrimPrefix(arg, "--package="), "node@")
 	})
-	command.UnderOwnNode = isOneOf(spec.Command, nodeLaunchers) && !bringsNode
+	command.UnderOwnNode = isOneOf(process.Command, nodeLaunchers) && !bringsNode
 	name := words[slices.IndexFunc(words, bridgeWord.MatchString)]
 	_, version, _ := strings.Cut(name, "mcp-remote@")
-	command.Latest = version == "latest" || name == "mcp-remote" && isOneOf(spec.Command, fetchers)
+	command.Latest = version == "latest" || name == "mcp-remote" && isOneOf(process.Command, fetchers)
 	if strings.Count(version, ".") == 2 && strings.Trim(version, "0123456789.") == "" {
 		command.Release = version
 	}

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
-func bridged(line string) entry.Entry {
+func bridged(line string) spec.Entry {
 	e := command("claude-desktop", "a", strings.Split(line, "|")...)
 	e.Env, e.Inherited = map[string]string{"TOKEN": "hunter2", "VAULTED": "op://a/b"}, []string{"WORD=opensesame", "BASE=https://h"}
-	e.Traits = entry.Traits{NoSignIn: true, NoSSEFallback: true}
+	e.Traits = spec.Traits{NoSignIn: true, NoSSEFallback: true}
 	return e
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"mcptray/internal/clients/edt"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
@@ -19,7 +19,7 @@ import (
 )
 
 // Build makes the roster for an inventory, EDT aside.
-func Build(inventory entry.Inventory, set settings.Settings, choices store.Choices) *Roster {
+func Build(inventory spec.Inventory, set settings.Settings, choices store.Choices) *Roster {
 	trust := trust{pinned: set.Projects, choices: choices}
 	roster := &Roster{Settings: set, Consulted: slices.Clone(inventory.Consulted), distant: trust.distantPaths(inventory)}
 	byKey := make(map[string][]*Server, len(inventory.Entries))
@@ -53,12 +53,12 @@ func Build(inventory entry.Inventory, set settings.Settings, choices store.Choic
 	return roster
 }
 
-func (s *Server) add(e entry.Entry) {
+func (s *Server) add(e spec.Entry) {
 	s.Entries = append(s.Entries, e)
 	s.Uses = append(s.Uses, health.Use{ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Project: e.Project})
 }
 
-func base(inventory entry.Inventory, set settings.Settings, trust trust) health.Snapshot {
+func base(inventory spec.Inventory, set settings.Settings, trust trust) health.Snapshot {
 	snapshot := health.Snapshot{
 		Loaded: true, Searched: inventory.Searched, CommentedOut: inventory.CommentedOut,
 		AllProjects: trust.choices.AllProjects, Language: set.Language, Listen: set.Listen, MetricsListen: set.MetricsListen,
@@ -90,7 +90,7 @@ func (s *Server) introduce() {
 	if whole.Transport == health.Stdio { // a bridge's URL and headers, with their variables filled in
 		whole.URL, whole.Headers = s.Target.URL, s.Target.Headers
 	}
-	var shown entry.Launch
+	var shown spec.Launch
 	s.Mask, shown = secret.For(whole)
 	if s.App.ClientSecret != "" {
 		s.Mask = s.Mask.With(s.App.ClientSecret)
@@ -106,7 +106,7 @@ func (s *Server) introduce() {
 }
 
 // fixedOutcome is the outcome of an entry that is not to be contacted, and else the zero value.
-func fixedOutcome(e entry.Entry, facts diagnose.Facts) health.Outcome {
+func fixedOutcome(e spec.Entry, facts diagnose.Facts) health.Outcome {
 	verdict := diagnose.Entry(e, facts)
 	if verdict.Reason.Cause == health.CausePending {
 		return health.Outcome{}
@@ -115,7 +115,7 @@ func fixedOutcome(e entry.Entry, facts diagnose.Facts) health.Outcome {
 }
 
 // serverKey is equal for entries that start or reach the very same server.
-func serverKey(e entry.Entry) string {
+func serverKey(e spec.Entry) string {
 	parts := append([]string{string(e.Transport), e.URL, e.Command, e.Cwd, strconv.Itoa(len(e.Args))}, e.Args...)
 	parts = append(append(parts, pairs(e.Env)...), "")
 	headers := make([]string, 0, len(e.Headers))
@@ -132,11 +132,11 @@ func serverKey(e entry.Entry) string {
 
 // startsWhere is false if an entry's command is known to start in another folder than
 // the server's, as with the files of two projects that the user has named.
-func (s *Server) startsWhere(e entry.Entry) bool {
+func (s *Server) startsWhere(e spec.Entry) bool {
 	if e.Transport != health.Stdio || e.DefaultCwd == "" || filepath.IsAbs(e.Cwd) {
 		return true
 	}
-	return !slices.ContainsFunc(s.Entries, func(other entry.Entry) bool {
+	return !slices.ContainsFunc(s.Entries, func(other spec.Entry) bool {
 		return other.DefaultCwd != "" && !samePath(other.DefaultCwd, e.DefaultCwd)
 	})
 }

@@ -9,30 +9,30 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
 )
 
-func command(client health.Client, name string, words ...string) entry.Entry {
-	return entry.Entry{Client: client, Name: name, Launch: entry.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]}}
+func command(client health.Client, name string, words ...string) spec.Entry {
+	return spec.Entry{Client: client, Name: name, Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]}}
 }
 
-func remote(client health.Client, name, url string) entry.Entry {
-	return entry.Entry{Client: client, Name: name, Launch: entry.Launch{Transport: health.HTTP, URL: url}}
+func remote(client health.Client, name, url string) spec.Entry {
+	return spec.Entry{Client: client, Name: name, Launch: spec.Launch{Transport: health.HTTP, URL: url}}
 }
 
-func changed(e entry.Entry, change func(*entry.Entry)) entry.Entry {
+func changed(e spec.Entry, change func(*spec.Entry)) spec.Entry {
 	change(&e)
 	return e
 }
 
-func buildWith(set settings.Settings, entries ...entry.Entry) *Roster {
-	return Build(entry.Inventory{Entries: entries}, set, store.Choices{})
+func buildWith(set settings.Settings, entries ...spec.Entry) *Roster {
+	return Build(spec.Inventory{Entries: entries}, set, store.Choices{})
 }
 
-func build(entries ...entry.Entry) *Roster { return buildWith(settings.Settings{}, entries...) }
+func build(entries ...spec.Entry) *Roster { return buildWith(settings.Settings{}, entries...) }
 
 func only(t *testing.T, r *Roster) *Server {
 	t.Helper()
@@ -74,32 +74,32 @@ func TestHeaderNamesIgnoreCase(t *testing.T) {
 }
 
 func TestAnyDifferenceKeepsServersApart(t *testing.T) {
-	first := changed(command("dsh", "a", "node", "a.js", "b"), func(e *entry.Entry) { e.DefaultCwd = folder("one") })
-	for name, change := range map[string]func(*entry.Entry){
-		"command":       func(e *entry.Entry) { e.Command = "bun" },
-		"arguments":     func(e *entry.Entry) { e.Args = []string{"a.js b"} },
-		"env":           func(e *entry.Entry) { e.Env = map[string]string{"A": ""} },
-		"cwd":           func(e *entry.Entry) { e.Cwd = "sub" },
-		"start folder":  func(e *entry.Entry) { e.DefaultCwd = folder("two") },
-		"project":       func(e *entry.Entry) { e.Project = folder("two") },
-		"switched off":  func(e *entry.Entry) { e.Standing = entry.SwitchedOff },
-		"never started": func(e *entry.Entry) { e.Standing = entry.Refused },
+	first := changed(command("dsh", "a", "node", "a.js", "b"), func(e *spec.Entry) { e.DefaultCwd = folder("one") })
+	for name, change := range map[string]func(*spec.Entry){
+		"command":       func(e *spec.Entry) { e.Command = "bun" },
+		"arguments":     func(e *spec.Entry) { e.Args = []string{"a.js b"} },
+		"env":           func(e *spec.Entry) { e.Env = map[string]string{"A": ""} },
+		"cwd":           func(e *spec.Entry) { e.Cwd = "sub" },
+		"start folder":  func(e *spec.Entry) { e.DefaultCwd = folder("two") },
+		"project":       func(e *spec.Entry) { e.Project = folder("two") },
+		"switched off":  func(e *spec.Entry) { e.Standing = spec.SwitchedOff },
+		"never started": func(e *spec.Entry) { e.Standing = spec.Refused },
 	} {
 		if r := build(first, changed(first, change)); len(r.Servers) != 2 {
 			t.Errorf("%s: one server", name)
 		}
 	}
-	only(t, build(first, changed(first, func(e *entry.Entry) { e.DefaultCwd = "" })))
+	only(t, build(first, changed(first, func(e *spec.Entry) { e.DefaultCwd = "" })))
 
 	web := remote("dsh", "a", "http://h")
 	equal(t, len(build(web, remote("dsh", "a", "http://h/2"),
-		changed(web, func(e *entry.Entry) { e.Transport = health.SSE }),
-		changed(web, func(e *entry.Entry) { e.Headers = map[string]string{"A": "1"} })).Servers), 4)
+		changed(web, func(e *spec.Entry) { e.Transport = health.SSE }),
+		changed(web, func(e *spec.Entry) { e.Headers = map[string]string{"A": "1"} })).Servers), 4)
 }
 
 func TestEachEnvironmentIsALaunch(t *testing.T) {
-	inheriting := func(client health.Client, pairs ...string) entry.Entry {
-		return changed(command(client, "a", "run"), func(e *entry.Entry) {
+	inheriting := func(client health.Client, pairs ...string) spec.Entry {
+		return changed(command(client, "a", "run"), func(e *spec.Entry) {
 			e.Inherited, e.Env, e.Cwd, e.DefaultCwd = pairs, map[string]string{"OWN": "1"}, "sub", folder("work")
 		})
 	}
@@ -111,8 +111,8 @@ func TestEachEnvironmentIsALaunch(t *testing.T) {
 }
 
 func TestNamesakesNameTheKeysOnWhichTheyDiffer(t *testing.T) {
-	with := func(client health.Client, token string, args ...string) entry.Entry {
-		return changed(command(client, "db", "run"), func(e *entry.Entry) {
+	with := func(client health.Client, token string, args ...string) spec.Entry {
+		return changed(command(client, "db", "run"), func(e *spec.Entry) {
 			e.Args, e.Env = args, map[string]string{"TOKEN": token, "MODE": "same", "KEY=" + token: ""}
 		})
 	}
@@ -124,7 +124,7 @@ func TestNamesakesNameTheKeysOnWhichTheyDiffer(t *testing.T) {
 
 func TestOneEntrysSecretIsHiddenForAll(t *testing.T) {
 	spelt := command("dsh", "a", "run", "opensesame")
-	substituted := changed(spelt, func(e *entry.Entry) { e.Secrets, e.Inherited = e.Args, []string{"WORD=opensesame"} })
+	substituted := changed(spelt, func(e *spec.Entry) { e.Secrets, e.Inherited = e.Args, []string{"WORD=opensesame"} })
 	for _, r := range []*Roster{build(spelt, substituted), build(substituted, spelt)} {
 		equal(t, only(t, r).Endpoint, "run ***")
 		equal(t, only(t, r).Mask.Text("opensesame"), "***")
@@ -132,8 +132,8 @@ func TestOneEntrysSecretIsHiddenForAll(t *testing.T) {
 }
 
 func TestNamesakesAreToldApart(t *testing.T) {
-	in := func(profile, url string) entry.Entry {
-		return changed(remote("cursor", "db", url), func(e *entry.Entry) { e.Profile = profile })
+	in := func(profile, url string) spec.Entry {
+		return changed(remote("cursor", "db", url), func(e *spec.Entry) { e.Profile = profile })
 	}
 	equal(t, labels(build(in("", "http://1"), remote("zed", "db", "http://2"))), []string{"db (Cursor)", "db (Zed)"})
 	equal(t, labels(build(in("", "http://1"), in("work", "http://2"))), []string{"db (Cursor)", "db (Cursor, work)"})
@@ -144,17 +144,17 @@ func TestNamesakesAreToldApart(t *testing.T) {
 
 func TestTrust(t *testing.T) {
 	shop := folder("shop")
-	in := func(scope entry.Scope, e entry.Entry) entry.Entry {
+	in := func(scope spec.Scope, e spec.Entry) spec.Entry {
 		e.Scope, e.Project = scope, shop
 		return e
 	}
-	inventory := entry.Inventory{
-		Entries: []entry.Entry{
+	inventory := spec.Inventory{
+		Entries: []spec.Entry{
 			command("zed", "user", "run"),
-			in(entry.Local, remote("zed", "local-http", "http://1")), in(entry.Local, command("zed", "local-stdio", "run", "1")),
-			in(entry.Project, remote("zed", "http", "http://2")), in(entry.Project, command("zed", "stdio", "run")),
-			changed(in(entry.Project, command("zed", "refused", "run")), func(e *entry.Entry) { e.Standing = entry.Refused }),
-			changed(in(entry.Project, command("zed", "pending", "run")), func(e *entry.Entry) { e.Standing = entry.SwitchedOff }),
+			in(spec.Local, remote("zed", "local-http", "http://1")), in(spec.Local, command("zed", "local-stdio", "run", "1")),
+			in(spec.Project, remote("zed", "http", "http://2")), in(spec.Project, command("zed", "stdio", "run")),
+			changed(in(spec.Project, command("zed", "refused", "run")), func(e *spec.Entry) { e.Standing = spec.Refused }),
+			changed(in(spec.Project, command("zed", "pending", "run")), func(e *spec.Entry) { e.Standing = spec.SwitchedOff }),
 		},
 		Problems: []health.Problem{{Project: shop, Unreadable: true}},
 	}
@@ -227,8 +227,8 @@ func TestPauseAndMute(t *testing.T) {
 
 func TestIntervalsAndTimeouts(t *testing.T) {
 	stdio, web := command("zed", "a", "run"), remote("zed", "a", "http://h")
-	waiting := func(limit time.Duration) entry.Entry {
-		return changed(stdio, func(e *entry.Entry) { e.Timeout = limit })
+	waiting := func(limit time.Duration) spec.Entry {
+		return changed(stdio, func(e *spec.Entry) { e.Timeout = limit })
 	}
 	general := settings.Settings{Interval: time.Minute, StdioInterval: time.Hour, Timeout: time.Second, StdioTimeout: 2 * time.Second}
 	own := general
@@ -237,7 +237,7 @@ func TestIntervalsAndTimeouts(t *testing.T) {
 	flagged.StdioTimeoutIsFlag = true
 	for name, c := range map[string]struct {
 		set  settings.Settings
-		e    entry.Entry
+		e    spec.Entry
 		want string
 	}{
 		"default for a URL":       {settings.Settings{}, web, "5m0s 10s"},
@@ -269,13 +269,13 @@ func TestIgnoreByNameOrID(t *testing.T) {
 }
 
 func TestTheFingerprintFollowsTheLaunchAlone(t *testing.T) {
-	e := changed(command("zed", "a", "run"), func(e *entry.Entry) { e.Env = map[string]string{"A": "1", "B": "2", "C": "3"} })
-	differs := func(change func(*entry.Entry)) bool {
+	e := changed(command("zed", "a", "run"), func(e *spec.Entry) { e.Env = map[string]string{"A": "1", "B": "2", "C": "3"} })
+	differs := func(change func(*spec.Entry)) bool {
 		return only(t, build(e)).Fingerprint != only(t, build(changed(e, change))).Fingerprint
 	}
-	equal(t, differs(func(e *entry.Entry) { e.Line, e.Source = 9, "moved.json" }), false)
-	equal(t, differs(func(e *entry.Entry) { e.Env = map[string]string{"A": "2", "B": "2", "C": "3"} }), true)
-	equal(t, differs(func(e *entry.Entry) { e.Timeout = time.Minute }), true)
+	equal(t, differs(func(e *spec.Entry) { e.Line, e.Source = 9, "moved.json" }), false)
+	equal(t, differs(func(e *spec.Entry) { e.Env = map[string]string{"A": "2", "B": "2", "C": "3"} }), true)
+	equal(t, differs(func(e *spec.Entry) { e.Timeout = time.Minute }), true)
 }
 
 func TestPorts(t *testing.T) {
@@ -294,7 +294,7 @@ func BenchmarkBuildAtTheLimit(b *testing.B) {
 	for i := range 60 {
 		inherited = append(inherited, fmt.Sprintf("SOME_SESSION_VARIABLE_%d=its-value-%d", i, i))
 	}
-	entries := make([]entry.Entry, 2000)
+	entries := make([]spec.Entry, 2000)
 	for i := range entries {
 		entries[i] = command("zed", strconv.Itoa(i), "npx", "-y", "server", "--port", strconv.Itoa(i))
 		entries[i].Inherited, entries[i].Env = inherited, map[string]string{"API_TOKEN": "opensesame"}

@@ -3,7 +3,7 @@ package roster
 import (
 	"slices"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch"
 	"mcptray/internal/launch/cmdline"
@@ -18,7 +18,7 @@ var (
 )
 
 // commandWords is the command line as words, with the script of a shell split as well.
-func commandWords(e entry.Entry) []string {
+func commandWords(e spec.Entry) []string {
 	words := []string{e.Command}
 	if !slices.Contains(wrappers, cmdline.Program(e.Command)) {
 		return append(words, e.Args...)
@@ -37,10 +37,10 @@ func findProgram(words, programs []string) int {
 	return slices.IndexFunc(words, func(word string) bool { return slices.Contains(programs, cmdline.Program(word)) })
 }
 
-func lineOf(e entry.Entry) launch.Line { return launch.Line{Command: e.Command, Args: e.Args} }
+func lineOf(e spec.Entry) launch.Line { return launch.Line{Command: e.Command, Args: e.Args} }
 
 // caution says why a command should not be run unasked.
-func caution(e entry.Entry) health.Reason {
+func caution(e spec.Entry) health.Reason {
 	if program := lineOf(e).Runs(prompting...); program != "" {
 		return health.Reason{Cause: health.CauseMayPrompt, Subject: program}
 	}

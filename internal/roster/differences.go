@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/safetext"
 	"mcptray/internal/sys/secret"
 )
@@ -31,7 +31,7 @@ func (r *Roster) noteDifferences() {
 	}
 }
 
-func differingKeys(a, b entry.Launch) (keys []string) {
+func differingKeys(a, b spec.Launch) (keys []string) {
 	for key, same := range map[string]bool{
 		"transport": a.Transport == b.Transport, "command": a.Command == b.Command, "args": slices.Equal(a.Args, b.Args),
 		"cwd": a.Cwd == b.Cwd, "url": a.URL == b.URL,

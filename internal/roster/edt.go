@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/edt"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
@@ -33,19 +33,19 @@ func (r *Roster) AddEDT(plan edt.Plan, choices store.Choices) {
 		}
 	}
 	for _, project := range plan.Projects {
-		e := entry.Entry{Name: project.Name, Project: project.Dir, Launch: entry.Launch{URL: project.URL, Headers: project.Headers}}
+		e := spec.Entry{Name: project.Name, Project: project.Dir, Launch: spec.Launch{URL: project.URL, Headers: project.Headers}}
 		if project.URL == "" {
-			e.Settle(entry.Unknowable, health.Reason{Cause: health.CauseNoEDTAddress})
+			e.Settle(spec.Unknowable, health.Reason{Cause: health.CauseNoEDTAddress})
 		}
 		r.addToEDT(e, EDTProject, plan.Timeout)
 	}
 	for _, port := range plan.Scan {
 		name := strconv.Itoa(port)
-		r.addToEDT(entry.Entry{Name: name, Launch: entry.Launch{URL: "http://127.0.0.1:" + name + "/mcp"}}, EDTPort, plan.Timeout)
+		r.addToEDT(spec.Entry{Name: name, Launch: spec.Launch{URL: "http://127.0.0.1:" + name + "/mcp"}}, EDTPort, plan.Timeout)
 	}
 }
 
-func (r *Roster) addToEDT(e entry.Entry, role Role, timeout time.Duration) {
+func (r *Roster) addToEDT(e spec.Entry, role Role, timeout time.Duration) {
 	e.Client, e.Transport = edtClient, health.HTTP
 	e.Traits.OwnCredentials = secret.SendsCredentials(e.URL, e.Headers)
 	server := &Server{

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -12,7 +12,7 @@ import (
 var channelPlugins = []string{"telegram", "discord", "imessage", "fakechat"}
 
 // harm says what a second copy of a known server would do, merely by starting.
-func harm(e entry.Entry) health.Reason {
+func harm(e spec.Entry) health.Reason {
 	line := strings.ToLower(strings.ReplaceAll(strings.Join(append([]string{e.Command}, e.Args...), " "), `\`, "/"))
 	for _, name := range channelPlugins {
 		byHand := strings.Contains(line, "/claude-plugins-official/"+name+"/") || strings.Contains(line, "/external_plugins/"+name)

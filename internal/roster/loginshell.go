@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/configscan"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/proc"
 	"mcptray/internal/launch/shellenv"
@@ -61,7 +61,7 @@ func (w *windowsLogin) follow() {
 
 // onlyWayTo gives the full path of a command that a desktop app, which has the bare PATH, may not find.
 func (l *loginShell) onlyWayTo(server *Server) string {
-	graphical := slices.ContainsFunc(server.Entries, func(e entry.Entry) bool { return e.Graphical })
+	graphical := slices.ContainsFunc(server.Entries, func(e spec.Entry) bool { return e.Graphical })
 	if !l.asked || !graphical || server.Target.Transport != health.Stdio {
 		return ""
 	}
@@ -74,7 +74,7 @@ func (l *loginShell) onlyWayTo(server *Server) string {
 }
 
 // needsEnvironment is true of a command, and of a URL that a proxy variable could affect.
-func needsEnvironment(e entry.Entry) bool {
+func needsEnvironment(e spec.Entry) bool {
 	address, ok := parseURL(e.URL)
 	return !ok || address.Scheme != "http" || !network.IsLoopback(address.Hostname())
 }

@@ -3,12 +3,12 @@ package roster
 import (
 	"slices"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 // Commands gives every entry that a client would start as a process, checked or not.
-func (r *Roster) Commands() (entries []entry.Entry) {
+func (r *Roster) Commands() (entries []spec.Entry) {
 	for _, place := range r.Places {
 		if e := place.Entry(); e.Transport == health.Stdio {
 			entries = append(entries, e)

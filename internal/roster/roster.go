@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
@@ -37,7 +37,7 @@ func (r *Roster) All() []*Server { return slices.Concat(r.Servers, r.EDT) }
 // Snapshot lays out the rows of All, given in the same order.
 func (r *Roster) Snapshot(rows []health.Server) *health.Snapshot {
 	snapshot := r.Base
-	diagnose.NoteCrowding(rows[:len(r.Servers)], func(row int) []entry.Entry { return r.Servers[row].Entries })
+	diagnose.NoteCrowding(rows[:len(r.Servers)], func(row int) []spec.Entry { return r.Servers[row].Entries })
 	snapshot.Servers, snapshot.EDT = slices.Clip(rows[:len(r.Servers)]), r.edtBlock(rows[len(r.Servers):])
 	return &snapshot
 }
@@ -49,7 +49,7 @@ type Place struct {
 }
 
 // Entry gives the entry at the place.
-func (p Place) Entry() entry.Entry { return p.Server.Entries[p.Index] }
+func (p Place) Entry() spec.Entry { return p.Server.Entries[p.Index] }
 
 // A Role says why a server is on the roster.
 type Role int
@@ -64,7 +64,7 @@ const (
 // A Server is the entries that start or reach the same thing.
 type Server struct {
 	health.Identity
-	Entries []entry.Entry // in the order of Uses; these hold secrets
+	Entries []spec.Entry // in the order of Uses; these hold secrets
 	Role    Role
 
 	// Fixed is the outcome of a server that is never contacted; else its State is "".
@@ -84,7 +84,7 @@ type Server struct {
 	// ShellPath is the command's full path, if only the login shell's PATH leads to it.
 	ShellPath string
 	IDE       diagnose.IDE
-	App       entry.App // the OAuth app to sign in with; it holds a secret
+	App       spec.App // the OAuth app to sign in with; it holds a secret
 
 	caution   health.Reason // why it starts out paused
 	automatic *bool         // from the settings
@@ -110,7 +110,7 @@ func (s *Server) Checkable() bool { return s.Fixed.State == "" }
 
 // CanSignIn reports whether it has an address at which one of its clients could sign in.
 func (s *Server) CanSignIn() bool {
-	byClient := slices.ContainsFunc(s.Entries, func(e entry.Entry) bool { return e.Traits.CanSignIn() })
+	byClient := slices.ContainsFunc(s.Entries, func(e spec.Entry) bool { return e.Traits.CanSignIn() })
 	return byClient && s.Role == Configured && s.Checkable() && s.Target.URL != ""
 }
 

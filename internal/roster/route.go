@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/launch/proc"
 	"mcptray/internal/sys/network"
 )
@@ -52,7 +52,7 @@ func (s *Server) Watchable() bool {
 }
 
 // bridgeRoute is the way that mcp-remote takes: it has only what its client passes on, and uses a proxy only when told to.
-func bridgeRoute(e entry.Entry) *network.Route {
+func bridgeRoute(e spec.Entry) *network.Route {
 	words := commandWords(e)
 	// A shell's script or env may set variables before the bridge's name.
 	environ := slices.Concat(e.Inherited, pairs(e.Env), words[:max(0, slices.IndexFunc(words, bridgeWord.MatchString))])

@@ -11,7 +11,7 @@ import (
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/edt"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
@@ -72,8 +72,8 @@ func missingProjects(folders []string) (problems []health.Problem) {
 	return problems
 }
 
-func (s *Source) inventory(ctx context.Context, set settings.Settings) entry.Inventory {
-	read := func() entry.Inventory {
+func (s *Source) inventory(ctx context.Context, set settings.Settings) spec.Inventory {
+	read := func() spec.Inventory {
 		home, _ := os.UserHomeDir()
 		return s.loader.Load(clients.Options{
 			Home: home, GOOS: runtime.GOOS, Environ: os.Environ(), SystemRoot: s.SystemRoot,
@@ -96,7 +96,7 @@ func (s *Source) inventory(ctx context.Context, set settings.Settings) entry.Inv
 }
 
 func (s *Source) addEDT(roster *Roster, choices store.Choices) {
-	var routers []entry.Entry
+	var routers []spec.Entry
 	for _, server := range roster.Servers {
 		// An unwatched project must not get to choose the roots.
 		if server.EDTRouter && server.Fixed.State != health.Off && server.Fixed.Reason.Cause != health.CauseUnwatched {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
@@ -115,11 +115,11 @@ func TestOnlyATrustedRouterChoosesTheRoots(t *testing.T) {
 	u := newUser(t)
 	u.servers("edt/Shop/.mcp.json", "")
 	for switchedOff, projects := range map[bool]int{false: 1, true: 0} {
-		for scope, trusted := range map[entry.Scope]int{entry.User: 1, entry.Project: 0} {
+		for scope, trusted := range map[spec.Scope]int{spec.User: 1, spec.Project: 0} {
 			e := command("cursor", "1c-edt", "run", "--roots", u.path("edt"))
 			e.Scope, e.Project = scope, u.path("stranger")
 			if switchedOff {
-				e.Standing = entry.SwitchedOff
+				e.Standing = spec.SwitchedOff
 			}
 			r := build(e)
 			u.addEDT(r, store.Choices{})

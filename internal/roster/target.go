@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
@@ -55,7 +55,7 @@ func (s *Server) aim(set settings.Settings) {
 func (s *Server) aimAtCommand() {
 	first := s.Entries[0]
 	s.Target = check.Target{Transport: health.Stdio, Command: first.Command, Args: first.Args}
-	s.Target.NoShebang = !slices.ContainsFunc(s.Entries, func(e entry.Entry) bool { return !e.Traits.NoShebang })
+	s.Target.NoShebang = !slices.ContainsFunc(s.Entries, func(e spec.Entry) bool { return !e.Traits.NoShebang })
 	s.caution, s.Downloads = caution(first), lineOf(first).Downloads()
 	for i, e := range s.Entries {
 		launch := launchOf(e)
@@ -70,7 +70,7 @@ func (s *Server) aimAtCommand() {
 	}
 }
 
-func launchOf(e entry.Entry) Launch {
+func launchOf(e spec.Entry) Launch {
 	launch := Launch{Environ: slices.Concat(e.Inherited, pairs(e.Env)), Dir: e.Cwd}
 	if !filepath.IsAbs(e.Cwd) && e.DefaultCwd != "" {
 		launch.Dir = filepath.Join(e.DefaultCwd, e.Cwd)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/store"
 )
@@ -24,12 +24,12 @@ func (t trust) watches(folder string) bool {
 	return t.choices.AllProjects || holds(t.pinned, folder) || holds(t.choices.Projects, folder)
 }
 
-func (t trust) allows(e entry.Entry) bool {
+func (t trust) allows(e spec.Entry) bool {
 	// The user wrote a Local entry, but its command would run in the stranger's folder.
-	return e.Scope == entry.User || e.Scope == entry.Local && e.Transport != health.Stdio || t.watches(e.Project)
+	return e.Scope == spec.User || e.Scope == spec.Local && e.Transport != health.Stdio || t.watches(e.Project)
 }
 
-func (t trust) projects(entries []entry.Entry) (projects []health.Project) {
+func (t trust) projects(entries []spec.Entry) (projects []health.Project) {
 	seen := map[string]bool{}
 	for _, e := range entries {
 		if e.Project != "" && !seen[e.Project] {

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/filewatch"
 )
 
@@ -20,10 +20,10 @@ func (r *Roster) Watched() filewatch.Paths {
 }
 
 // distantPaths are those of the projects that the user has not picked, and in which nothing is checked.
-func (t trust) distantPaths(inventory entry.Inventory) (groups [][]string) {
+func (t trust) distantPaths(inventory spec.Inventory) (groups [][]string) {
 	checked := map[string]bool{}
 	for _, e := range inventory.Entries {
-		checked[e.Project] = checked[e.Project] || e.Scope == entry.Project && t.allows(e)
+		checked[e.Project] = checked[e.Project] || e.Scope == spec.Project && t.allows(e)
 	}
 	for _, folder := range slices.Sorted(maps.Keys(inventory.ByProject)) {
 		if !checked[folder] && !holds(t.pinned, folder) && !holds(t.choices.Projects, folder) {

@@ -11,7 +11,7 @@ import (
 	"net/http"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/build"
 )
@@ -51,8 +51,8 @@ var servers = []server{
 }
 
 // Start serves until ctx ends, and gives the entries that a client would have for the servers.
-func Start(ctx context.Context) (entry.Inventory, error) {
-	var inventory entry.Inventory
+func Start(ctx context.Context) (spec.Inventory, error) {
+	var inventory spec.Inventory
 	for _, s := range servers {
 		address, stop, err := s.listen(ctx, "127.0.0.1:0")
 		if err != nil {
@@ -61,8 +61,8 @@ func Start(ctx context.Context) (entry.Inventory, error) {
 		if s.name == Flaky {
 			go s.comeAndGo(ctx, address, stop)
 		}
-		inventory.Entries = append(inventory.Entries, entry.Entry{
-			Name: s.name, Client: "demo", Launch: entry.Launch{Transport: health.HTTP, URL: "http://" + address + "/mcp"},
+		inventory.Entries = append(inventory.Entries, spec.Entry{
+			Name: s.name, Client: "demo", Launch: spec.Launch{Transport: health.HTTP, URL: "http://" + address + "/mcp"},
 		})
 	}
 	return inventory, nil

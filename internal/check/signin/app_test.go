@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 func confidentialApp(w *world) {
-	w.app = entry.App{ClientID: "ours", ClientSecret: "secret-of-the-app"}
+	w.app = spec.App{ClientID: "ours", ClientSecret: "secret-of-the-app"}
 	w.issuer.clients["ours"] = client{secret: w.app.ClientSecret}
 	w.issuer.metadata.TokenEndpointAuthMethodsSupported = []string{"client_secret_post"}
 }
@@ -29,7 +29,7 @@ func TestAStoredSecretGoesOnlyToItsAppAndItsIssuer(t *testing.T) {
 
 	next := newIssuer(t)
 	w.publish("/metadata", w.url, next.URL)
-	w.app = entry.App{ClientID: "ours", ClientSecret: "secret-of-the-app"}
+	w.app = spec.App{ClientID: "ours", ClientSecret: "secret-of-the-app"}
 	wantCause(t, w.tryLogin(t.Context()), health.CauseIssuerChanged)
 	if len(next.requests) != 1 {
 		t.Errorf("the new issuer got %v", next.requests)
@@ -50,8 +50,8 @@ func TestASecretIsAskedForOnlyWhereItMayBeNeeded(t *testing.T) {
 		"it is stored":              {both((*world).login, noSecret), false},
 		"the issuer does without":   {both(noSecret, takesPublic), false},
 		"its variable is not set":   {both(both(noSecret, takesPublic), func(w *world) { w.app.UnsetSecret = "X" }), true},
-		"the id is a document":      {func(w *world) { w.app = entry.App{ClientID: "https://me.example/client.json"} }, false},
-		"mcptray registers instead": {func(w *world) { w.app = entry.App{} }, false},
+		"the id is a document":      {func(w *world) { w.app = spec.App{ClientID: "https://me.example/client.json"} }, false},
+		"mcptray registers instead": {func(w *world) { w.app = spec.App{} }, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -92,7 +92,7 @@ func TestLocalhostIsNotSharedWithAnotherProgram(t *testing.T) {
 	if err != nil {
 		t.Skip("no IPv6 loopback:", err)
 	}
-	at := entry.Callback{Host: "localhost", Port: portOf(other), Path: "/back"}
+	at := spec.Callback{Host: "localhost", Port: portOf(other), Path: "/back"}
 	_, err = listenForCallback(at, "", farewell)
 	wantCause(t, err, health.CauseCallbackPort)
 	_ = other.Close()

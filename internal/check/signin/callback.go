@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -24,7 +24,7 @@ type callback struct {
 	answers chan url.Values
 }
 
-func withDefaults(at entry.Callback) entry.Callback {
+func withDefaults(at spec.Callback) spec.Callback {
 	if at.Host == "" {
 		at.Host, at.Path = "127.0.0.1", "/callback"
 	}
@@ -32,15 +32,15 @@ func withDefaults(at entry.Callback) entry.Callback {
 }
 
 // RedirectURL is the address as a provider wants it registered: with no port, if any will do.
-func RedirectURL(at entry.Callback) string {
+func RedirectURL(at spec.Callback) string {
 	at = withDefaults(at)
 	return "http://" + strings.TrimSuffix(net.JoinHostPort(at.Host, strconv.Itoa(at.Port)), ":0") + at.Path
 }
 
 // listenForCallback takes the port that the user has fixed. With none, it takes that of an earlier redirect URL if it can, else any.
-func listenForCallback(at entry.Callback, earlier, farewell string) (*callback, error) {
+func listenForCallback(at spec.Callback, earlier, farewell string) (*callback, error) {
 	at = withDefaults(at)
-	before, _ := entry.ParseCallback(earlier)
+	before, _ := spec.ParseCallback(earlier)
 	listeners, err := listen(at.Host, cmp.Or(at.Port, before.Port))
 	if err != nil && at.Port == 0 {
 		listeners, err = listen(at.Host, 0)

@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -21,7 +21,7 @@ type discovery struct {
 }
 
 // discover departs from the specification only for an app of the user's own: they have chosen its provider, not the server.
-func discover(ctx context.Context, serverURL string, challenges []string, app entry.App) (discovery, error) {
+func discover(ctx context.Context, serverURL string, challenges []string, app spec.App) (discovery, error) {
 	challenge := bearerParams(challenges)
 	resource, err := findResource(ctx, serverURL, challenge["resource_metadata"])
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -22,7 +22,7 @@ const userWait = 5 * time.Minute
 // A Login is a request by the user to sign in.
 type Login struct {
 	Target check.Target
-	App    entry.App // with no ClientID, mcptray registers itself
+	App    spec.App // with no ClientID, mcptray registers itself
 	// AskSecret has the user type an app's secret, which will go to tokenURL. It is nil where nobody can be asked.
 	AskSecret func(ctx context.Context, clientID, tokenURL string) (string, error)
 	// NewSecret asks even if a secret is known, or none seems needed.

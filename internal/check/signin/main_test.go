@@ -17,7 +17,7 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
 )
@@ -56,7 +56,7 @@ type world struct {
 	pages     map[string]http.HandlerFunc // what the server has beside /mcp
 
 	url      string
-	app      entry.App
+	app      spec.App
 	browser  func(address string)
 	shown    []string
 	lastPage string

@@ -14,12 +14,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 // register makes a new OAuth client for g's redirect URL and scope.
-func (g *grant) register(ctx context.Context, issuer *oauthex.AuthServerMeta, at entry.Callback) error {
+func (g *grant) register(ctx context.Context, issuer *oauthex.AuthServerMeta, at spec.Callback) error {
 	grantTypes := []string{"authorization_code"}
 	if len(issuer.GrantTypesSupported) == 0 || slices.Contains(issuer.GrantTypesSupported, "refresh_token") {
 		grantTypes = append(grantTypes, "refresh_token")

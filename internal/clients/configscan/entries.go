@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -17,8 +17,8 @@ const MaxServers = 2000
 func (s *Scan) Expect(count int) { s.entries = slices.Grow(s.entries, count) }
 
 // Add takes an entry, and looks for a slip in one that will be checked.
-func (s *Scan) Add(e entry.Entry) {
-	if e.Standing == entry.Loaded {
+func (s *Scan) Add(e spec.Entry) {
+	if e.Standing == spec.Loaded {
 		e.Slip = cmp.Or(launchSlip(e.Launch), e.Slip, literalVariable(e.Launch))
 	}
 	s.entries = append(s.entries, e)
@@ -26,8 +26,8 @@ func (s *Scan) Add(e entry.Entry) {
 
 // HasUserEntries reports whether a file has already given servers of the user's own.
 func (s *Scan) HasUserEntries(path string) bool {
-	return slices.ContainsFunc(s.entries, func(e entry.Entry) bool {
-		return e.Scope == entry.User && s.PathKey(e.Source) == s.PathKey(path)
+	return slices.ContainsFunc(s.entries, func(e spec.Entry) bool {
+		return e.Scope == spec.User && s.PathKey(e.Source) == s.PathKey(path)
 	})
 }
 
@@ -49,7 +49,7 @@ func (s *Scan) enforceLimit() {
 	counts, projects := map[string]int{}, map[string]string{}
 	for _, e := range s.entries {
 		counts[e.Source]++
-		if e.Scope == entry.Project {
+		if e.Scope == spec.Project {
 			projects[e.Source] = e.Project
 		}
 	}
@@ -69,7 +69,7 @@ func (s *Scan) enforceLimit() {
 			s.RefuseCrowded(path, projects[path])
 		}
 	}
-	s.entries = slices.Clone(slices.DeleteFunc(s.entries, func(e entry.Entry) bool { return dropped[e.Source] }))
+	s.entries = slices.Clone(slices.DeleteFunc(s.entries, func(e spec.Entry) bool { return dropped[e.Source] }))
 }
 
 // tellApart makes ids unique. A later namesake is known by its file, or else by its turn.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -29,7 +29,7 @@ func (s *Scan) Refuse(refusal Refusal) {
 	}
 }
 
-func (r Refusal) costs(e *entry.Entry) bool {
+func (r Refusal) costs(e *spec.Entry) bool {
 	switch {
 	case e.Client != r.Client:
 		return false
@@ -46,8 +46,8 @@ func (s *Scan) applyRefusals() {
 	for _, refusal := range s.refusals {
 		for i := range s.entries {
 			e := &s.entries[i]
-			if refusal.costs(e) && (e.Standing == entry.Loaded || e.Standing == entry.Unknowable) {
-				e.Standing, e.Slip = entry.Refused, refusal.Problem.Reason
+			if refusal.costs(e) && (e.Standing == spec.Loaded || e.Standing == spec.Unknowable) {
+				e.Standing, e.Slip = spec.Refused, refusal.Problem.Reason
 				e.Reason = health.Reason{Cause: health.CauseFileRefused, Subject: refusal.Problem.File, Text: e.Client.Title()}
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"runtime/debug"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -26,7 +26,7 @@ type Scan struct {
 	records   map[cacheKey]*record
 	bytesRead int
 
-	entries      []entry.Entry
+	entries      []spec.Entry
 	refusals     []Refusal
 	strays       []Stray
 	problems     orderedSet[health.Problem]
@@ -45,7 +45,7 @@ func (c *Cache) Begin(m Machine) *Scan {
 }
 
 // Finish returns the inventory, and lets the cache forget the files that went unused.
-func (s *Scan) Finish() entry.Inventory {
+func (s *Scan) Finish() spec.Inventory {
 	s.cache.records = s.records
 	s.enforceLimit()
 	s.applyRefusals()
@@ -54,7 +54,7 @@ func (s *Scan) Finish() entry.Inventory {
 	if s.bytesRead > releaseAfter {
 		debug.FreeOSMemory()
 	}
-	return entry.Inventory{
+	return spec.Inventory{
 		Entries: s.entries, CommentedOut: s.commentedOut.items, Problems: s.problems.items,
 		Read: s.read.items, Searched: s.searched.items, Consulted: s.consulted.paths, ByProject: s.consulted.byProject(),
 	}

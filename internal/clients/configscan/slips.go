@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 // launchSlip finds what a shell would have made sense of, and a client does not.
-func launchSlip(l entry.Launch) health.Reason {
+func launchSlip(l spec.Launch) health.Reason {
 	tilde := func(key string) health.Reason { return health.Reason{Cause: health.CauseLiteralTilde, Subject: key} }
 	switch {
 	case holdsArguments(l.Command):
@@ -45,7 +45,7 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // literalVariable finds a ${NAME} that the client passes on as written.
-func literalVariable(l entry.Launch) health.Reason {
+func literalVariable(l spec.Launch) health.Reason {
 	find := func(texts ...string) string {
 		for _, text := range texts {
 			if !strings.Contains(text, "${") {

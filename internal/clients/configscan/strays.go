@@ -3,7 +3,7 @@ package configscan
 import (
 	"slices"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -21,7 +21,7 @@ func (s *Scan) Suspect(stray Stray) { s.strays = append(s.strays, stray) }
 // that is a mere copy of what the client has.
 func (s *Scan) reportStrays() {
 	for _, stray := range s.strays {
-		inUse := slices.ContainsFunc(s.entries, func(e entry.Entry) bool { return s.PathKey(e.Source) == s.PathKey(stray.Problem.File) })
+		inUse := slices.ContainsFunc(s.entries, func(e spec.Entry) bool { return s.PathKey(e.Source) == s.PathKey(stray.Problem.File) })
 		has := map[string]bool{}
 		for i := range s.entries {
 			if e := &s.entries[i]; e.Client == stray.Client && (e.Project == "" || e.Project == stray.Problem.Project) {

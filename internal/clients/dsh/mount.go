@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -35,7 +35,7 @@ type usage struct{ includes, servers int }
 
 // A ruling is a standing other than Loaded, with its reason. The zero value is none.
 type ruling struct {
-	state  entry.Standing
+	state  spec.Standing
 	reason health.Reason
 }
 
@@ -76,10 +76,10 @@ func (r *Reader) withoutTwins(rows []*row) []*row {
 
 // enter applies a row's off switch. Being off is certain, so it outranks a doubt above.
 func (r *Reader) enter(w *row, at mount) mount {
-	if at.inherited.state == entry.SwitchedOff {
+	if at.inherited.state == spec.SwitchedOff {
 		return at
 	}
-	off := ruling{entry.SwitchedOff, health.Reason{Cause: health.CauseDisabled}}
+	off := ruling{spec.SwitchedOff, health.Reason{Cause: health.CauseDisabled}}
 	switch {
 	case w.disabled.Is(document.Script):
 		result := r.scripts.Eval(w.disabled.Text, r.scope(at))
@@ -107,7 +107,7 @@ func (r *Reader) mountPreset(w *row, at mount) {
 }
 
 func (r *Reader) include(w *row, at mount) {
-	if at.inherited.state == entry.SwitchedOff {
+	if at.inherited.state == spec.SwitchedOff {
 		return
 	}
 	path, ok := includePath(w.config.Get("path").Scalar(), at.folder)

@@ -11,19 +11,19 @@ import (
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/dsh/jsvalue"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/network"
 )
 
 // traits leave out LegacyOnly, which holds only for early versions.
-var traits = entry.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true}
+var traits = spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true}
 
 var serverNamePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_-]{1,32}$`) })
 
 // A server is an MCP row on its way to becoming an entry.
 type server struct {
-	entry.Entry
+	spec.Entry
 	reader *Reader
 	at     mount
 	// unset holds, for a key whose expression gave nothing, the variable that it lacked.
@@ -33,9 +33,9 @@ type server struct {
 func (r *Reader) addServer(w *row, at mount) {
 	// Past the limit the scan refuses the file, so nothing more is worth evaluating.
 	if at.usage.servers++; at.usage.servers > configscan.MaxServers {
-		at.inherited = ruling{entry.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: configscan.MaxServers}}
+		at.inherited = ruling{spec.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: configscan.MaxServers}}
 	}
-	s := server{reader: r, at: r.enter(w, at), unset: map[string]string{}, Entry: entry.Entry{
+	s := server{reader: r, at: r.enter(w, at), unset: map[string]string{}, Entry: spec.Entry{
 		Client: ID, Profile: at.profile, Source: w.place.file, Line: w.place.line,
 		Inherited: r.inherited, ClientEnv: r.env.Pairs(), Route: network.NodeRouteFrom(r.Env.Get),
 		Traits: traits, Graphical: at.profile == "desktop",
@@ -44,7 +44,7 @@ func (r *Reader) addServer(w *row, at mount) {
 	config := s.evaluate(w.config, "")
 	s.Name = cmp.Or(config.Get("serverName").Scalar(), w.id, "?")
 	s.readConfig(config)
-	if s.Standing == entry.Loaded || s.Standing == entry.Unknowable {
+	if s.Standing == spec.Loaded || s.Standing == spec.Unknowable {
 		if at.names[s.Name] {
 			s.refuse(health.Reason{Cause: health.CauseDuplicateName, Subject: s.Name})
 		}
@@ -55,18 +55,18 @@ func (r *Reader) addServer(w *row, at mount) {
 
 func (s *server) settle(v ruling) { s.Settle(v.state, v.reason) }
 
-func (s *server) refuse(reason health.Reason) { s.Settle(entry.Refused, reason) }
+func (s *server) refuse(reason health.Reason) { s.Settle(spec.Refused, reason) }
 
 func scriptVerdict(result jsvalue.Result) ruling {
 	switch result.Outcome {
 	case jsvalue.Threw:
-		return ruling{entry.Refused, health.Reason{Cause: health.CauseScriptThrew, Subject: result.Detail}}
+		return ruling{spec.Refused, health.Reason{Cause: health.CauseScriptThrew, Subject: result.Detail}}
 	case jsvalue.Unknown:
-		return ruling{entry.Unknowable, health.Reason{Cause: health.CauseScriptUnknown, Subject: result.Detail}}
+		return ruling{spec.Unknowable, health.Reason{Cause: health.CauseScriptUnknown, Subject: result.Detail}}
 	case jsvalue.Runaway:
-		return ruling{entry.Unknowable, health.Reason{Cause: health.CauseScriptRunaway}}
+		return ruling{spec.Unknowable, health.Reason{Cause: health.CauseScriptRunaway}}
 	case jsvalue.Unavailable:
-		return ruling{entry.Unknowable, health.Reason{Cause: health.CauseNoEvaluator, Text: result.Detail}}
+		return ruling{spec.Unknowable, health.Reason{Cause: health.CauseNoEvaluator, Text: result.Detail}}
 	default:
 		return ruling{}
 	}
@@ -103,7 +103,7 @@ func fieldKey(parent, key string) string {
 }
 
 func (s *server) run(source, key string) *document.Node {
-	if s.Standing == entry.SwitchedOff || s.Reason.Cause == health.CauseScriptRunaway {
+	if s.Standing == spec.SwitchedOff || s.Reason.Cause == health.CauseScriptRunaway {
 		return nil
 	}
 	result := s.reader.scripts.Eval(source, s.reader.scope(s.at))
@@ -126,7 +126,7 @@ func (s *server) run(source, key string) *document.Node {
 	}
 	value, err := document.Parse([]byte(result.JSON), document.JSON, nil)
 	if err != nil {
-		s.settle(ruling{entry.Unknowable, err.Reason})
+		s.settle(ruling{spec.Unknowable, err.Reason})
 		return nil
 	}
 	return value.Root

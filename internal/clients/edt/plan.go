@@ -12,7 +12,7 @@ import (
 
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/cmdline"
 	"mcptray/internal/roster/settings"
@@ -39,7 +39,7 @@ type Project struct {
 const routerProgram = "edt-mcp-router"
 
 // IsRouter reports whether an entry is the router that fronts every open project.
-func IsRouter(e entry.Entry) bool {
+func IsRouter(e spec.Entry) bool {
 	mentions := func(word string) bool { return strings.Contains(word, routerProgram) }
 	return e.Name == "1c-edt" || mentions(e.Command) || slices.ContainsFunc(e.Args, mentions)
 }
@@ -48,7 +48,7 @@ var projectFormat = &configscan.Format{Syntax: document.JSON}
 
 // Discover finds the projects under the roots that the settings or the routers name.
 // The scan reads the files, and collects the problems and the paths to watch.
-func Discover(files *configscan.Scan, machine configscan.Machine, routers []entry.Entry, set settings.EDT) Plan {
+func Discover(files *configscan.Scan, machine configscan.Machine, routers []spec.Entry, set settings.EDT) Plan {
 	if set.Disabled {
 		return Plan{}
 	}
@@ -105,7 +105,7 @@ func (p *Plan) Has(address string) bool {
 }
 
 // routerArguments looks inside the script of a shell that starts the router.
-func routerArguments(router entry.Entry) []string {
+func routerArguments(router spec.Entry) []string {
 	for _, arg := range router.Args {
 		if strings.Contains(arg, routerProgram) && strings.Contains(arg, " --") {
 			return cmdline.Split(arg)

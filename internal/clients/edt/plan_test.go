@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/configscan"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
 )
@@ -26,11 +26,11 @@ func at(url string) string {
 	return fmt.Sprintf(`{"mcpServers": {"1c-edt": {"type": "http", "url": %q}}}`, url)
 }
 
-func router(args ...string) entry.Entry {
-	return entry.Entry{Name: "1c-edt", Source: "router.json", Line: 4, Launch: entry.Launch{Command: "node", Args: args}}
+func router(args ...string) spec.Entry {
+	return spec.Entry{Name: "1c-edt", Source: "router.json", Line: 4, Launch: spec.Launch{Command: "node", Args: args}}
 }
 
-func discover(home string, set settings.EDT, routers ...entry.Entry) (Plan, entry.Inventory) {
+func discover(home string, set settings.EDT, routers ...spec.Entry) (Plan, spec.Inventory) {
 	machine := configscan.Machine{Home: home, GOOS: runtime.GOOS}
 	files := new(configscan.Cache).Begin(machine)
 	return Discover(files, machine, routers, set), files.Finish()
@@ -98,7 +98,7 @@ func TestHowARouterNamesItsRoots(t *testing.T) {
 	relative := router("--roots", "my edt")
 	relative.DefaultCwd, relative.Cwd = home, "office"
 	inShell := router("-c", `npx edt-mcp-router --roots "~/office/my edt"`)
-	for _, e := range []entry.Entry{router("--roots=~/office/my edt"), relative, inShell} {
+	for _, e := range []spec.Entry{router("--roots=~/office/my edt"), relative, inShell} {
 		plan, _ := discover(home, settings.EDT{}, e)
 		equal(t, names(plan), []string{"Shop"})
 		equal(t, len(plan.Scan), 31)
@@ -122,7 +122,7 @@ func TestSettingsWinOverTheRouter(t *testing.T) {
 }
 
 func TestNoRootsMeansNoScan(t *testing.T) {
-	for _, routers := range [][]entry.Entry{nil, {router("--ports", "8760-8790")}, {router("--roots", " , ")}, {router("--roots")}} {
+	for _, routers := range [][]spec.Entry{nil, {router("--ports", "8760-8790")}, {router("--roots", " , ")}, {router("--roots")}} {
 		plan, found := discover("", settings.EDT{Ports: defaultPorts}, routers...)
 		equal(t, plan, Plan{})
 		equal(t, found.Problems, nil)
@@ -152,10 +152,10 @@ func TestABadRootOrProjectStopsNoOther(t *testing.T) {
 }
 
 func TestIsRouter(t *testing.T) {
-	equal(t, IsRouter(entry.Entry{Name: "1c-edt"}), true)
-	equal(t, IsRouter(entry.Entry{Launch: entry.Launch{Command: "/bin/edt-mcp-router"}}), true)
-	equal(t, IsRouter(entry.Entry{Launch: entry.Launch{Args: []string{`D:\edt-mcp-router\index.js`}}}), true)
-	equal(t, IsRouter(entry.Entry{Name: "edt", Launch: entry.Launch{Command: "router"}}), false)
+	equal(t, IsRouter(spec.Entry{Name: "1c-edt"}), true)
+	equal(t, IsRouter(spec.Entry{Launch: spec.Launch{Command: "/bin/edt-mcp-router"}}), true)
+	equal(t, IsRouter(spec.Entry{Launch: spec.Launch{Args: []string{`D:\edt-mcp-router\index.js`}}}), true)
+	equal(t, IsRouter(spec.Entry{Name: "edt", Launch: spec.Launch{Command: "router"}}), false)
 }
 
 func equal[T any](t *testing.T, got, want T) {

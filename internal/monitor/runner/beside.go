@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/installed"
@@ -25,47 +25,47 @@ func lookBeside(ctx context.Context, seen *diagnose.Check, server *roster.Server
 		seen.Sibling = check.FindSibling(ctx, target, failure)
 		return
 	}
-	spec := proc.Spec{Command: target.Command, Args: target.Args, Environ: target.Environ, Dir: target.Dir}
+	process := proc.Spec{Command: target.Command, Args: target.Args, Environ: target.Environ, Dir: target.Dir}
 	if failure.Cause == health.CauseNotFound { // on Windows it may be a program that cmd or a #! line names
-		spec.Command = failure.Subject
+		process.Command = failure.Subject
 	}
 	if !failure.IsZero() {
-		seen.Setup = setupOf(spec)
+		seen.Setup = setupOf(process)
 	}
 	// npm waits this long before it first tries its registry again.
 	const npmRetry = 10 * time.Second
 	if failure.Cause == health.CauseTimeout || seen.Handshake > npmRetry {
-		seen.Setup.RegistryError = installed.RegistryError(spec, seen.At.Add(-seen.Elapsed()))
+		seen.Setup.RegistryError = installed.RegistryError(process, seen.At.Add(-seen.Elapsed()))
 	}
 }
 
-func setupOf(spec proc.Spec) diagnose.Setup {
-	program := installed.FindProgram(spec)
+func setupOf(process proc.Spec) diagnose.Setup {
+	program := installed.FindProgram(process)
 	return diagnose.Setup{
-		Program: program, Move: installed.FindMove(installed.Paths(spec, program)), Venv: installed.FindBrokenVenv(spec.Command, program),
+		Program: program, Move: installed.FindMove(installed.Paths(process, program)), Venv: installed.FindBrokenVenv(process.Command, program),
 	}
 }
 
 // lookAtBridge gives nil unless the entry is an mcp-remote command. Only its Node.js is run, to learn the version.
-func lookAtBridge(ctx context.Context, e entry.Entry) *diagnose.Bridge {
+func lookAtBridge(ctx context.Context, e spec.Entry) *diagnose.Bridge {
 	command, isBridge := roster.BridgeCommandOf(e)
 	if !isBridge {
 		return nil
 	}
 	bridge := &diagnose.Bridge{Release: installed.ParseVersion(command.Release), Latest: command.Latest, RefusesURL: command.RefusesURL}
-	spec := command.Launcher
-	if spec.Command == "" {
+	process := command.Launcher
+	if process.Command == "" {
 		return bridge
 	}
-	bridge.Setup = setupOf(spec)
-	_, err := proc.LookPath(spec.Command, spec.Environ, spec.Dir)
+	bridge.Setup = setupOf(process)
+	_, err := proc.LookPath(process.Command, process.Environ, process.Dir)
 	switch program := bridge.Setup.Program; {
 	case errors.Is(err, proc.ErrNotFound), program.InterpreterMissing:
-		bridge.Unstartable = health.Reason{Cause: health.CauseNotFound, Subject: spec.Command}
+		bridge.Unstartable = health.Reason{Cause: health.CauseNotFound, Subject: process.Command}
 	case err != nil:
-		bridge.Unstartable = health.Reason{Cause: health.CauseCannotStart, Subject: spec.Command, Text: err.Error()}
+		bridge.Unstartable = health.Reason{Cause: health.CauseCannotStart, Subject: process.Command, Text: err.Error()}
 	case command.UnderOwnNode:
-		bridge.Node = installed.FindNode(ctx, program, spec.Environ, spec.Dir)
+		bridge.Node = installed.FindNode(ctx, program, process.Environ, process.Dir)
 	}
 	return bridge
 }

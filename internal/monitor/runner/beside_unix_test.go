@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
 )
@@ -23,10 +23,10 @@ func placeFile(t *testing.T, path, content string, mode os.FileMode) string {
 	return path
 }
 
-func onPath(folder, program string, args ...string) entry.Entry {
-	return entry.Entry{
+func onPath(folder, program string, args ...string) spec.Entry {
+	return spec.Entry{
 		Client: "cursor", Name: "a", Graphical: true, Inherited: []string{"PATH=" + folder},
-		Launch: entry.Launch{Transport: health.Stdio, Command: program, Args: args},
+		Launch: spec.Launch{Transport: health.Stdio, Command: program, Args: args},
 	}
 }
 
@@ -73,7 +73,7 @@ func TestAVirtualEnvironmentThatLostItsPythonIsToBeMadeAnew(t *testing.T) {
 
 func TestABridgeIsJudgedForEachClientWithoutBeingStarted(t *testing.T) {
 	home, web := t.TempDir(), mcptest.NewServer(t, nil)
-	under := func(client health.Client, version string) entry.Entry {
+	under := func(client health.Client, version string) spec.Entry {
 		if version != "" {
 			placeFile(t, home+"/"+version+"/npx", "#!/bin/sh\n: > "+home+"/started\n", 0o700)
 			placeFile(t, home+"/"+version+"/node", "#!/bin/sh\necho "+version+"\n", 0o700)

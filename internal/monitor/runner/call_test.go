@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/roster/settings"
@@ -18,7 +18,7 @@ import (
 )
 
 // serverWith gives the first entry's server under one line of the settings' servers.
-func serverWith(t *testing.T, line string, entries ...entry.Entry) *roster.Server {
+func serverWith(t *testing.T, line string, entries ...spec.Entry) *roster.Server {
 	t.Helper()
 	file := settings.File{Path: filepath.Join(t.TempDir(), "config.yaml")}
 	if err := os.WriteFile(file.Path, []byte("timeout: 1m\nservers:\n  "+line), 0o600); err != nil {
@@ -26,7 +26,7 @@ func serverWith(t *testing.T, line string, entries ...entry.Entry) *roster.Serve
 	}
 	set, problems := file.Read()
 	equal(t, problems, nil)
-	return roster.Build(entry.Inventory{Entries: entries}, set, store.Choices{AllProjects: true}).Servers[0]
+	return roster.Build(spec.Inventory{Entries: entries}, set, store.Choices{AllProjects: true}).Servers[0]
 }
 
 func TestACallsErrorIsAWarningAndItsResultIsNotKept(t *testing.T) {
@@ -59,17 +59,17 @@ func TestACallsErrorIsAWarningAndItsResultIsNotKept(t *testing.T) {
 
 func TestAProjectsEntryIsCalledOnlyByItsID(t *testing.T) {
 	for _, c := range []struct {
-		scope   entry.Scope
+		scope   spec.Scope
 		project string
 		key     string
 		called  bool
 	}{
-		{entry.User, "", "a", true},
-		{entry.User, "", "b", false},
-		{entry.Project, "shop", "a", false},
-		{entry.Local, "shop", "a", false},
-		{entry.Project, "shop", "cursor:a", false},
-		{entry.Project, "shop", "cursor:shop:a", true},
+		{spec.User, "", "a", true},
+		{spec.User, "", "b", false},
+		{spec.Project, "shop", "a", false},
+		{spec.Local, "shop", "a", false},
+		{spec.Project, "shop", "cursor:a", false},
+		{spec.Project, "shop", "cursor:shop:a", true},
 	} {
 		web := mcptest.NewServer(t, nil)
 		web.SetTools("[" + mcptest.Tool("me", "") + "]")

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
 )
@@ -16,7 +16,7 @@ func TestCPUCountsADescendantThatNobodyWaitsFor(t *testing.T) {
 	if idle := outcomeOf(t, New(), command("claude-code", "healthy")).CPU; direct < idle+100*time.Millisecond {
 		t.Fatalf("a busy server used %v, and an idle one %v", direct, idle)
 	}
-	orphaned := func(client health.Client) entry.Entry {
+	orphaned := func(client health.Client) spec.Entry {
 		e := command(client, "busy", "-c", `exec 3<&0; ("$0" <&3 &); exec sleep 60`, mcptest.Command())
 		e.Command, e.Inherited = "sh", append(e.Inherited, "CLIENT="+string(client))
 		return e

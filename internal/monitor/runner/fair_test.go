@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -17,7 +17,7 @@ func TestLargeRepliesTakeTurns(t *testing.T) {
 	occupant.leave()
 	equal(t, occupant.TryEnter(), false)
 
-	var entries []entry.Entry
+	var entries []spec.Entry
 	for i := range 4 {
 		entries = append(entries, command(health.UnknownClient, "megabytes-3", fmt.Sprint(i)))
 	}

@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
 )
 
 // tools makes a folder with the files and a healthy server.exe, and gives entries that have it on their PATH.
-func tools(t *testing.T, files map[string]string) (dir string, start func(words ...string) entry.Entry) {
+func tools(t *testing.T, files map[string]string) (dir string, start func(words ...string) spec.Entry) {
 	dir = filepath.Join(t.TempDir(), "my tools")
 	server, err := os.ReadFile(mcptest.Command())
 	equal(t, err, nil)
@@ -22,7 +22,7 @@ func tools(t *testing.T, files map[string]string) (dir string, start func(words 
 	for name, text := range files {
 		equal(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700), nil)
 	}
-	return dir, func(words ...string) entry.Entry {
+	return dir, func(words ...string) spec.Entry {
 		e := command(health.UnknownClient, "healthy", words[1:]...)
 		e.Command, e.Env["PATH"] = words[0], dir+";"+filepath.Join(os.Getenv("SystemRoot"), "system32")
 		return e
@@ -34,7 +34,7 @@ func TestAProgramThatCmdLacksIsNotFound(t *testing.T) {
 		"shim.cmd":  "@echo off\r\nSET \"_prog=node\"\r\n\"%_prog%\" a.js %*\r\n",
 		"fails.cmd": "@echo off\r\nexit 1\r\n",
 	})
-	for missing, e := range map[string]entry.Entry{"npx": start("cmd", "/c", "npx", "-y", "a"), "node": start("shim")} {
+	for missing, e := range map[string]spec.Entry{"npx": start("cmd", "/c", "npx", "-y", "a"), "node": start("shim")} {
 		outcome := outcomeOf(t, New(), e)
 		expect(t, outcome, health.Dead, health.CauseNotFound)
 		equal(t, outcome.Reason.Subject, missing)

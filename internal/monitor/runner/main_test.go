@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/roster/settings"
@@ -22,22 +22,22 @@ func TestMain(m *testing.M) {
 // patient is never reached by a passing test.
 const patient = time.Minute
 
-func command(client health.Client, behaviour string, args ...string) entry.Entry {
-	return entry.Entry{Client: client, Name: behaviour, Inherited: os.Environ(), Launch: entry.Launch{
+func command(client health.Client, behaviour string, args ...string) spec.Entry {
+	return spec.Entry{Client: client, Name: behaviour, Inherited: os.Environ(), Launch: spec.Launch{
 		Transport: health.Stdio, Command: mcptest.Command(), Args: args, Env: map[string]string{mcptest.BehaviourVariable: behaviour},
 	}}
 }
 
-func remote(client health.Client, url string) entry.Entry {
-	return entry.Entry{Client: client, Name: url, Launch: entry.Launch{Transport: health.HTTP, URL: url}}
+func remote(client health.Client, url string) spec.Entry {
+	return spec.Entry{Client: client, Name: url, Launch: spec.Launch{Transport: health.HTTP, URL: url}}
 }
 
-func rosterOf(entries ...entry.Entry) *roster.Roster {
-	return roster.Build(entry.Inventory{Entries: entries}, settings.Settings{Timeout: patient, StdioTimeout: patient}, store.Choices{})
+func rosterOf(entries ...spec.Entry) *roster.Roster {
+	return roster.Build(spec.Inventory{Entries: entries}, settings.Settings{Timeout: patient, StdioTimeout: patient}, store.Choices{})
 }
 
 // outcomeOf checks entries that must be one server.
-func outcomeOf(t *testing.T, inspector *Checker, entries ...entry.Entry) health.Outcome {
+func outcomeOf(t *testing.T, inspector *Checker, entries ...spec.Entry) health.Outcome {
 	t.Helper()
 	servers := rosterOf(entries...).Servers
 	if len(servers) != 1 {

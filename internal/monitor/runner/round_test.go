@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/edt"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/roster/settings"
@@ -27,7 +27,7 @@ func neverPaused(*roster.Server) health.Reason { return health.Reason{} }
 func TestARoundChecksWhatItMayAndKeepsTheOrder(t *testing.T) {
 	untouched := mcptest.NewServer(t, nil)
 	off, paused := remote("zed", untouched.URL), remote("dsh", untouched.URL)
-	off.Standing = entry.SwitchedOff
+	off.Standing = spec.SwitchedOff
 	r := rosterOf(command("zed", "exit"), off, remote("zed", mcptest.NewServer(t, nil).URL), paused)
 	var checked atomic.Int32
 	snapshot := New().Once(t.Context(), r, Round{func(s *roster.Server) (reason health.Reason) {
@@ -48,7 +48,7 @@ func TestARoundChecksWhatItMayAndKeepsTheOrder(t *testing.T) {
 func TestHungServersHoldUpNoOther(t *testing.T) {
 	witness := mcptest.NewWitness(t)
 	hung := mcptest.NewServer(t, mcptest.On("initialize", mcptest.Exchange.Hang))
-	var entries []entry.Entry
+	var entries []spec.Entry
 	for i := range 3 {
 		mute := command("zed", "mute", strconv.Itoa(i))
 		mute.Env[mcptest.WitnessVariable] = witness.Address
@@ -210,7 +210,7 @@ func TestServersThatPassAClientsLimitTogetherGetANote(t *testing.T) {
 	for i := range tools {
 		tools[i] = mcptest.Tool("t"+strconv.Itoa(i), "")
 	}
-	var entries []entry.Entry
+	var entries []spec.Entry
 	for _, client := range []health.Client{"windsurf", "windsurf", "zed"} {
 		web := mcptest.NewServer(t, nil)
 		web.SetTools("[" + strings.Join(tools, ",") + "]")

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/roster/settings"
@@ -29,7 +29,7 @@ func TestEachClientIsJudgedByItsOwnWayToTheServer(t *testing.T) {
 	secure.StartTLS()
 	defer secure.Close()
 	proxy := network.Proxy{HTTPS: mcptest.NewProxy(t, secure.Listener.Addr().String()).URL}
-	via := func(client health.Client, route network.Route) entry.Entry {
+	via := func(client health.Client, route network.Route) spec.Entry {
 		e := remote(client, "https://"+mcptest.ProxiedHost+"/mcp")
 		e.Route = &route
 		return e
@@ -37,8 +37,8 @@ func TestEachClientIsJudgedByItsOwnWayToTheServer(t *testing.T) {
 	trusting := network.Route{Proxy: proxy, Authorities: []string{authority.File}}
 	withNoProxyList := trusting
 	withNoProxyList.Proxy.Bypass = "other.test"
-	entries := []entry.Entry{via("codex", trusting), via("gemini", withNoProxyList), via("cursor", network.Route{Proxy: proxy})}
-	servers := roster.Build(entry.Inventory{Entries: entries}, settings.Settings{}, store.Choices{}).Servers
+	entries := []spec.Entry{via("codex", trusting), via("gemini", withNoProxyList), via("cursor", network.Route{Proxy: proxy})}
+	servers := roster.Build(spec.Inventory{Entries: entries}, settings.Settings{}, store.Choices{}).Servers
 	equal(t, len(servers), 1)
 
 	outcome := New().Server(t.Context(), servers[0], Memory{})
@@ -54,10 +54,10 @@ func TestABridgeUsesAProxyOnlyWhenToldTo(t *testing.T) {
 		"env NODE_USE_ENV_PROXY=1 npx mcp-remote https://h/mcp": "http://p",
 	} {
 		words := strings.Fields(line)
-		e := entry.Entry{Inherited: []string{"HTTPS_PROXY=http://p"}, Launch: entry.Launch{
+		e := spec.Entry{Inherited: []string{"HTTPS_PROXY=http://p"}, Launch: spec.Launch{
 			Transport: health.Stdio, Command: words[0], Args: words[1:], Env: map[string]string{"NODE_EXTRA_CA_CERTS": "ca"},
 		}}
-		server := roster.Build(entry.Inventory{Entries: []entry.Entry{e}}, settings.Settings{}, store.Choices{}).Servers[0]
+		server := roster.Build(spec.Inventory{Entries: []spec.Entry{e}}, settings.Settings{}, store.Choices{}).Servers[0]
 		equal(t, *server.Target.Route, network.Route{Proxy: network.Proxy{HTTPS: want}, Authorities: []string{"ca"}})
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/mcptest"
@@ -18,7 +18,7 @@ import (
 func TestHealthyServers(t *testing.T) {
 	web := mcptest.NewServer(t, nil)
 	bridge := command("zed", "noisy", "mcp-remote", web.URL)
-	for _, e := range []entry.Entry{command("zed", "noisy"), remote("zed", web.URL), bridge} {
+	for _, e := range []spec.Entry{command("zed", "noisy"), remote("zed", web.URL), bridge} {
 		outcome := outcomeOf(t, New(), e)
 		equal(t, outcome.Checked(), true)
 		equal(t, outcome, health.Outcome{
@@ -47,7 +47,7 @@ func TestAFailureNamesTheClientThatItAffects(t *testing.T) {
 
 func TestEachClientsEnvironmentIsChecked(t *testing.T) {
 	// The behaviour comes with the client's environment, so the entries are one server.
-	under := func(client health.Client, behaviour string, more ...string) entry.Entry {
+	under := func(client health.Client, behaviour string, more ...string) spec.Entry {
 		e := command(client, "")
 		e.Env, e.Inherited = nil, slices.Concat(e.Inherited, []string{mcptest.BehaviourVariable + "=" + behaviour}, more)
 		return e
@@ -116,20 +116,20 @@ func TestFailuresThatProveNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	equal(t, os.WriteFile("here.js", nil, 0o600), nil)
 	for name, c := range map[string]struct {
-		change func(*entry.Entry)
+		change func(*spec.Entry)
 		want   health.Cause
 	}{
-		"a relative script":  {func(e *entry.Entry) { e.Args = []string{"dist/index.js"} }, health.CauseRelativePath},
-		"a relative command": {func(e *entry.Entry) { e.Command = "bin/server" }, health.CauseRelativePath},
-		"a relative folder":  {func(e *entry.Entry) { e.Cwd = "sub" }, health.CauseRelativePath},
-		"a guessed value":    {func(e *entry.Entry) { e.Slip.Cause = health.CauseScriptGuess }, health.CauseScriptGuess},
+		"a relative script":  {func(e *spec.Entry) { e.Args = []string{"dist/index.js"} }, health.CauseRelativePath},
+		"a relative command": {func(e *spec.Entry) { e.Command = "bin/server" }, health.CauseRelativePath},
+		"a relative folder":  {func(e *spec.Entry) { e.Cwd = "sub" }, health.CauseRelativePath},
+		"a guessed value":    {func(e *spec.Entry) { e.Slip.Cause = health.CauseScriptGuess }, health.CauseScriptGuess},
 
-		"a script that is there": {func(e *entry.Entry) { e.Args = []string{"here.js"} }, health.CauseExited},
-		"a package":              {func(e *entry.Entry) { e.Args = []string{"@scope/server.js"} }, health.CauseExited},
-		"a full path":            {func(e *entry.Entry) { e.Command = "/no/such/server" }, health.CauseNotFound},
-		"a known folder":         {func(e *entry.Entry) { e.Command, e.DefaultCwd = "./gone", t.TempDir() }, health.CauseNotFound},
-		"a desktop client":       {func(e *entry.Entry) { e.Command, e.Graphical = "./gone", true }, health.CauseNotFound},
-		"a named file":           {func(e *entry.Entry) { e.Command, e.Client = "./gone", health.UnknownClient }, health.CauseNotFound},
+		"a script that is there": {func(e *spec.Entry) { e.Args = []string{"here.js"} }, health.CauseExited},
+		"a package":              {func(e *spec.Entry) { e.Args = []string{"@scope/server.js"} }, health.CauseExited},
+		"a full path":            {func(e *spec.Entry) { e.Command = "/no/such/server" }, health.CauseNotFound},
+		"a known folder":         {func(e *spec.Entry) { e.Command, e.DefaultCwd = "./gone", t.TempDir() }, health.CauseNotFound},
+		"a desktop client":       {func(e *spec.Entry) { e.Command, e.Graphical = "./gone", true }, health.CauseNotFound},
+		"a named file":           {func(e *spec.Entry) { e.Command, e.Client = "./gone", health.UnknownClient }, health.CauseNotFound},
 	} {
 		e := command("codex", "exit")
 		c.change(&e)
@@ -169,7 +169,7 @@ func TestSigningIn(t *testing.T) {
 	})
 	able, unable, own := remote("cursor", guarded.URL), remote("dsh", guarded.URL), remote("zed", guarded.URL)
 	unable.Traits.NoSignIn, own.Headers = true, map[string]string{"Authorization": "Bearer mine"}
-	with := func(k *keyring, entries ...entry.Entry) health.Outcome {
+	with := func(k *keyring, entries ...spec.Entry) health.Outcome {
 		inspector := New()
 		inspector.Tokens = k
 		return outcomeOf(t, inspector, entries...)
@@ -200,7 +200,7 @@ func TestSigningIn(t *testing.T) {
 func TestAVariableThatTheBridgeFillsIsNoSlip(t *testing.T) {
 	slip := health.Reason{Cause: health.CauseUnsetVar, Subject: "AUTH"}
 	for value, want := range map[string]health.Reason{"Bearer opensesame": {}, "${AUTH}": slip} {
-		bridged := entry.Entry{Client: "claude-code", Name: "a", Slip: slip, Launch: entry.Launch{
+		bridged := spec.Entry{Client: "claude-code", Name: "a", Slip: slip, Launch: spec.Launch{
 			Transport: health.Stdio, Command: "npx", Env: map[string]string{"AUTH": value},
 			Args: []string{"mcp-remote", closedServer(t).URL, "--header", "Authorization:${AUTH}"},
 		}}

@@ -6,18 +6,18 @@ import (
 	"strings"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 // AppFor gives the OAuth app that the settings name for an entry, with the variable in its secret filled in.
 // A project's entry gets one only by its id: a stranger could call a server of theirs by any name, and be sent the secret.
-func (s Settings) AppFor(e entry.Entry) entry.App {
+func (s Settings) AppFor(e spec.Entry) spec.App {
 	if len(s.Servers) == 0 {
-		return entry.App{}
+		return spec.App{}
 	}
 	app := s.Servers[e.ID()].App
-	if e.Scope != entry.Project {
+	if e.Scope != spec.Project {
 		app = app.Over(s.Servers[e.Name].App)
 	}
 	if app.ClientSecret == "" {
@@ -42,10 +42,10 @@ func parseSecret(text string) (string, error) {
 }
 
 // callbackURL yields to callbackPort, whichever comes first in the file.
-func (r *reader) callbackURL(into *entry.Callback) field {
+func (r *reader) callbackURL(into *spec.Callback) field {
 	return func(key string, node *document.Node) {
 		port := into.Port
-		scalar(r, into, entry.ParseCallback, "http://localhost:3118/callback")(key, node)
+		scalar(r, into, spec.ParseCallback, "http://localhost:3118/callback")(key, node)
 		if port != 0 {
 			into.Port = port
 		}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -22,12 +22,12 @@ type Grants struct {
 
 // Granted gives what the user allows for an entry. A project chooses its servers' names, and could take
 // that of one of the user's own, so its entries get only what is written under their id.
-func (s Settings) Granted(e entry.Entry) Grants {
+func (s Settings) Granted(e spec.Entry) Grants {
 	if len(s.Servers) == 0 {
 		return Grants{}
 	}
 	var byName Server
-	if e.Scope == entry.User && e.Project == "" {
+	if e.Scope == spec.User && e.Project == "" {
 		byName = s.Servers[e.Name]
 	}
 	return Grants{Call: cmp.Or(s.Servers[e.ID()].Call, byName.Call)}

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 )
 
 func TestACallIsTakenWholeOrNotAtAll(t *testing.T) {
@@ -28,7 +28,7 @@ func TestACallIsTakenWholeOrNotAtAll(t *testing.T) {
 		}
 		set, problems := file.Read()
 		got := ""
-		if call := set.Granted(entry.Entry{Name: "a"}).Call; call != nil {
+		if call := set.Granted(spec.Entry{Name: "a"}).Call; call != nil {
 			got = call.Tool + " " + string(call.Arguments)
 		}
 		if got != want || (len(problems) == 1) != (want == "") {

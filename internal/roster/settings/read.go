@@ -13,7 +13,7 @@ import (
 
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/document"
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 )
@@ -128,7 +128,7 @@ func (r *reader) server(s *Server) field {
 		"automatic":    scalar(r, &s.Automatic, automatic, boolExample),
 		"clientId":     scalar(r, &s.App.ClientID, asWritten, "my-client"),
 		"clientSecret": scalar(r, &s.App.ClientSecret, parseSecret, "'${MY_VARIABLE}'"),
-		"callbackPort": scalar(r, &s.App.Callback.Port, entry.ParsePort, "3118"),
+		"callbackPort": scalar(r, &s.App.Callback.Port, spec.ParsePort, "3118"),
 		"callbackUrl":  r.callbackURL(&s.App.Callback),
 		"scopes":       r.scopes(&s.App.Scopes),
 	})

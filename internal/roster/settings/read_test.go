@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -89,7 +89,7 @@ func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 				EDT:      EDT{Roots: []string{home}, Ports: PortRange{8760, 8770}, Disabled: true, NoScan: true, Timeout: 2500 * time.Millisecond},
 				Listen:   "127.0.0.1:7391", Language: "ru", NoPortWatch: true, NoLoginShell: true, NotifyToolChanges: true,
 				Servers: map[string]Server{
-					"edt-router": slow, "twin": slow, "cursor:old": {Ignore: true, Automatic: new(false), App: entry.App{ClientID: "mine"}},
+					"edt-router": slow, "twin": slow, "cursor:old": {Ignore: true, Automatic: new(false), App: spec.App{ClientID: "mine"}},
 				},
 			})
 		})
@@ -138,7 +138,7 @@ func TestABadKeyIsReportedWithItsLineAndCostsOnlyItself(t *testing.T) {
 			file, _ := newFile(t, "language: en\n"+content)
 			set, problems := read(t, file)
 			equal(t, problems, want)
-			equal(t, set.For(entry.Entry{Name: "a"}), Server{})
+			equal(t, set.For(spec.Entry{Name: "a"}), Server{})
 			set.Servers = nil
 			equal(t, set, Settings{Language: "en"})
 		})

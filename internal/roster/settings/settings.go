@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 )
@@ -69,13 +69,13 @@ type Server struct {
 	Interval, Timeout time.Duration
 	Ignore            bool
 	Automatic         *bool     // the menu's "Check automatically", for those with no menu
-	App               entry.App // as written; AppFor gives the one in force
+	App               spec.App // as written; AppFor gives the one in force
 	Call              *Call     // read through Granted, never through For
 }
 
 // For gives an entry's own settings; those under its id win over those under its name,
 // except that either can ignore it.
-func (s Settings) For(e entry.Entry) Server {
+func (s Settings) For(e spec.Entry) Server {
 	server := s.Servers[e.Name]
 	if len(s.Servers) == 0 {
 		return server

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 )
 
 // In these tables, a zero value stands for a refusal.
@@ -53,8 +53,8 @@ func TestAnIDRefinesAName(t *testing.T) {
 		"db":        {Interval: time.Minute, Timeout: time.Second, Automatic: new(true)},
 		"cursor:db": {Timeout: time.Hour, Automatic: new(false), Ignore: true},
 	}}
-	equal(t, set.For(entry.Entry{Client: "cursor", Name: "db"}),
+	equal(t, set.For(spec.Entry{Client: "cursor", Name: "db"}),
 		Server{Interval: time.Minute, Timeout: time.Hour, Automatic: new(false), Ignore: true})
-	equal(t, set.For(entry.Entry{Client: "zed", Name: "db"}), set.Servers["db"])
-	equal(t, set.For(entry.Entry{Client: "cursor", Name: "other"}), Server{})
+	equal(t, set.For(spec.Entry{Client: "zed", Name: "db"}), set.Servers["db"])
+	equal(t, set.For(spec.Entry{Client: "cursor", Name: "other"}), Server{})
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/safetext"
 )
@@ -24,7 +24,7 @@ type Mask struct {
 }
 
 // For gives the mask for an entry, and its launch with the secrets hidden.
-func For(e entry.Entry) (Mask, entry.Launch) {
+func For(e spec.Entry) (Mask, spec.Launch) {
 	m := Mask{serverName: e.Name}
 	for _, value := range e.Secrets {
 		if m.isOrdinaryVariable(value, e.Inherited) {

@@ -6,27 +6,27 @@ import (
 	"strings"
 	"testing"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 const token = "Zq8x1Lm4Pv7Rt2Yw9Kd3"
 
-func command(args ...string) entry.Entry {
-	return entry.Entry{Launch: entry.Launch{Transport: health.Stdio, Command: "run", Args: args}}
+func command(args ...string) spec.Entry {
+	return spec.Entry{Launch: spec.Launch{Transport: health.Stdio, Command: "run", Args: args}}
 }
 
-func remote(url string) entry.Entry {
-	return entry.Entry{Launch: entry.Launch{Transport: health.HTTP, URL: url}}
+func remote(url string) spec.Entry {
+	return spec.Entry{Launch: spec.Launch{Transport: health.HTTP, URL: url}}
 }
 
-func withEnv(name, value string) entry.Entry {
+func withEnv(name, value string) spec.Entry {
 	e := command()
 	e.Env = map[string]string{name: value}
 	return e
 }
 
-func withHeader(name, value string) entry.Entry {
+func withHeader(name, value string) spec.Entry {
 	e := remote("https://example.com/mcp")
 	e.Headers = map[string]string{name: value}
 	return e
@@ -168,7 +168,7 @@ func TestValuesOfVariablesAndHeaders(t *testing.T) {
 		{"SPELT_KEY", `a"b/c<d e`, []string{`a\"b/c<d e`, `a\"b\/c<d e`, `a\"b/c\u003cd e`, "a%22b%2Fc%3Cd+e", "a%22b%2Fc%3Cd%20e"}},
 		{"PEM_KEY", "first/line\r\nsecond/line\r\n", []string{"first/line", "second/line"}},
 	} {
-		for _, e := range []entry.Entry{withEnv(c.name, c.value), withHeader(c.name, c.value)} {
+		for _, e := range []spec.Entry{withEnv(c.name, c.value), withHeader(c.name, c.value)} {
 			mask, shown := For(e)
 			if got := shown.Env[c.name] + shown.Headers[c.name]; got != Hidden {
 				t.Errorf("%s is shown as %q", c.name, got)
@@ -264,7 +264,7 @@ func TestSecretNames(t *testing.T) {
 }
 
 func TestSendsCredentials(t *testing.T) {
-	for want, entries := range map[bool][]entry.Entry{
+	for want, entries := range map[bool][]spec.Entry{
 		true:  {withHeader("authorization", "x"), withHeader("X-API-Key", "x"), remote("http://me:x@h"), remote("http://h?apiKey=x")},
 		false: {withHeader("X-Team", "x"), remote("http://h/@owner"), remote("http://h?profile=x")},
 	} {

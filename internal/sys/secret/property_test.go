@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"mcptray/internal/clients/entry"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -21,21 +21,21 @@ func init() {
 }
 
 // hidingPlaces are where people put a secret.
-var hidingPlaces = []func(secret string) entry.Entry{
-	func(s string) entry.Entry { return withEnv("MY_TOKEN", s) },
-	func(s string) entry.Entry { return withHeader("x-api-key", s) },
-	func(s string) entry.Entry { return withHeader("authorization", "bearer "+s) },
-	func(s string) entry.Entry {
+var hidingPlaces = []func(secret string) spec.Entry{
+	func(s string) spec.Entry { return withEnv("MY_TOKEN", s) },
+	func(s string) spec.Entry { return withHeader("x-api-key", s) },
+	func(s string) spec.Entry { return withHeader("authorization", "bearer "+s) },
+	func(s string) spec.Entry {
 		return remote("https://" + url.UserPassword("me", s).String() + "@host/mcp")
 	},
-	func(s string) entry.Entry { return remote("https://host/mcp?key=" + url.QueryEscape(s)) },
-	func(s string) entry.Entry {
+	func(s string) spec.Entry { return remote("https://host/mcp?key=" + url.QueryEscape(s)) },
+	func(s string) spec.Entry {
 		return command("postgres://" + url.UserPassword("me", s).String() + "@host")
 	},
-	func(s string) entry.Entry { return command("--token", s) },
-	func(s string) entry.Entry { return command("--password=" + s) },
-	func(s string) entry.Entry { return command("-e", "pw="+s) },
-	func(s string) entry.Entry {
+	func(s string) spec.Entry { return command("--token", s) },
+	func(s string) spec.Entry { return command("--password=" + s) },
+	func(s string) spec.Entry { return command("-e", "pw="+s) },
+	func(s string) spec.Entry {
 		e := command("--value", s)
 		e.Secrets = []string{s}
 		return e

@@ -1,6 +1,6 @@
-// Package entry holds what the config readers produce: one Entry for each server
+// Package spec holds what the config readers produce: one Entry for each server
 // of each client, and the problems met on the way.
-package entry
+package spec
 
 import (
 	"strings"
