@@ -67,7 +67,7 @@ func (w *Workspace) atAddresses(addresses []string) *roster.Roster {
 	inventory := spec.Inventory{Problems: problems}
 	for _, address := range addresses {
 		e := spec.Entry{Client: health.UnknownClient, Launch: spec.Launch{Transport: health.HTTP, URL: address}}
-		_, shown := secret.For(e)
+		_, shown := secret.For(secret.Launch{URL: address})
 		e.Name = shown.URL
 		inventory.Entries = append(inventory.Entries, e)
 	}
@@ -127,7 +127,7 @@ func (r Reading) RefusedOnceApproved() (problems []health.Problem) {
 		e := place.Entry()
 		watched := slices.ContainsFunc(r.Base.Projects, func(p health.Project) bool { return p.Dir == e.Project && p.Watched })
 		if watched && e.IfApproved.Standing == spec.Refused && !r.Settings.For(e).Ignore {
-			reason := place.Server.Mask.Reason(e.IfApproved.Reason)
+			reason := e.IfApproved.Reason.Masked(place.Server.Mask)
 			problems = append(problems, health.Problem{File: e.Source, Line: e.Line, Project: e.Project, Reason: reason, Unreadable: true})
 		}
 	}

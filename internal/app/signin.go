@@ -121,7 +121,7 @@ func (w *Workspace) explain(server *roster.Server, err error) error {
 		return nil
 	}
 	if reason, ok := errors.AsType[health.Reason](err); ok {
-		return errors.New(w.Language().Note(server.Mask.Reason(reason)))
+		return errors.New(w.Language().Note(reason.Masked(server.Mask)))
 	}
 	return errors.New(server.Mask.Text(err.Error()))
 }

@@ -12,6 +12,7 @@ import (
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/secret"
 )
 
 func openCode() *client {
@@ -131,7 +132,7 @@ func adjustGoose(d *draft) {
 	for name, header := range d.Headers {
 		d.Headers[name] = shellStyle.replace(header, func(reference string) (string, bool) {
 			value, set := own[reference]
-			if configscan.CouldBeSecret(reference, value) {
+			if secret.InVariable(reference, value) {
 				d.Secrets = append(d.Secrets, value)
 			}
 			return value, set

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/secret"
 )
 
 // A resolver gives the value of a reference that it knows.
@@ -40,7 +40,7 @@ func (d *draft) bounded(resolve resolver) resolver {
 
 // noteSecret keeps a value out of every output if its name or shape calls for that.
 func (d *draft) noteSecret(name, value string) {
-	if configscan.CouldBeSecret(name, value) {
+	if secret.InVariable(name, value) {
 		d.Secrets = append(d.Secrets, value)
 	}
 }

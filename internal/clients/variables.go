@@ -12,6 +12,7 @@ import (
 	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/secret"
 )
 
 // A substitution is one pass of a client over an entry's strings.
@@ -159,7 +160,7 @@ func isEditorState(prefix string) bool {
 // lookUp reads one of the client's variables, and notes a value that could be secret.
 func (d *draft) lookUp(name string) (string, bool) {
 	value, set := d.reading.ownEnv.Lookup(name)
-	if configscan.CouldBeSecret(name, value) {
+	if secret.InVariable(name, value) {
 		d.Secrets = append(d.Secrets, value)
 	}
 	return value, set
@@ -180,7 +181,7 @@ func (d *draft) noteUnset(name string, pass substitution) {
 	if pass.brackets == shellStyle || pass.brackets == percents {
 		reason.Subject = showableName(name)
 	}
-	if looksLikeToken(name) {
+	if secret.IsToken(name) {
 		d.Secrets, reason = append(d.Secrets, name), health.Reason{Cause: health.CauseTokenInBraces}
 	} else if path := d.setByProject(name); path != "" {
 		reason.Cause, reason.Text = health.CauseProjectVar, path
@@ -195,7 +196,7 @@ func (d *draft) noteUnset(name string, pass substitution) {
 // showableName hides the name of an unset variable unless it looks like one. It may be
 // the tail of a password with a $ in it, or a token pasted where a name belongs.
 func showableName(name string) string {
-	if strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" || looksLikeToken(name) {
+	if strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" || secret.IsToken(name) {
 		return "…"
 	}
 	return name
@@ -216,7 +217,7 @@ func (d *draft) editorValue(prefix, key string) (string, bool) {
 		}
 		for _, path := range settings {
 			if value := d.reading.Open(path, &wholeJSON).Root.Get(key); value.IsScalar() {
-				if configscan.CouldBeSecret(key, value.Text) {
+				if secret.InVariable(key, value.Text) {
 					d.Secrets = append(d.Secrets, value.Text)
 				}
 				return value.Text, true

@@ -72,7 +72,7 @@ func base(inventory spec.Inventory, set settings.Settings, trust trust) health.S
 			continue
 		}
 		problem.Unreadable = problem.Unreadable && matters
-		problem.Reason = secret.Mask{}.Reason(problem.Reason)
+		problem.Reason = problem.Reason.Masked(secret.Mask{})
 		snapshot.Problems = append(snapshot.Problems, problem)
 	}
 	snapshot.Projects = trust.projects(inventory.Entries)
@@ -91,7 +91,7 @@ func (s *Server) introduce() {
 		whole.URL, whole.Headers = s.Target.URL, s.Target.Headers
 	}
 	var shown spec.Launch
-	s.Mask, shown = secret.For(whole)
+	s.Mask, shown = maskFor(whole)
 	if s.App.ClientSecret != "" {
 		s.Mask = s.Mask.With(s.App.ClientSecret)
 	}
@@ -102,7 +102,16 @@ func (s *Server) introduce() {
 	first := s.Entries[0]
 	s.ID, s.Name, s.Label = first.ID(), first.Name, cmp.Or(safetext.Line(secret.Mask{}.Known(first.Name), labelLimit), `""`)
 	s.Transport, s.Endpoint = cmp.Or(first.Transport, health.Stdio), safetext.Line(endpoint, endpointLimit)
-	s.Fixed.Reason = s.Mask.Reason(s.Fixed.Reason)
+	s.Fixed.Reason = s.Fixed.Reason.Masked(s.Mask)
+}
+
+// maskFor gives an entry's mask, and its launch with the secrets hidden.
+func maskFor(e spec.Entry) (secret.Mask, spec.Launch) {
+	mask, l := secret.For(secret.Launch{
+		Name: e.Name, Command: e.Command, Cwd: e.Cwd, Args: e.Args, URL: e.URL, Env: e.Env, Headers: e.Headers,
+		Secrets: e.Secrets, Inherited: e.Inherited,
+	})
+	return mask, spec.Launch{Transport: e.Transport, Command: l.Command, Cwd: l.Cwd, Args: l.Args, URL: l.URL, Env: l.Env, Headers: l.Headers}
 }
 
 // fixedOutcome is the outcome of an entry that is not to be contacted, and else the zero value.

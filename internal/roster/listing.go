@@ -3,7 +3,6 @@ package roster
 import (
 	"mcptray/internal/health"
 	"mcptray/internal/store"
-	"mcptray/internal/sys/secret"
 )
 
 // Listing describes every entry, and why it is not checked if it is not.
@@ -13,7 +12,7 @@ func (r *Roster) Listing(choices store.Choices, showSecrets bool) []health.Liste
 		server, e := place.Server, place.Entry()
 		launch := e.Launch
 		if !showSecrets {
-			_, launch = secret.For(e)
+			_, launch = maskFor(e)
 		}
 		listing[i] = health.ListedEntry{
 			Use: server.Uses[place.Index], Profile: e.Profile, Transport: server.Transport,

@@ -111,7 +111,7 @@ func (s *Source) addEDT(roster *Roster, choices store.Choices) {
 	roster.Consulted = append(roster.Consulted, found.Consulted...)
 	for _, problem := range found.Problems {
 		problem.Unreadable = false // nothing about EDT colours the icon or changes the exit code
-		problem.Reason = secret.Mask{}.Reason(problem.Reason)
+		problem.Reason = problem.Reason.Masked(secret.Mask{})
 		roster.Base.Problems = append(roster.Base.Problems, problem)
 	}
 }

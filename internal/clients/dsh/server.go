@@ -14,6 +14,7 @@ import (
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/network"
+	"mcptray/internal/sys/secret"
 )
 
 // traits leave out LegacyOnly, which holds only for early versions.
@@ -110,7 +111,7 @@ func (s *server) run(source, key string) *document.Node {
 	for _, name := range result.Read {
 		if value, set := s.reader.env.Lookup(name); !set {
 			s.unset[key] = name
-		} else if configscan.CouldBeSecret(name, value) {
+		} else if secret.InVariable(name, value) {
 			s.Secrets = append(s.Secrets, value)
 		}
 	}

@@ -106,7 +106,7 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 				sightings[i] = signedIn
 			}
 			sightings[i].Bridge = lookAtBridge(ctx, e)
-			verdicts[i] = sightings[i].mask.Verdict(diagnose.Entry(e, diagnose.Facts{Check: &sightings[i].Check}))
+			verdicts[i] = diagnose.Entry(e, diagnose.Facts{Check: &sightings[i].Check}).Masked(sightings[i].mask)
 		}
 	}
 	worst := diagnose.Worst(verdicts)

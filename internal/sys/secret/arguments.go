@@ -3,8 +3,6 @@ package secret
 import (
 	"slices"
 	"strings"
-
-	"mcptray/internal/launch/cmdline"
 )
 
 func (m *Mask) hideArguments(args []string) []string {
@@ -23,10 +21,19 @@ func (m *Mask) keepFromLaunch(value string) {
 	}
 }
 
+// These only look for words, so that text which no shell would accept gives up its secrets too.
+var (
+	shellWord = pattern(`(?:"[^"]*"|'[^']*'|\S)+`)
+	quoted    = pattern(`"([^"]*)"|'([^']*)'`)
+)
+
 // addCommandLine remembers the secrets in a whole command line, as after sh -c.
 func (m *Mask) addCommandLine(text string) {
 	if strings.Contains(text, " ") {
-		if words := cmdline.Split(text); len(words) > 1 {
+		if words := shellWord().FindAllString(text, -1); len(words) > 1 {
+			for i, word := range words {
+				words[i] = quoted().ReplaceAllString(word, "$1$2")
+			}
 			m.hideArguments(words)
 		}
 	}

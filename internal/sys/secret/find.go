@@ -14,11 +14,13 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-const secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credential|authorization|bearer|cookie|keys?\b|key_|dsn|jwt|` +
+const secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credential|authorization|bearer|cookie|webhook|keys?\b|key_|dsn|jwt|` +
 	`pass\b|auth\b|(?:\b|_)(?:pat|pw|creds?|sig|signature)\b`
 
 // Each of secretWords holds one of these.
-var secretStems = []string{"token", "secret", "pass", "pw", "cred", "auth", "bearer", "cookie", "key", "dsn", "pat", "jwt", "sig"}
+var secretStems = []string{
+	"token", "secret", "pass", "pw", "cred", "auth", "bearer", "cookie", "webhook", "key", "dsn", "pat", "jwt", "sig",
+}
 
 var (
 	secretName = pattern(secretWords)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/spec"
-	"mcptray/internal/health"
 	"mcptray/internal/sys/safetext"
 )
 
@@ -23,8 +21,19 @@ type Mask struct {
 	launchOnly []string
 }
 
-// For gives the mask for an entry, and its launch with the secrets hidden.
-func For(e spec.Entry) (Mask, spec.Launch) {
+// A Launch is all that a config says about reaching a server, and so every place where it may hold a secret.
+type Launch struct {
+	Name         string // the server's
+	Command, Cwd string
+	Args         []string
+	URL          string
+	Env, Headers map[string]string
+	Secrets      []string // values that were filled in from variables or files
+	Inherited    []string // the environment under Env, as NAME=value
+}
+
+// For gives the mask for a launch, and the launch with its secrets hidden.
+func For(e Launch) (Mask, Launch) {
 	m := Mask{serverName: e.Name}
 	for _, value := range e.Secrets {
 		if m.isOrdinaryVariable(value, e.Inherited) {
@@ -38,14 +47,14 @@ func For(e spec.Entry) (Mask, spec.Launch) {
 		}
 		m.addEmbedded(value)
 	}
-	if e.Transport == health.Stdio {
+	if e.Command != "" {
 		for _, pair := range e.Inherited {
 			if name, value, _ := strings.Cut(pair, "="); !isOrdinary(value) && !isPath(value) && IsSecretName(name) {
 				m.addCredential(value)
 			}
 		}
 	}
-	shown := e.Launch
+	var shown Launch
 	shown.Env, shown.Headers = m.hideValues(e.Env), m.hideValues(e.Headers)
 	for name, value := range e.Headers {
 		if m.isSecretWord(name, value) {
@@ -62,7 +71,7 @@ func For(e spec.Entry) (Mask, spec.Launch) {
 	all := Mask{values: slices.Concat(m.values, m.launchOnly)}
 	m.launchOnly = nil
 	hide := func(text string) string { return m.hideAnySpelling(all.hide(text)) }
-	shown.Command, shown.Cwd, shown.URL = hide(shown.Command), all.hide(shown.Cwd), hide(shown.URL)
+	shown.Command, shown.Cwd, shown.URL = hide(shown.Command), all.hide(e.Cwd), hide(shown.URL)
 	for i, arg := range shown.Args {
 		shown.Args[i] = hide(arg)
 	}
@@ -164,26 +173,10 @@ func (m Mask) Text(text string) string {
 	return hideNamed(m.clean(text))
 }
 
-// Reason hides the secrets in a reason's arguments, and only then cuts them to size.
-func (m Mask) Reason(r health.Reason) health.Reason {
-	const subjectLimit, textLimit = 200, 240
-	if strings.Contains(r.Subject, "://") {
-		r.Subject = embeddedURL().ReplaceAllStringFunc(m.hide(r.Subject), new(Mask).hideURL)
+// Address is Text for what may be a URL that no config has, such as a redirect's target.
+func (m Mask) Address(text string) string {
+	if strings.Contains(text, "://") {
+		text = embeddedURL().ReplaceAllStringFunc(m.hide(text), new(Mask).hideURL)
 	}
-	r.Subject, r.Text = safetext.Line(m.Text(r.Subject), subjectLimit), safetext.Line(m.Text(r.Text), textLimit)
-	return r
-}
-
-// Verdict hides the secrets in all of a verdict's arguments. A fix that held one would not work masked, so it is dropped.
-func (m Mask) Verdict(v health.Verdict) health.Verdict {
-	masked := health.Verdict{State: v.State, Reason: m.Reason(v.Reason), Slip: m.Reason(v.Slip), Remedy: v.Remedy}
-	arguments := m.Reason(health.Reason{Subject: v.Remedy.Subject, Text: v.Remedy.Text})
-	masked.Remedy.Subject, masked.Remedy.Text = arguments.Subject, arguments.Text
-	if m.Text(v.Remedy.Fix) != v.Remedy.Fix {
-		masked.Remedy.Fix = ""
-	}
-	for _, note := range v.Notes {
-		masked.Notes = append(masked.Notes, m.Reason(note))
-	}
-	return masked
+	return m.Text(text)
 }

@@ -6,27 +6,26 @@ import (
 	"strings"
 	"testing"
 
-	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
 const token = "Zq8x1Lm4Pv7Rt2Yw9Kd3"
 
-func command(args ...string) spec.Entry {
-	return spec.Entry{Launch: spec.Launch{Transport: health.Stdio, Command: "run", Args: args}}
+func command(args ...string) Launch {
+	return Launch{Command: "run", Args: args}
 }
 
-func remote(url string) spec.Entry {
-	return spec.Entry{Launch: spec.Launch{Transport: health.HTTP, URL: url}}
+func remote(url string) Launch {
+	return Launch{URL: url}
 }
 
-func withEnv(name, value string) spec.Entry {
+func withEnv(name, value string) Launch {
 	e := command()
 	e.Env = map[string]string{name: value}
 	return e
 }
 
-func withHeader(name, value string) spec.Entry {
+func withHeader(name, value string) Launch {
 	e := remote("https://example.com/mcp")
 	e.Headers = map[string]string{name: value}
 	return e
@@ -168,7 +167,7 @@ func TestValuesOfVariablesAndHeaders(t *testing.T) {
 		{"SPELT_KEY", `a"b/c<d e`, []string{`a\"b/c<d e`, `a\"b\/c<d e`, `a\"b/c\u003cd e`, "a%22b%2Fc%3Cd+e", "a%22b%2Fc%3Cd%20e"}},
 		{"PEM_KEY", "first/line\r\nsecond/line\r\n", []string{"first/line", "second/line"}},
 	} {
-		for _, e := range []spec.Entry{withEnv(c.name, c.value), withHeader(c.name, c.value)} {
+		for _, e := range []Launch{withEnv(c.name, c.value), withHeader(c.name, c.value)} {
 			mask, shown := For(e)
 			if got := shown.Env[c.name] + shown.Headers[c.name]; got != Hidden {
 				t.Errorf("%s is shown as %q", c.name, got)
@@ -234,7 +233,7 @@ func TestReasonIsMaskedBeforeItIsCut(t *testing.T) {
 	mask := Mask{}.With(token)
 	for padding := 170; padding < 250; padding++ {
 		text := strings.Repeat("-", padding) + token + strings.Repeat("-", 100)
-		got := mask.Reason(health.Reason{Subject: text, Text: text})
+		got := health.Reason{Subject: text, Text: text}.Masked(mask)
 		if strings.Contains(got.Subject+got.Text, token[:1]) || !strings.HasSuffix(got.Subject, "…") || !strings.HasSuffix(got.Text, "…") {
 			t.Fatalf("after %d characters: %+v", padding, got)
 		}
@@ -242,7 +241,7 @@ func TestReasonIsMaskedBeforeItIsCut(t *testing.T) {
 }
 
 func TestReasonHidesAnUnknownURLsSecrets(t *testing.T) {
-	got := Mask{}.Reason(health.Reason{Cause: health.CauseRedirect, Number: 307, Subject: "https://example.com/" + token + "?code=abc"})
+	got := health.Reason{Cause: health.CauseRedirect, Number: 307, Subject: "https://example.com/" + token + "?code=abc"}.Masked(Mask{})
 	if want := (health.Reason{Cause: health.CauseRedirect, Number: 307, Subject: "https://example.com/***?code=***"}); got != want {
 		t.Errorf("got %#v", got)
 	}
@@ -264,7 +263,7 @@ func TestSecretNames(t *testing.T) {
 }
 
 func TestSendsCredentials(t *testing.T) {
-	for want, entries := range map[bool][]spec.Entry{
+	for want, entries := range map[bool][]Launch{
 		true:  {withHeader("authorization", "x"), withHeader("X-API-Key", "x"), remote("http://me:x@h"), remote("http://h?apiKey=x")},
 		false: {withHeader("X-Team", "x"), remote("http://h/@owner"), remote("http://h?profile=x")},
 	} {

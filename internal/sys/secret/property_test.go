@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -21,21 +20,21 @@ func init() {
 }
 
 // hidingPlaces are where people put a secret.
-var hidingPlaces = []func(secret string) spec.Entry{
-	func(s string) spec.Entry { return withEnv("MY_TOKEN", s) },
-	func(s string) spec.Entry { return withHeader("x-api-key", s) },
-	func(s string) spec.Entry { return withHeader("authorization", "bearer "+s) },
-	func(s string) spec.Entry {
+var hidingPlaces = []func(secret string) Launch{
+	func(s string) Launch { return withEnv("MY_TOKEN", s) },
+	func(s string) Launch { return withHeader("x-api-key", s) },
+	func(s string) Launch { return withHeader("authorization", "bearer "+s) },
+	func(s string) Launch {
 		return remote("https://" + url.UserPassword("me", s).String() + "@host/mcp")
 	},
-	func(s string) spec.Entry { return remote("https://host/mcp?key=" + url.QueryEscape(s)) },
-	func(s string) spec.Entry {
+	func(s string) Launch { return remote("https://host/mcp?key=" + url.QueryEscape(s)) },
+	func(s string) Launch {
 		return command("postgres://" + url.UserPassword("me", s).String() + "@host")
 	},
-	func(s string) spec.Entry { return command("--token", s) },
-	func(s string) spec.Entry { return command("--password=" + s) },
-	func(s string) spec.Entry { return command("-e", "pw="+s) },
-	func(s string) spec.Entry {
+	func(s string) Launch { return command("--token", s) },
+	func(s string) Launch { return command("--password=" + s) },
+	func(s string) Launch { return command("-e", "pw="+s) },
+	func(s string) Launch {
 		e := command("--value", s)
 		e.Secrets = []string{s}
 		return e
@@ -55,7 +54,7 @@ func TestNoPartOfASecretShows(t *testing.T) {
 		echo := noise.Draw(t, "before") + secret + noise.Draw(t, "after") + secret
 
 		mask, launch := For(hidingPlaces[place](secret))
-		reason := mask.Reason(health.Reason{Subject: echo, Text: echo})
+		reason := health.Reason{Subject: echo, Text: echo}.Masked(mask)
 		for _, shown := range []string{fmt.Sprint(launch), mask.Text(echo), mask.Known(echo), reason.Subject, reason.Text} {
 			if strings.ContainsAny(shown, secretLetters) {
 				t.Fatalf("shows %q", shown)

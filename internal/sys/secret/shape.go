@@ -10,7 +10,7 @@ import (
 var tokenPrefixes = []string{
 	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_",
 	"xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxc-", "xoxd-", "xoxe-", "xapp-", "AKIA", "AIza", "ya29.", "eyJ",
-	"ntn_", "sntrys_", "sntryu_", "lin_api_", "figd_", "tvly-", "ATATT",
+	"ntn_", "sntrys_", "sntryu_", "lin_api_", "figd_", "tvly-", "ATATT", "sbp_", "hf_",
 }
 
 var (
@@ -151,4 +151,25 @@ func (m *Mask) isSecretWord(name, value string) bool {
 func (m *Mask) explains(name, value string) bool {
 	inServerName := !strings.Contains(m.serverName, "://") && strings.Contains(strings.ToLower(m.serverName), strings.ToLower(value))
 	return inServerName || ordinaryName().MatchString(name)
+}
+
+// InVariable reports whether a variable that is filled into a launch could hold a secret. Folders, hosts and base URLs are
+// spared, or no endpoint built from a variable could be shown; the secret parts of a URL are masked wherever it comes from.
+func InVariable(name, value string) bool {
+	const shortest = 8
+	if IsSecretName(name) {
+		return strings.TrimSpace(value) != ""
+	}
+	isPlace := strings.HasPrefix(value, "/") || isFilePath(value) || strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
+	return len(value) >= shortest && !isPlace && !placeName().MatchString(name)
+}
+
+var placeName = pattern(`(?i)(?:^|_)(?:host|hostname|user|username|region|dir|path)$`)
+
+// IsToken tells a credential from the variable's name in whose place it was pasted.
+func IsToken(text string) bool {
+	const shortest = 20
+	return len(text) >= shortest && (hideShapes(text) != text || slices.ContainsFunc(strings.Split(text, "_"), func(run string) bool {
+		return len(run) >= shortest && len(strings.FieldsFunc(run, unicode.IsDigit)) > 2
+	}))
 }
