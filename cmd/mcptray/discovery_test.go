@@ -13,39 +13,6 @@ import (
 	"mcptray/internal/testkit/mcptest"
 )
 
-// dshRow is one server in a cordis.patch.yml. Its config is YAML in flow style.
-func dshRow(name, config string) string {
-	const patch = "- insert:\n  - id: mcp-%s\n    name: '@deepseek-ai/dsh-mcp-client'\n    config: {serverName: %[1]s, %s}\n"
-	return fmt.Sprintf(patch, name, config)
-}
-
-func dshHTTP(name, url string) string {
-	return dshRow(name, "transport: streamable-http, url: '"+url+"'")
-}
-
-func TestClientsAreFoundMergedAndNarrowed(t *testing.T) {
-	user, shared := newUser(t), mcptest.NewServer(t, nil)
-	patch := user.Write(".dsh/profiles/desktop/cordis.patch.yml", dshHTTP("files", shared.URL))
-	user.Write(".dsh/profiles/desktop/package.json", "{}")
-	user.Write(".dsh/profiles/office/package.json", "{}")
-	user.Write(".dsh/profiles/office/cordis.patch.yml", dshHTTP("db", closedURL(t)))
-	user.WriteServers(".cursor/mcp.json", apptest.Servers{"files": {URL: shared.URL}, "notes": stdio("healthy", nil)})
-
-	contains(t, user.Run("list").Stdout, "DeepSeek Harness", "id: dsh:desktop:files", "id: cursor:notes")
-	equal(t, shared.Checks(), 0)
-	all := user.Check()
-	equal(t, all.Verdicts(), map[string]string{"files": "ok 3", "db": "dead refused", "notes": "ok 3"})
-	equal(t, all.Servers[0].Clients, []string{"dsh", "cursor"})
-	equal(t, all.Config, patch)
-	equal(t, shared.Checks(), 1)
-
-	equal(t, user.Check("--profile", "office").Verdicts(), map[string]string{"db": "dead refused"})
-	equal(t, user.Check("--profile", filepath.Dir(patch)).Verdicts(), map[string]string{"files": "ok 3"})
-	user.WriteSettings("profile: desktop\nloginShell: false")
-	equal(t, user.Check().Verdicts(), map[string]string{"files": "ok 3", "notes": "ok 3"})
-	equal(t, user.Check("--client", "cursor").Servers[0].Clients, []string{"cursor"})
-}
-
 func TestAProjectRunsOnlyWhenWatchedAndApproved(t *testing.T) {
 	user, approved, pending := newUser(t), mcptest.NewWitness(t), mcptest.NewWitness(t)
 	servers := apptest.Servers{"approved": stdio("healthy", approved), "pending": stdio("healthy", pending)}

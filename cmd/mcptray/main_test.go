@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"mcptray/internal/clients/dsh/jsvalue"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/holdertest"
@@ -24,7 +26,7 @@ func TestMain(m *testing.M) {
 	if systemRoot = os.Getenv(mainVariable); systemRoot != "" {
 		main()
 	}
-	m.Run()
+	testscript.Main(m, map[string]func(){"mcptray": main, "test-server": mcptest.ServeIfChild})
 }
 
 func newUser(t *testing.T) *apptest.User {
@@ -75,7 +77,7 @@ func lacks(t *testing.T, text string, parts ...string) {
 }
 
 // filesUnder gives the content of each file, by its path from the folder.
-func filesUnder(t *testing.T, dir string) map[string]string {
+func filesUnder(t testing.TB, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, item fs.DirEntry, err error) error {

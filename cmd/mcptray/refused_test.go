@@ -16,17 +16,6 @@ func twoCodexServers(t *testing.T) string {
 	return fmt.Sprintf("[mcp_servers.a]\nurl = %q\n[mcp_servers.b]\nurl = %q\n", mcptest.NewServer(t, nil).URL, mcptest.NewServer(t, nil).URL)
 }
 
-func TestARefusedFileExitsOneAndAnUnparsedOneTwo(t *testing.T) {
-	user, sound := newUser(t), twoCodexServers(t)
-	user.Write(codexConfig, sound+"enabled = 'true'\n")
-	report := user.Check()
-	equal(t, report.Verdicts(), map[string]string{"a": "dead file-refused", "b": "dead want-boolean"})
-	equal(t, []int{report.Code, user.Run("check", "--strict").Code}, []int{1, 1})
-
-	user.Write(codexConfig, sound+"[")
-	equal(t, user.Run("check").Code, 2)
-}
-
 func TestARefusedFileIsToldOnce(t *testing.T) {
 	user, hook, sound, other := newUser(t), hooktest.New(t), twoCodexServers(t), mcptest.NewServer(t, nil)
 	writeAlerts(user, "webhook: "+hook.URL)

@@ -21,8 +21,11 @@ type User struct {
 }
 
 // NewUser gives a user who runs program as mcptray, with no desktop and no configs.
-func NewUser(t testing.TB, program string) *User {
-	home, err := filepath.EvalSymlinks(t.TempDir())
+func NewUser(t testing.TB, program string) *User { return NewUserAt(t, program, t.TempDir()) }
+
+// NewUserAt is NewUser with a given home folder.
+func NewUserAt(t testing.TB, program, home string) *User {
+	home, err := filepath.EvalSymlinks(home)
 	if err != nil {
 		t.Fatal(err)
 	}
