@@ -24,6 +24,7 @@ type remoteAlerts struct {
 	store        *store.Store
 	settingsPath string
 	recheck      func(id string)
+	onProblems   func()
 
 	mu      sync.Mutex
 	running []*runningDestination   // changed only by follow and stopAllBut, which never run at the same time
@@ -43,7 +44,7 @@ type runningDestination struct {
 // newRemoteAlerts also gives the source for the monitor, through which they learn of each edit of the settings.
 func (s *service) newRemoteAlerts() (*remoteAlerts, monitor.Source) {
 	w := s.workspace
-	a := &remoteAlerts{store: w.store, settingsPath: w.settingsPath, latest: map[string]health.Event{}}
+	a := &remoteAlerts{store: w.store, settingsPath: w.settingsPath, onProblems: s.snapshots.signal, latest: map[string]health.Event{}}
 	a.recheck = func(id string) { s.CheckNow(id) }
 	// A second monitor with the same settings would send everything twice.
 	if other, running := w.store.Status(); running && other.Settings == w.settingsPath {
@@ -107,7 +108,7 @@ func (a *remoteAlerts) follow(loaded *roster.Roster) {
 	for _, r := range a.running {
 		r.line = wanted[slices.Index(keys, r.Key)].Line
 	}
-	a.showProblems()
+	a.onProblems()
 }
 
 func (a *remoteAlerts) stopAllBut(wanted []*remote.Destination) {
@@ -131,8 +132,10 @@ func (a *remoteAlerts) start(d *remote.Destination) {
 	r.dispatcher = rules.NewRemoteDispatcher(d.Key, d, a.store, rules.Remote{After: d.After, Recheck: a.recheck, Report: func(err error) {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		r.failure, _ = errors.AsType[health.Reason](err)
-		a.showProblems()
+		if failure, _ := errors.AsType[health.Reason](err); failure != r.failure {
+			r.failure = failure
+			a.onProblems()
+		}
 	}})
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -143,15 +146,16 @@ func (a *remoteAlerts) start(d *remote.Destination) {
 	ended.Go(func() { r.dispatcher.Run(ctx) })
 }
 
-// showProblems needs the lock.
-func (a *remoteAlerts) showProblems() {
-	var problems []health.Problem
+// Problems lists the destinations that cannot be reached.
+func (a *remoteAlerts) Problems() (problems []health.Problem) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	for _, r := range a.running {
 		if reason := cmp.Or(r.Fault, r.failure); !reason.IsZero() {
 			problems = append(problems, health.Problem{File: a.settingsPath, Line: r.line, Reason: reason})
 		}
 	}
-	a.store.SetUndelivered(problems)
+	return problems
 }
 
 // An AlertTest is what came of testing the destinations.

@@ -26,6 +26,7 @@ type service struct {
 	user      audience
 	actions   *actions
 	web       *web.Server
+	snapshots *snapshots
 
 	ctx  context.Context
 	quit context.CancelFunc
@@ -43,7 +44,8 @@ type audience struct {
 }
 
 func (w *Workspace) startService(ctx context.Context, user audience) *service {
-	s := &service{workspace: w, user: user}
+	s := &service{workspace: w, user: user, snapshots: newSnapshots(w.language)}
+	w.store.OnProblems = s.snapshots.signal
 	s.ctx, s.quit = context.WithCancel(ctx)
 	s.actions = &actions{service: s}
 	logged := &output.Feed{Terminal: output.Terminal{Out: openLog(w.store)}}
@@ -54,11 +56,15 @@ func (w *Workspace) startService(ctx context.Context, user audience) *service {
 		alerts.Consume(event)
 		remote.Consume(event)
 	})
+	s.snapshots.monitor = s.Monitor.Snapshot
+	s.snapshots.problems = func() []health.Problem { return append(w.store.Problems(), remote.Problems()...) }
+	s.snapshots.update()
 	s.web = web.New(web.Config{Snapshot: s.Snapshot, Actions: s.actions, Timelines: past.Timelines})
 
 	// The consumers outlive the monitor, to store the last of what it gives them.
 	consuming, endConsumers := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
+	running.Go(func() { s.snapshots.run(s.ctx) })
 	running.Go(func() { past.Run(consuming) })
 	running.Go(func() { alerts.Run(consuming) })
 	running.Go(func() {
@@ -107,15 +113,8 @@ func (u userDestination) Deliver(ctx context.Context, alert health.Alert) error 
 	return u.user.announce(ctx, u.language(), alert)
 }
 
-// Snapshot is the monitor's, in the user's language even before the configs are read.
-func (s *service) Snapshot() (*health.Snapshot, <-chan struct{}) {
-	snapshot, outdated := s.Monitor.Snapshot()
-	if !snapshot.Loaded {
-		snapshot = new(*snapshot)
-		snapshot.Language = s.workspace.language
-	}
-	return snapshot, outdated
-}
+// Snapshot is what every surface shows, with a channel that closes when there is a newer one.
+func (s *service) Snapshot() (*health.Snapshot, <-chan struct{}) { return s.snapshots.latest() }
 
 func (s *service) language() i18n.Language {
 	snapshot, _ := s.Snapshot()

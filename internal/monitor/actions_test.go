@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -251,21 +250,10 @@ func TestMonitoringGoesOnWithABadStore(t *testing.T) {
 				w.pass(5 * time.Second)
 				w.shows("a dead, b paused")
 				w.notified("a is down")
-				if !slices.ContainsFunc(w.snapshot().Problems, func(p health.Problem) bool { return p.Reason.Cause == cause }) {
-					t.Errorf("problems: %+v", w.snapshot().Problems)
+				if !slices.ContainsFunc(w.store.Problems(), func(p health.Problem) bool { return p.Reason.Cause == cause }) {
+					t.Errorf("problems: %+v", w.store.Problems())
 				}
 			})
 		})
 	}
-}
-
-func TestStoreProblemBetweenRoundsShows(t *testing.T) {
-	simulate(t, []spec.Entry{command("a")}, func(w *world) {
-		w.start()
-		w.pass(10 * time.Second)
-		w.store.Fail("history.db", errors.New("disk full"))
-		if w.pass(tick); len(w.snapshot().Problems) != 1 {
-			t.Errorf("problems: %+v", w.snapshot().Problems)
-		}
-	})
 }

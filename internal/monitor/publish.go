@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"slices"
 	"time"
 
 	"mcptray/internal/health"
@@ -17,9 +16,8 @@ type edition struct {
 }
 
 type publisher struct {
-	dirty         bool
-	at            time.Time
-	storeProblems []health.Problem // as last published
+	dirty bool
+	at    time.Time
 }
 
 // Snapshot gives the latest snapshot at once, and a channel that closes when there is a newer one.
@@ -40,13 +38,12 @@ func (m *Monitor) publish(plan *agenda) {
 	if !m.publisher.dirty || !plan.due(m.publisher.at.Add(publishGap)) {
 		return
 	}
-	m.publisher = publisher{at: plan.now, storeProblems: m.config.Store.Problems()}
+	m.publisher = publisher{at: plan.now}
 	rows := make([]health.Server, len(m.servers))
 	for i, t := range m.servers {
 		rows[i] = m.row(t)
 	}
 	snapshot := m.roster.Snapshot(rows)
-	snapshot.Problems = slices.Concat(snapshot.Problems, m.publisher.storeProblems)
 	snapshot.SnoozedUntil = m.choices.SnoozedUntil
 	snapshot.RoundEnded, snapshot.RoundTook, snapshot.Refreshing = m.round.ended, m.round.took, m.round.active()
 	snapshot.Done, snapshot.Total = m.progress(), m.round.total

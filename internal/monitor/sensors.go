@@ -2,7 +2,6 @@ package monitor
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -98,8 +97,6 @@ func (m *Monitor) sense() (work bool) {
 			m.pollPorts(false, func() {})
 		}
 	}
-	// The history and the saver meet their problems on goroutines of their own.
-	m.publisher.dirty = m.publisher.dirty || !slices.Equal(m.publisher.storeProblems, m.config.Store.Problems())
 	return m.publisher.dirty
 }
 

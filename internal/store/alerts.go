@@ -57,10 +57,3 @@ func (s *Store) KeepLedgers(destinations []string) {
 		save(s, alertsFile, all)
 	}
 }
-
-// SetUndelivered replaces the Problems that are about destinations.
-func (s *Store) SetUndelivered(problems []health.Problem) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.undelivered = problems
-}

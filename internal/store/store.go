@@ -45,6 +45,9 @@ func DefaultDir() string {
 // A Store is the state folder. It only reads until Lock makes it the one writer.
 // With no folder it keeps nothing.
 type Store struct {
+	// OnProblems is called when Problems has changed. It must not block, nor be set once the store is shared.
+	OnProblems func()
+
 	dir     string
 	ledgers sync.Mutex // destinations share one file
 
@@ -53,13 +56,13 @@ type Store struct {
 	vetted   map[string]bool // files read under the lock, and so known not to be newer or damaged
 	frozen   map[string]bool // files that must not be overwritten
 	problems map[string]health.Reason
-
-	undelivered []health.Problem
 }
 
 // Open touches nothing on disk.
 func Open(dir string) *Store {
-	return &Store{dir: dir, vetted: map[string]bool{}, frozen: map[string]bool{}, problems: map[string]health.Reason{}}
+	return &Store{
+		OnProblems: func() {}, dir: dir, vetted: map[string]bool{}, frozen: map[string]bool{}, problems: map[string]health.Reason{},
+	}
 }
 
 // ErrLocked means that another mcptray is the writer.
@@ -116,20 +119,23 @@ func (s *Store) CanWrite(name string) bool {
 	return s.lock != nil && !s.frozen[name]
 }
 
-// Problems lists what has gone wrong with the store's files, and with the alerts that wait in them.
+// Problems lists what has gone wrong with the store's files.
 func (s *Store) Problems() (problems []health.Problem) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, name := range slices.Sorted(maps.Keys(s.problems)) {
 		problems = append(problems, health.Problem{File: s.Path(name), Reason: s.problems[name]})
 	}
-	return append(problems, s.undelivered...)
+	return problems
 }
 
 func (s *Store) note(name string, reason health.Reason, freeze bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.problems[name] = reason
+	if s.problems[name] != reason {
+		s.problems[name] = reason
+		s.OnProblems()
+	}
 	s.frozen[name] = s.frozen[name] || freeze
 }
 
@@ -235,5 +241,6 @@ func (s *Store) Wrote(name string, err error) {
 	defer s.mu.Unlock()
 	if s.problems[name].Cause == health.CauseStoreFailed {
 		delete(s.problems, name)
+		s.OnProblems()
 	}
 }
