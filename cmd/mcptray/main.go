@@ -12,10 +12,7 @@ import (
 	"syscall"
 
 	"mcptray/internal/app"
-	"mcptray/internal/clients/dsh/jsvalue"
-	"mcptray/internal/notify/remote"
 	"mcptray/internal/output"
-	"mcptray/internal/store/history"
 )
 
 // An exitCode ends a command that has already said all there is to say.
@@ -31,9 +28,6 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
-	jsvalue.RunIfChild()
-	history.RunIfChild()
-	remote.RunIfChild()
 	log.SetOutput(io.Discard) // libraries log what servers send; only the monitor keeps a log
 	os.Exit(run())
 }

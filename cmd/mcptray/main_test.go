@@ -10,7 +10,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"mcptray/internal/clients/dsh/jsvalue"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/holdertest"
 	"mcptray/internal/testkit/mcptest"
@@ -22,7 +21,6 @@ const mainVariable = "MCPTRAY_TEST_MAIN"
 func TestMain(m *testing.M) {
 	holdertest.HoldIfChild()
 	mcptest.ServeIfChild()
-	jsvalue.RunIfChild()
 	if systemRoot = os.Getenv(mainVariable); systemRoot != "" {
 		main()
 	}

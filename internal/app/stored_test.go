@@ -16,11 +16,6 @@ import (
 	_ "mcptray/internal/testkit/mcptest" // makes t.TempDir work under Wine
 )
 
-func TestMain(m *testing.M) {
-	history.RunIfChild()
-	m.Run()
-}
-
 func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {

@@ -9,14 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"mcptray/internal/clients/dsh/jsvalue"
 	"mcptray/internal/clients/spec"
 )
-
-func TestMain(m *testing.M) {
-	jsvalue.RunIfChild()
-	m.Run()
-}
 
 // A machine is a scratch home that poses as Linux unless told otherwise.
 type machine struct {

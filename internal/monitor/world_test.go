@@ -23,14 +23,12 @@ import (
 	"mcptray/internal/roster"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
-	"mcptray/internal/store/history"
 	"mcptray/internal/sys/network"
 	"mcptray/internal/testkit/mcptest"
 )
 
 func TestMain(m *testing.M) {
 	mcptest.ServeIfChild()
-	history.RunIfChild()
 	os.Exit(m.Run())
 }
 

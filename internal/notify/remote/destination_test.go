@@ -15,11 +15,6 @@ import (
 	"mcptray/internal/testkit/mcptest"
 )
 
-func TestMain(m *testing.M) {
-	RunIfChild()
-	m.Run()
-}
-
 func one(kind settings.AlertKind, words ...string) *Destination {
 	return All(settings.Settings{Language: "en", Alerts: []settings.Alert{{Kind: kind, Words: words}}})[0]
 }

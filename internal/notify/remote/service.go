@@ -19,11 +19,14 @@ import (
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/launch/proc"
 	"mcptray/internal/output"
+	"mcptray/internal/sys/child"
 )
 
 // shoutrrr cannot be interrupted, and some of its services have no timeout or keep their connections. So each
 // message is sent by a process of its own, which can be ended and takes its memory with it.
-const childMarker = "MCPTRAY_ALERT_SENDER"
+const sendTask child.Task = "--send-alert"
+
+func init() { sendTask.Serve(sendOne) }
 
 // The child's exit codes. Go's own, for a panic, is 2.
 const (
@@ -52,12 +55,12 @@ func (d *Destination) sendToService(ctx context.Context, alert health.Alert) err
 	if err != nil {
 		return err
 	}
-	executable, err := os.Executable()
+	cmd, err := sendTask.Command()
 	if err != nil {
 		return err
 	}
-	child := proc.Spec{Command: executable, Environ: append(os.Environ(), childMarker+"=1")}
-	output, code, err := run(ctx, child, bytes.NewReader(input), networkTimeout+time.Second)
+	spec := proc.Spec{Command: cmd.Path, Args: cmd.Args[1:], Environ: os.Environ()}
+	output, code, err := run(ctx, spec, bytes.NewReader(input), networkTimeout+time.Second)
 	switch {
 	case err != nil || code == 0:
 		return err
@@ -71,12 +74,8 @@ func (d *Destination) sendToService(ctx context.Context, alert health.Alert) err
 	return refusal{i18n.AlertExitCode, code}
 }
 
-// RunIfChild sends one message and exits if this process was started for that, and otherwise returns at once.
-// Call it first in main and in TestMain.
-func RunIfChild() {
-	if os.Getenv(childMarker) == "" {
-		return
-	}
+// sendOne sends the message on stdin.
+func sendOne() (exitCode int) {
 	var wanted letter
 	err := json.NewDecoder(os.Stdin).Decode(&wanted)
 	if err == nil {
@@ -84,15 +83,15 @@ func RunIfChild() {
 	}
 	switch {
 	case errors.Is(err, errBadAddress):
-		os.Exit(exitBadAddress)
+		return exitBadAddress
 	case commonFailure(err) != "":
 		fmt.Print(commonFailure(err))
-		os.Exit(exitWithPhrase)
+		return exitWithPhrase
 	case err != nil:
 		fmt.Print(rootCause(err))
-		os.Exit(exitUndelivered)
+		return exitUndelivered
 	}
-	os.Exit(0)
+	return 0
 }
 
 func (l letter) send() error {

@@ -25,7 +25,6 @@ import (
 const writerVariable = "HISTORY_TEST_WRITER"
 
 func TestMain(m *testing.M) {
-	RunIfChild()
 	if dir := os.Getenv(writerVariable); dir != "" {
 		writeUntilKilled(dir)
 	}
@@ -161,9 +160,11 @@ func TestWrongLengthOrLinkIsDamageAndNoCrash(t *testing.T) {
 		offset int
 		value  func(page []byte) uint64
 	}{
-		"a branch that leads to itself": {branchPage, headerSize + 8, u64},
-		"a key of a gigabyte":           {leafPage, headerSize + 8, func([]byte) uint64 { return 1<<30 | 1<<62 }},
-		"an endless page":               {freePage, 8, func(page []byte) uint64 { return u64(page[8:]) | 0xFFFFFFF<<32 }},
+		"a branch that leads to itself":    {branchPage, headerSize + 8, u64},
+		"a branch that leads outside":      {branchPage, headerSize + 8, func([]byte) uint64 { return 1 << 24 }},
+		"a branch's key that lies outside": {branchPage, headerSize, func([]byte) uint64 { return 1<<29 | 8<<32 }},
+		"a key of a gigabyte":              {leafPage, headerSize + 8, func([]byte) uint64 { return 1<<30 | 1<<62 }},
+		"an endless page":                  {freePage, 8, func(page []byte) uint64 { return u64(page[8:]) | 0xFFFFFFF<<32 }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			content := slices.Clone(good)
@@ -178,6 +179,20 @@ func TestWrongLengthOrLinkIsDamageAndNoCrash(t *testing.T) {
 				t.Errorf("the problem is %q", d.problem())
 			}
 		})
+	}
+}
+
+func TestACheckerThatDiesSetsNoSoundFileAside(t *testing.T) {
+	d := filled(t)
+	before := d.file()
+	t.Setenv("GOMEMLIMIT", "none") // a fatal error of Go's, as when it gets no memory
+	d.restart(0)
+	if d.flush(); d.problem() != health.CauseStoreFailed || !bytes.Equal(d.file(), before) {
+		t.Fatalf("the problem is %q; altered: %v", d.problem(), !bytes.Equal(d.file(), before))
+	}
+	t.Setenv("GOMEMLIMIT", "off")
+	if d.goesOn(); d.problem() != "" || len(d.timeline("0").Transitions) == 0 {
+		t.Errorf("the problem is %q; got %+v", d.problem(), d.timeline("0"))
 	}
 }
 

@@ -4,104 +4,99 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"runtime/metrics"
+	"strings"
 	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"mcptray/internal/launch/proc"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/child"
 )
 
 // bbolt believes every length and link in a page. A wrong one can make its own Check fault, loop or allocate without
 // end, which no recover can stop. So a file that we did not just write is checked by a child process.
+const vetTask child.Task = "--check-history"
 
-// vetVariable names the file to check, and turns the program into that child.
-const vetVariable = "MCPTRAY_VET_HISTORY"
+func init() { vetTask.Serve(vetNamedFile) }
 
-// The child's exit codes.
+// The child's exit codes. Go's own, for any fatal error, is 2.
 const (
-	exitSound      = 0
-	exitDamaged    = 2 // Go's own code for a panic or a fault
-	exitNewer      = 3
-	exitUnreadable = 4
+	exitDamaged    = 10
+	exitNewer      = 11
+	exitUnreadable = 12 // it prints why
 )
 
 // Far more than a sound file of 2,000 servers needs.
 const (
 	vetMemory = 256 << 20
-	vetTick   = 10 * time.Millisecond
-	vetTicks  = 1000 // counted, so that a machine that sleeps or stalls costs no history
+	vetCPU    = 10 * time.Second
 )
 
-// vet refuses a file that is damaged, or that a later release wrote.
+// vet refuses a file that is damaged, or that a later release wrote. Any other error says nothing about the file.
 func vet(path string) error {
-	self, err := os.Executable()
+	cmd, err := vetTask.Command()
 	if err != nil {
 		return err
 	}
-	child := exec.Command(self)
-	child.Env = append(os.Environ(), vetVariable+"="+path)
-	child.SysProcAttr = proc.WithoutConsole()
-	said, err := child.Output()
-	switch child.ProcessState.ExitCode() {
-	case exitDamaged:
+	cmd.Stdin = strings.NewReader(path)
+	said, err := cmd.Output()
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	if !failed {
+		return err
+	}
+	// Check runs on a goroutine of its own, where a link that leads outside the file is fatal.
+	faulted := bytes.HasPrefix(exit.Stderr, []byte("unexpected fault address"))
+	switch code := exit.ExitCode(); {
+	case code == exitDamaged, code == child.ExitOverLimit, faulted:
 		return errDamaged
-	case exitNewer:
+	case code == exitNewer:
 		return errNewer
-	case exitUnreadable:
+	case code == exitUnreadable:
 		return errors.New(string(said))
 	}
 	return err
 }
 
-// RunIfChild checks a history file and exits, if this process was started for that.
-func RunIfChild() {
-	path := os.Getenv(vetVariable)
-	if path == "" {
-		return
+// vetNamedFile checks the file whose path is on stdin.
+func vetNamedFile() (exitCode int) {
+	child.Limit(vetMemory, vetCPU)
+	path, err := io.ReadAll(os.Stdin)
+	if err == nil {
+		err = open(string(path), false, checkAll)
 	}
-	go exitIfRunaway()
-	err := open(path, false, checkAll)
 	system, fromSystem := errors.AsType[syscall.Errno](err)
 	switch {
 	case err == nil:
-		os.Exit(exitSound)
+		return 0
 	case errors.Is(err, errNewer), errors.Is(err, bolterrors.ErrVersionMismatch):
-		os.Exit(exitNewer)
+		return exitNewer
 	case fromSystem:
 		fmt.Print(system)
-		os.Exit(exitUnreadable)
+		return exitUnreadable
 	case errors.Is(err, bolterrors.ErrTimeout):
 		fmt.Print(err)
-		os.Exit(exitUnreadable)
+		return exitUnreadable
 	}
-	os.Exit(exitDamaged)
-}
-
-func exitIfRunaway() {
-	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	for range vetTicks {
-		time.Sleep(vetTick)
-		metrics.Read(mapped)
-		if mapped[0].Value.Uint64() > vetMemory {
-			break
-		}
-	}
-	os.Exit(exitDamaged)
+	return exitDamaged
 }
 
 func checkAll(tx *bolt.Tx) error {
 	if info, err := os.Stat(tx.DB().Path()); err == nil && info.Size() < tx.Size() {
 		return errDamaged
 	}
-	for err := range tx.Check() {
+	// First, since Check would copy a key of any length into its error, and might run out of memory.
+	if err := checkEntries(tx); err != nil {
 		return err
 	}
+	return <-tx.Check()
+}
+
+func checkEntries(tx *bolt.Tx) error {
 	bucket := tx.Bucket(bucketName)
 	if bucket == nil {
 		return nil

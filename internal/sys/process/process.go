@@ -19,6 +19,21 @@ type PID int
 
 func (pid PID) handle() *psutil.Process { return &psutil.Process{Pid: int32(pid)} }
 
+// All lists every process.
+func All() (pids []PID) {
+	all, _ := psutil.Pids()
+	for _, pid := range all {
+		pids = append(pids, PID(pid))
+	}
+	return pids
+}
+
+// Parent is the process's parent now.
+func (pid PID) Parent() PID {
+	parent, _ := pid.handle().Ppid()
+	return PID(parent)
+}
+
 // Args is the command line, or whatever title the process has put in its place.
 func (pid PID) Args() []string {
 	args, _ := pid.handle().CmdlineSlice()
@@ -79,7 +94,7 @@ func (id ID) StartedBefore(other ID) bool {
 }
 
 // Runs reports whether this very process has yet to end.
-func (id ID) Runs() bool { return id.holdsItsPID() && !id.PID.defunct() }
+func (id ID) Runs() bool { return id.holdsItsPID() && !id.PID.Defunct() }
 
 func (id ID) holdsItsPID() bool {
 	current, ok := id.PID.Identify()

@@ -3,12 +3,16 @@ package process
 import (
 	"context"
 	"errors"
+	"sync"
 	"syscall"
+	"time"
 
+	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 )
 
-func (pid PID) defunct() bool {
+// Defunct reports a process that has ended, and that its parent has yet to collect.
+func (pid PID) Defunct() bool {
 	const zombie = 5 // SZOMB; gopsutil would run ps to learn it
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", int(pid))
 	return err == nil && info.Proc.P_stat == zombie
@@ -45,4 +49,33 @@ func (pid PID) hold() (waiter, error) {
 			}
 		}
 	}, nil
+}
+
+// usage is rusage_info_v1. Its times are in ticks of the processor's time base.
+type usage struct {
+	_                      [16]byte
+	user, system           uint64
+	_                      [8]uint64
+	childUser, childSystem uint64
+	_                      [4]uint64
+}
+
+const usageVersion = 1
+
+var procPidRusage = sync.OnceValue(func() (call func(pid, version int32, into *usage) int32) {
+	if library, err := purego.Dlopen("/usr/lib/libSystem.B.dylib", purego.RTLD_LAZY); err == nil {
+		purego.RegisterLibFunc(&call, library, "proc_pid_rusage")
+	}
+	return call
+})
+
+// CPU is the processor time of the process, and of the children that it has waited for.
+func (pid PID) CPU() time.Duration {
+	ticksPerSecond, _ := unix.SysctlUint64("hw.tbfrequency")
+	var used usage
+	if read := procPidRusage(); read == nil || ticksPerSecond == 0 || read(int32(pid), usageVersion, &used) != 0 {
+		return 0
+	}
+	ticks := used.user + used.system + used.childUser + used.childSystem
+	return time.Duration(float64(ticks) / float64(ticksPerSecond) * float64(time.Second))
 }

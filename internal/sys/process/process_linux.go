@@ -1,6 +1,7 @@
 package process
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -30,16 +31,35 @@ func (pid PID) Input() Input {
 	return Input(input)
 }
 
-func (pid PID) defunct() bool {
+// Defunct reports a process that has ended, and that its parent has yet to collect.
+func (pid PID) Defunct() bool {
 	_, defunct := pid.zombieStatus()
 	return defunct
 }
 
+// stat gives the fields of /proc/PID/stat that follow the name, which may hold anything.
+func (pid PID) stat() []string {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+}
+
+// CPU is the processor time of the process, and of the children that it has waited for.
+func (pid PID) CPU() (total time.Duration) {
+	const utime, cstime = 11, 14
+	const clockTick = 10 * time.Millisecond // in /proc, whatever the kernel's own rate
+	if fields := pid.stat(); len(fields) > cstime {
+		for _, field := range fields[utime : cstime+1] {
+			ticks, _ := strconv.Atoi(field)
+			total += time.Duration(ticks) * clockTick
+		}
+	}
+	return total
+}
+
 // zombieStatus is the status of a process that has ended, while its parent has yet to collect it.
 func (pid PID) zombieStatus() (syscall.WaitStatus, bool) {
-	const state, threads, exitCode = 0, 17, 49 // counted from the field after the name
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	const state, threads, exitCode = 0, 17, 49
+	fields := pid.stat()
 	if len(fields) <= exitCode || fields[state] != "Z" || fields[threads] != "1" {
 		return 0, false
 	}

@@ -5,15 +5,12 @@ package process
 import (
 	"context"
 	"encoding/binary"
-
-	psutil "github.com/shirou/gopsutil/v4/process"
 )
 
 // activityStamp changes whenever a process starts or ends. On Windows the bare pids cost far less than a listing with parents.
 func activityStamp() string {
-	pids, _ := psutil.Pids()
 	var stamp []byte
-	for _, pid := range pids {
+	for _, pid := range All() {
 		stamp = binary.LittleEndian.AppendUint32(stamp, uint32(pid))
 	}
 	return string(stamp)

@@ -3,6 +3,7 @@ package process
 import (
 	"context"
 	"errors"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -48,8 +49,17 @@ func (pid PID) Ours() bool {
 	return errTheirs == nil && errOurs == nil && theirs.User.Sid.Equals(ours.User.Sid)
 }
 
-// defunct is true of a process that has ended while someone still has a handle to it.
-func (pid PID) defunct() bool {
+// CPU is the processor time of the process.
+func (pid PID) CPU() time.Duration {
+	times, err := pid.handle().Times()
+	if err != nil {
+		return 0
+	}
+	return time.Duration((times.User + times.System) * float64(time.Second))
+}
+
+// Defunct is true of a process that has ended while someone still has a handle to it.
+func (pid PID) Defunct() bool {
 	handle, err := pid.open()
 	if err != nil {
 		return false

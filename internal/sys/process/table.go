@@ -31,7 +31,7 @@ func (t *Table) Update() (fresh []PID) {
 			fresh = append(fresh, pid)
 			known.parent = parent
 			if parent == unlisted {
-				known.parent = pid.parent()
+				known.parent = pid.Parent()
 			}
 		}
 		t.rows[pid] = row{known.parent, t.round}
@@ -50,11 +50,6 @@ func (t *Table) Update() (fresh []PID) {
 
 // unlisted stands for the parent in a listing that has none.
 const unlisted PID = -1
-
-func (pid PID) parent() PID {
-	parent, _ := pid.handle().Ppid()
-	return PID(parent)
-}
 
 // Has reports whether the last update listed the pid.
 func (t *Table) Has(pid PID) bool {

@@ -54,7 +54,7 @@ type request struct {
 // and starts no process until it meets a new expression.
 type Evaluator struct {
 	earlier, current map[[sha256.Size]byte]Result
-	child            *child
+	worker           *worker
 	startError       error
 	runaways         int
 }
@@ -84,16 +84,16 @@ func (e *Evaluator) Eval(source string, scope Scope) Result {
 }
 
 func (e *Evaluator) ask(message []byte) (Result, error) {
-	if e.child == nil && e.startError == nil {
-		e.child, e.startError = startChild()
+	if e.worker == nil && e.startError == nil {
+		e.worker, e.startError = startWorker()
 	}
 	if e.startError != nil {
 		return Result{}, e.startError
 	}
-	result, err := e.child.exchange(message, evalTimeout)
+	result, err := e.worker.exchange(message, evalTimeout)
 	if errors.Is(err, errNoAnswer) {
-		e.child.stop()
-		e.child = nil
+		e.worker.stop()
+		e.worker = nil
 		e.runaways++
 		return Result{Outcome: Runaway}, nil
 	}
@@ -102,8 +102,8 @@ func (e *Evaluator) ask(message []byte) (Result, error) {
 
 // EndPass stops the child, and forgets the results that this pass did not ask for.
 func (e *Evaluator) EndPass() {
-	if e.child != nil {
-		e.child.stop()
+	if e.worker != nil {
+		e.worker.stop()
 	}
 	*e = Evaluator{earlier: e.current}
 }

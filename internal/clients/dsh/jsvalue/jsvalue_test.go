@@ -8,11 +8,6 @@ import (
 	"testing"
 )
 
-func TestMain(m *testing.M) {
-	RunIfChild()
-	m.Run()
-}
-
 func newEvaluator(t *testing.T) *Evaluator {
 	e := new(Evaluator)
 	t.Cleanup(e.EndPass)
@@ -89,12 +84,12 @@ func TestExpressionsShareNothing(t *testing.T) {
 func TestAnUnchangedExpressionStartsNoProcess(t *testing.T) {
 	e := newEvaluator(t)
 	first := e.Eval("Math.random()", Scope{})
-	running := e.child.command
+	running := e.worker.command
 	e.EndPass()
 	if running.ProcessState == nil {
 		t.Error("the child outlives the pass")
 	}
-	if again := e.Eval("Math.random()", Scope{}); !reflect.DeepEqual(again, first) || e.child != nil {
+	if again := e.Eval("Math.random()", Scope{}); !reflect.DeepEqual(again, first) || e.worker != nil {
 		t.Errorf("got %+v after %+v", again, first)
 	}
 	if other := e.Eval("Math.random()", Scope{Environ: []string{"A=1"}}); other.JSON == first.JSON {
@@ -104,7 +99,7 @@ func TestAnUnchangedExpressionStartsNoProcess(t *testing.T) {
 
 // The death of the parent closes the pipe, as this test does.
 func TestARunawayEndsWhenItsPipeCloses(t *testing.T) {
-	c, err := startChild()
+	c, err := startWorker()
 	if err != nil {
 		t.Fatal(err)
 	}
