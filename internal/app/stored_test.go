@@ -2,15 +2,23 @@ package app
 
 import (
 	"compress/gzip"
+	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/diff"
+
 	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/store"
 	"mcptray/internal/store/history"
 	_ "mcptray/internal/testkit/mcptest" // makes t.TempDir work under Wine
@@ -30,72 +38,161 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// openFormat1 gives a copy of the state folder that commit 9532805 wrote while "db" crashed and "notes" gained a tool.
-func openFormat1(t *testing.T) *store.Store {
+// Each folder is the state that a released build left, and the .txt file beside it is what commit cc1dba3 reads in it.
+// Users have such files, so never regenerate a folder. Edit the text only for a rewording that is meant.
+func TestReleasedStateReadsTheSame(t *testing.T) {
+	for _, release := range []struct {
+		folder       string
+		nextDay      time.Time // a history keeps only a week
+		destinations []string
+	}{
+		{"format-1", time.Date(2026, 12, 27, 0, 0, 0, 0, time.UTC), []string{store.User}}, // commit 9532805
+		{"cc1dba3", time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), []string{store.User, "c18a8397fdce"}},
+	} {
+		t.Run(release.folder, func(t *testing.T) {
+			state, want := openCopy(t, release.folder), must(os.ReadFile("testdata/"+release.folder+".txt"))
+			compare := func(when string) {
+				got := &stateText{}
+				got.addFiles(state, release.destinations)
+				synctest.Test(t, func(*testing.T) {
+					time.Sleep(time.Until(release.nextDay))
+					got.addHistory(state)
+				})
+				text := strings.ReplaceAll(got.String(), `\`, "/")
+				if changes := diff.Diff("released", want, "today", []byte(text)); changes != nil {
+					t.Errorf("%s:\n%s", when, changes)
+				}
+				equal(t, state.Problems(), nil)
+			}
+			compare("as released")
+
+			for _, destination := range release.destinations {
+				state.SaveLedger(destination, state.Ledger(destination))
+			}
+			state.SaveChoices(state.Choices())
+			state.SaveResults(state.Results())
+			state.SaveTools(state.Tools())
+			state.SaveNotices(state.Notices())
+			compare("saved again")
+		})
+	}
+}
+
+// openCopy opens a copy of a state folder as the writer. Its status counts as that of a running monitor.
+func openCopy(t *testing.T, folder string) *store.Store {
 	dir := t.TempDir()
-	equal(t, os.CopyFS(dir, os.DirFS("testdata/format-1")), nil)
+	equal(t, os.CopyFS(dir, os.DirFS("testdata/"+folder)), nil)
 	packed := must(os.Open(filepath.Join(dir, "history.db.gz")))
 	equal(t, os.WriteFile(filepath.Join(dir, "history.db"), must(io.ReadAll(must(gzip.NewReader(packed)))), 0o600), nil)
 	equal(t, packed.Close(), nil)
-	state := store.Open(dir)
+	state, running := store.Open(dir), flock.New(filepath.Join(dir, "status.lock"))
 	equal(t, state.Lock(), nil)
+	equal(t, running.Lock(), nil)
 	t.Cleanup(func() {
-		equal(t, state.Problems(), nil)
 		state.Close()
+		equal(t, running.Close(), nil)
 	})
 	return state
 }
 
-var crash = health.Reason{Cause: health.CauseExited, Stage: health.StageHandshake, Text: "Error: no database", Number: 3}
+// A stateText spells out stored values, with causes and remedies as the user reads them.
+type stateText struct{ strings.Builder }
 
-func TestFormat1ChoicesOpenWhole(t *testing.T) {
-	equal(t, openFormat1(t).Choices(), store.Choices{
-		Servers: map[string]store.ServerChoice{
-			"cursor:notes": {Automatic: new(true), Muted: true}, "cursor:paused": {Automatic: new(false)}, "cursor:single": {SingleClient: true},
-		},
-		Projects: []string{"/src/shop"}, SnoozedUntil: time.Date(2026, 12, 27, 9, 0, 0, 0, time.UTC),
-	})
-}
-
-func TestFormat1ResultsOpenWhole(t *testing.T) {
-	state := openFormat1(t)
-	results := state.Results()
-	if len(results) != 4 {
-		t.Fatalf("got %+v", results)
-	}
-	equal(t, results[0].Uses, []health.Use{{ID: "cursor:notes", Name: "notes", Client: "cursor", Source: "/tmp/home/.cursor/mcp.json"}})
-	equal(t, results[0].Outcome, health.Outcome{
-		Verdict: health.Verdict{State: health.OK}, At: time.Date(2026, 12, 26, 20, 0, 2, 875148757, time.UTC),
-		Handshake: 9600927, List: 7230299, ToolCount: new(2), ServerName: "notes", ServerVersion: "1.0", Protocol: "2025-06-18",
-	})
-	equal(t, results[1].Verdict, health.Verdict{State: health.Dead, Reason: crash})
-	equal(t, results[1].ExitCode, new(3))
-	equal(t, results[1].Since, time.Date(2026, 12, 26, 20, 0, 3, 365735827, time.UTC))
-	equal(t, results[2].Reason.Cause, health.CausePaused)
-	equal(t, results[3].Reason.Cause, health.CauseSingleClient)
-	equal(t, state.Ledger(store.User).Told, map[string]health.State{"cursor:db": health.Dead})
-}
-
-func TestFormat1HistoryOpensWhole(t *testing.T) {
-	state := openFormat1(t)
-	synctest.Test(t, func(t *testing.T) {
-		time.Sleep(time.Until(time.Date(2026, 12, 27, 0, 0, 0, 0, time.UTC))) // a history keeps only a week
-		timelines := history.Open(state).Timelines([]string{"cursor:notes", "cursor:db", "cursor:paused", "cursor:single"})
-		states := map[string][]health.State{}
-		for id, timeline := range timelines {
-			for _, transition := range timeline.Transitions {
-				states[id] = append(states[id], transition.State)
-			}
+func (s *stateText) line(values ...any) {
+	for i, value := range values {
+		switch value := value.(type) {
+		case time.Time:
+			values[i] = value.UTC().Format(time.RFC3339Nano)
+		case *int:
+			values[i] = orNone(value)
+		case *bool:
+			values[i] = orNone(value)
 		}
-		equal(t, states, map[string][]health.State{ // each ends where the watching did
-			"cursor:notes": {health.OK, ""}, "cursor:db": {health.OK, health.Dead, ""},
-			"cursor:paused": {health.Skipped, ""}, "cursor:single": {health.Skipped, ""},
-		})
-		equal(t, timelines["cursor:db"].Transitions[1].Reason, crash)
-		notes := timelines["cursor:notes"]
-		equal(t, notes.ToolChanges, []health.ToolChange{
-			{At: time.Date(2026, 12, 26, 20, 0, 2, 0, time.UTC).Unix(), Before: 1, After: 2, Added: []string{"write"}},
-		})
-		equal(t, len(notes.Responses), 2)
-	})
+	}
+	s.WriteString(strings.TrimRight(fmt.Sprintln(values...), " \n") + "\n")
+}
+
+func orNone[T any](value *T) any {
+	if value == nil {
+		return "none"
+	}
+	return *value
+}
+
+// words adds a line for each language that has any.
+func (s *stateText) words(say func(i18n.Language) (string, string)) {
+	for _, l := range []i18n.Language{"en", "ru"} {
+		if first, second := say(l); first+second != "" {
+			s.line("   ", l, first, "|", strings.ReplaceAll(second, "\n", " | "))
+		}
+	}
+}
+
+func (s *stateText) addServer(heading string, server health.Server) {
+	s.line(heading, server.ID, server.Name, server.Label, server.State, "tools", server.ToolCount, server.Reason.Cause)
+	for _, use := range server.Uses {
+		s.line("    use", use.ID, use.Name, use.Client, use.Source, use.Project)
+	}
+	s.words(func(l i18n.Language) (string, string) { return l.Explain(server.Outcome) })
+}
+
+func (s *stateText) addFiles(state *store.Store, destinations []string) {
+	choices := state.Choices()
+	s.line("projects", choices.Projects, "all", choices.AllProjects, "snoozed until", choices.SnoozedUntil)
+	for _, id := range slices.Sorted(maps.Keys(choices.Servers)) {
+		c := choices.Servers[id]
+		s.line("choice", id, "automatic", c.Automatic, "muted", c.Muted, "single client", c.SingleClient, "collisions", c.Collisions)
+	}
+	for _, r := range state.Results() {
+		s.addServer("result", r.Server)
+		s.line("   ", r.Transport, r.Endpoint, "since", r.Since, "digests", r.Definition, r.Fingerprint, r.Program)
+		s.line("    checked", r.At, r.Handshake, r.List, "cpu", r.CPU, "exit code", r.ExitCode, r.ServerName, r.ServerVersion, r.Protocol)
+	}
+	tools := state.Tools()
+	for _, id := range slices.Sorted(maps.Keys(tools)) {
+		for _, tool := range tools[id] {
+			s.line("tool", id, tool.Name, tool.Size, tool.Digest, tool.Description)
+		}
+	}
+	for _, destination := range destinations {
+		ledger := state.Ledger(destination)
+		s.line("told", destination, ledger.Told)
+		for _, alert := range ledger.Outbox {
+			for _, c := range alert {
+				s.line("undelivered", c.ID, c.Name, c.Kind, c.From, c.State, c.At, "at start", c.AtStart, c.ToolNames)
+			}
+			s.words(func(l i18n.Language) (string, string) { return l.Alert(alert) })
+		}
+	}
+	s.line("broken configs", state.Notices().BrokenConfigs)
+	if status, running := state.Status(); running {
+		s.line("status", status.Settings, status.Snapshot.Language, "loaded", status.Snapshot.Loaded)
+		for _, server := range status.Snapshot.Servers {
+			s.addServer("status", server)
+		}
+		for _, p := range status.Snapshot.Problems {
+			s.line("problem", p.File, "unreadable", p.Unreadable)
+			s.words(func(l i18n.Language) (string, string) { return l.Problem(p), l.Hint(p.Reason) })
+		}
+	}
+}
+
+func (s *stateText) addHistory(state *store.Store) {
+	var ids []string
+	for _, result := range state.Results() {
+		ids = append(ids, result.ID)
+	}
+	timelines := history.Open(state).Timelines(ids)
+	for _, id := range ids {
+		for _, change := range timelines[id].Transitions {
+			s.line("history", id, time.Unix(change.At, 0), change.State)
+			s.words(func(l i18n.Language) (string, string) { return l.Detail(change.Reason), l.Hint(change.Reason) })
+		}
+		for _, c := range timelines[id].ToolChanges {
+			s.line("tools changed", id, time.Unix(c.At, 0), c.Before, c.After, c.Added, c.Removed, c.Redefined, c.Counts, c.Reworded)
+		}
+		for _, r := range timelines[id].Responses {
+			s.line("responses", id, r.Hour, r.Mean, r.Longest)
+		}
+	}
 }
