@@ -65,7 +65,7 @@ func startFailure(err error, command string) health.Reason {
 }
 
 // quitWait is how long a cancelled check waits for its processes. Only an installer or a container takes longer.
-const quitWait = 3 * time.Second
+const quitWait = 2*proc.ExitGrace + time.Second
 
 // lingering has a channel for each command whose last check has returned before its processes were gone.
 var lingering sync.Map
@@ -76,11 +76,11 @@ func commandKey(target Target) string {
 
 // stop ends the tree and reports true, unless the check is cancelled and that takes long. Then it goes on in the
 // background, where the tree's keeper takes over if mcptray quits.
-func stop(ctx context.Context, target Target, tree *proc.Tree, grace time.Duration) (stopped bool) {
+func stop(ctx context.Context, target Target, tree *proc.Tree) (stopped bool) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		tree.Stop(grace)
+		tree.Stop(proc.ExitGrace)
 	}()
 	select {
 	case <-done:

@@ -14,10 +14,6 @@ import (
 )
 
 const (
-	// exitGrace is how long a server has to leave after its input closes. SIGTERM and
-	// more time follow; Windows has no such second request.
-	exitGrace        = 100 * time.Millisecond
-	windowsExitGrace = 300 * time.Millisecond
 	// drainWait lets the pipes and the exit status catch up with each other. It is
 	// bounded because a grandchild can hold a pipe open.
 	drainWait = 500 * time.Millisecond
@@ -55,11 +51,7 @@ func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 	c := &stdioConn{
 		target: target, interpreter: interpreter, tree: tree, restricted: restricted, inbox: newInbox(), stderrEnded: make(chan struct{}),
 	}
-	grace := exitGrace
-	if onWindows {
-		grace = windowsExitGrace
-	}
-	c.stop = func() bool { return stop(ctx, target, tree, grace) }
+	c.stop = func() bool { return stop(ctx, target, tree) }
 	go c.readLines(target.Room)
 	go func() {
 		defer close(c.stderrEnded)
@@ -74,6 +66,7 @@ func (c *stdioConn) readLines(room Room) {
 		line, err := reader.ReadBytes('\n')
 		if err != nil { // clients ignore a last line that has no end
 			c.inbox.end(err)
+			_, _ = io.Copy(io.Discard, c.tree.Stdout) // a server that is stuck in a write cannot leave in good order
 			return
 		}
 		c.longestLine.Store(max(c.longestLine.Load(), int64(len(line))))

@@ -7,9 +7,8 @@ import (
 	"syscall"
 	"time"
 
-	psutil "github.com/shirou/gopsutil/v4/process"
-
 	"mcptray/internal/launch"
+	"mcptray/internal/sys/process"
 )
 
 const (
@@ -17,14 +16,15 @@ const (
 	installPatience = 50 * time.Second
 	// containerPatience is for a container to read the end of its input and leave.
 	containerPatience = 5 * time.Second
-	workPoll          = 100 * time.Millisecond
 	engineTimeout     = 10 * time.Second
 )
 
 // An ending is all that it takes to end one launch. Its keeper has a copy, to go on from wherever mcptray got to.
 type ending struct {
 	Group group `json:",omitzero"`
-	// Mark finds the command if mcptray died before it could name the Group.
+	// Outputs are the keeper's own handles to the command's stdout and stderr.
+	Outputs []uintptr `json:",omitzero"`
+	// Mark is a variable of the command's. It finds what has left the Group, and the Group if mcptray died before naming it.
 	Mark  string           `json:",omitzero"`
 	Began time.Time        `json:",omitzero"`
 	Care  launch.Aftercare `json:",omitzero"`
@@ -51,9 +51,8 @@ func newEnding(spec Spec) ending {
 
 // endProcesses ends the group, once nothing in it is in the middle of work that must not be cut off.
 func (e *ending) endProcesses(k *keeper) {
-	for began := time.Now(); time.Since(began) < e.patience(k); {
-		time.Sleep(workPoll)
-	}
+	began := time.Now()
+	await(installPatience, func() bool { return time.Since(began) >= e.patience(k) })
 	e.Group.end()
 	for _, npm := range e.Installers {
 		npm.clearUp(e.Began)
@@ -83,7 +82,9 @@ func (e *ending) askToRollBack(npm launch.Process, k *keeper) {
 	}
 	e.Installers = append(e.Installers, installer{npm.PID, npm.NpxPaths(e.Care.NpxFolders)})
 	k.tell(ending{Installers: e.Installers})
-	_ = inspect(npm.PID).SendSignal(syscall.SIGTERM) // Windows has no such request, so there the install runs to its end
+	if id, found := process.PID(npm.PID).Identify(); found {
+		_ = id.Signal(syscall.SIGTERM) // Windows has no such request, so there the install runs to its end
+	}
 }
 
 // clearUp removes what npm could not undo, so that the next npx installs afresh. It spares a folder that
@@ -94,23 +95,35 @@ func (i installer) clearUp(began time.Time) {
 		if remains == "" {
 			continue
 		}
-		everyone := describe(allPIDs())
+		everyone := describe(process.All())
 		if !slices.ContainsFunc(everyone, func(p launch.Process) bool { return p.MayFill(i.Folders, everyone) }) {
 			_ = os.RemoveAll(remains) // nothing more could be done about a failure
 		}
 	}
 }
 
-func inspect(pid int) *psutil.Process { return &psutil.Process{Pid: int32(pid)} }
-
-func describe(pids []int) []launch.Process {
+// describe shows a process that has just ended as doing nothing.
+func describe(pids []process.PID) []launch.Process {
 	processes := make([]launch.Process, len(pids))
 	for i, pid := range pids {
-		parent, _ := inspect(pid).Ppid() // one that has just ended is described as doing nothing
-		args, _ := inspect(pid).CmdlineSlice()
-		processes[i] = launch.Process{PID: pid, Parent: int(parent), Args: args, Environ: environOf(pid)}
+		processes[i] = launch.Process{PID: int(pid), Parent: int(pid.Parent()), Args: pid.Args(), Environ: pid.Environ()}
 	}
 	return processes
+}
+
+func (g group) isEmpty() bool { return len(g.members()) == 0 }
+
+// await polls a condition until it holds or the time is up.
+func await(limit time.Duration, holds func() bool) bool {
+	const longestPause = 100 * time.Millisecond
+	deadline := time.Now().Add(limit)
+	for pause := time.Millisecond; !holds(); pause = min(2*pause, longestPause) {
+		if !time.Now().Before(deadline) {
+			return false
+		}
+		time.Sleep(min(pause, time.Until(deadline)))
+	}
+	return true
 }
 
 // removeContainers does what --rm would have, for containers that have outlived their engine's client.

@@ -6,9 +6,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"mcptray/internal/sys/process"
 )
 
 // A group is a job object. Windows ends its processes when its last handle closes,
@@ -66,22 +69,49 @@ func (g group) start(cmd *exec.Cmd) error {
 // confine puts the suspended process in the job and lets it run.
 func confine(job windows.Handle, pid int) error {
 	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
-	process, err := windows.OpenProcess(access, false, uint32(pid))
+	handle, err := windows.OpenProcess(access, false, uint32(pid))
 	if err != nil {
 		return fmt.Errorf("opening the new process: %w", err)
 	}
-	defer func() { _ = windows.CloseHandle(process) }()
-	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+	defer func() { _ = windows.CloseHandle(handle) }()
+	if err := windows.AssignProcessToJobObject(job, handle); err != nil {
 		return fmt.Errorf("joining a job object: %w", err)
 	}
-	if status, _, _ := ntResumeProcess.Call(uintptr(process)); status != 0 {
+	if status, _, _ := ntResumeProcess.Call(uintptr(handle)); status != 0 {
 		return fmt.Errorf("resuming the new process: %w", windows.NTStatus(status))
 	}
 	return nil
 }
 
+// members are the processes that are in the job now.
+func (g group) members() (pids []process.PID) {
+	var list struct { // JOBOBJECT_BASIC_PROCESS_ID_LIST
+		_, count uint32
+		pids     [256]uintptr
+	}
+	_ = windows.QueryInformationJobObject(windows.Handle(g), windows.JobObjectBasicProcessIdList,
+		uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil) // a longer list is cut
+	for _, pid := range list.pids[:list.count] {
+		pids = append(pids, process.PID(pid))
+	}
+	return pids
+}
+
+// cpu is that of every process that has ever been in the job.
+func (g group) cpu() time.Duration {
+	var counts struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
+		user, kernel int64 // in units of 100 ns
+		_            [4]int64
+	}
+	_ = windows.QueryInformationJobObject(windows.Handle(g), windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&counts)), uint32(unsafe.Sizeof(counts)), nil) // zeros say "unknown" well enough
+	return time.Duration(counts.user+counts.kernel) * 100 * time.Nanosecond
+}
+
+// end gives no more time, as Windows has no request like SIGTERM.
 func (g group) end() {
 	_ = windows.TerminateJobObject(windows.Handle(g), 1)
+	await(killWait, g.isEmpty)
 	_ = windows.CloseHandle(windows.Handle(g))
 }
 

@@ -6,23 +6,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
+
+	"mcptray/internal/sys/child"
 )
 
-// finishFlag makes this program take over an ending. As a flag, it is refused by a release that does not know it.
-const finishFlag = "--finish-launch"
+const finishTask child.Task = "--finish-launch"
 
-// This is not left to main: any program that starts a keeper, a test too, is run again by it, and must then do nothing else.
-func init() {
-	if isFinisher() {
-		finish()
-		os.Exit(0)
-	}
-}
-
-func isFinisher() bool { return len(os.Args) == 2 && os.Args[1] == finishFlag }
+func init() { finishTask.Serve(finish) }
 
 // finish ends the launch of an mcptray that has gone.
-func finish() {
+func finish() (exitCode int) {
 	var e ending
 	notes := json.NewDecoder(os.Stdin)
 	for notes.More() { // each adds to those before it
@@ -30,17 +23,23 @@ func finish() {
 			break
 		}
 	}
+	for _, output := range e.Outputs {
+		go func() { _, _ = io.Copy(io.Discard, os.NewFile(output, "output")) }()
+	}
 	if e.Group == 0 {
 		e.Group = findGroup(e.Mark)
 	}
 	if e.Group != 0 {
+		await(ExitGrace, e.Group.isEmpty) // its input has closed with mcptray
 		e.endProcesses(nil)
 	}
 	e.removeContainers()
+	return 0
 }
 
 // A keeper is a process that finishes one launch's ending once its input closes, which the system sees to however
-// mcptray dies. It is started first, so that the command is never without one. A nil keeper does nothing.
+// mcptray dies. It is started first, so that the command is never without one. It also keeps the command's outputs
+// open, or a server that logs as it leaves would die of a broken pipe. A nil keeper does nothing.
 type keeper struct {
 	cmd   *exec.Cmd
 	input io.WriteCloser

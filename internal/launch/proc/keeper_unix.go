@@ -3,10 +3,14 @@
 package proc
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
+
+	"mcptray/internal/sys/process"
 )
 
 // keeperScript saves its notes until its input closes, and then hands them to a new mcptray. It is a shell because that
@@ -16,17 +20,23 @@ const keeperScript = `trap '' HUP INT TERM PIPE
 while read -r line; do
 	case $line in -*) group=$line ;; *) notes=$notes$line ;; esac
 done
-[ -n "$1" ] && printf %s "$notes" | "$1" ` + finishFlag + ` && exit
+[ -n "$1" ] && printf %s "$notes" | "$1" ` + string(finishTask) + ` && exit
 [ -n "$group" ] || exit
-kill -s TERM -- $group
-sleep 0.5
-kill -s KILL -- $group`
+for signal in TERM KILL; do
+	sleep 2
+	kill -s $signal -- $group || exit
+done`
 
 // startKept starts the command in a group of its own, under a keeper.
-func startKept(cmd *exec.Cmd, e *ending) (k *keeper, err error) {
-	if !isFinisher() { // so that one finisher can never lead to another
-		if k, err = startKeeper(keeperShell()); err != nil {
+func startKept(cmd *exec.Cmd, e *ending, outputs ...*os.File) (k *keeper, err error) {
+	if !finishTask.Running() { // so that one finisher can never lead to another
+		shell := keeperShell()
+		shell.ExtraFiles, e.Outputs = outputs, []uintptr{3, 4}
+		if k, err = startKeeper(shell); err != nil {
 			return nil, err
+		}
+		for _, output := range outputs { // passing a file on makes it blocking, and then Close would not end a read
+			_ = syscall.SetNonblock(int(output.Fd()), true)
 		}
 	}
 	e.Mark = mark(cmd)
@@ -49,4 +59,20 @@ func keeperShell() *exec.Cmd {
 	shell.Env = []string{"PATH=/usr/bin:/bin"}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of a kill of our group
 	return shell
+}
+
+// mark adds a variable that this launch alone has.
+func mark(cmd *exec.Cmd) string {
+	variable := MarkVariable + "=" + rand.Text()
+	cmd.Env = append(cmd.Env, variable)
+	return variable
+}
+
+// findGroup gives the group of the oldest process that has the mark, or 0.
+func findGroup(mark string) group {
+	marked := identify(slices.DeleteFunc(process.All(), func(pid process.PID) bool { return !hasMark(pid, mark) }))
+	if len(marked) == 0 {
+		return 0
+	}
+	return groupOf(marked[0].PID)
 }

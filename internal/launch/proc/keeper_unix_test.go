@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"syscall"
 	"testing"
 	"time"
@@ -45,13 +44,5 @@ func TestAKeeperEndsTheCommand(t *testing.T) {
 				t.Error("a process ran to its own end")
 			}
 		})
-	}
-}
-
-// This binary has no TestMain, and would print PASS if it ran its tests.
-func TestAFinisherDoesNothingElse(t *testing.T) {
-	self, _ := os.Executable()
-	if output, err := exec.Command(self, finishFlag).CombinedOutput(); err != nil || len(output) > 0 {
-		t.Errorf("%v: %s", err, output)
 	}
 }

@@ -9,13 +9,13 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startKept starts the command in a job. That alone ends it if mcptray dies, so only a launcher needs a keeper.
-func startKept(cmd *exec.Cmd, e *ending) (k *keeper, err error) {
+// startKept starts the command in a job, under a keeper: the job alone would end it the moment that mcptray dies.
+func startKept(cmd *exec.Cmd, e *ending, outputs ...*os.File) (k *keeper, err error) {
 	if e.Group, err = newJob(); err != nil {
 		return nil, err
 	}
-	if e.Care.MayInstall || len(e.Care.Sweeps) > 0 {
-		k, err = shareJob(*e)
+	if !finishTask.Running() { // so that one finisher can never lead to another
+		k, err = shareJob(*e, outputs)
 	}
 	if err == nil {
 		err = e.Group.start(cmd)
@@ -28,25 +28,33 @@ func startKept(cmd *exec.Cmd, e *ending) (k *keeper, err error) {
 	return k, nil
 }
 
-// shareJob starts a keeper with a handle of its own, which keeps the job's processes alive after us.
-func shareJob(e ending) (*keeper, error) {
-	self, err := os.Executable()
+// shareJob starts a keeper with handles of its own, which keep the job's processes and their outputs alive after us.
+func shareJob(e ending, outputs []*os.File) (*keeper, error) {
+	cmd, err := finishTask.Command()
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(self, finishFlag)
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS} // out of reach of a Ctrl-C
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS} // a hidden console would cost a process more
 	k, err := startKeeper(cmd)
 	if err != nil {
 		return nil, err
 	}
-	var shared windows.Handle
 	var errShare error
 	err = cmd.Process.WithHandle(func(target uintptr) {
-		errShare = windows.DuplicateHandle(windows.CurrentProcess(), windows.Handle(e.Group), windows.Handle(target), &shared,
-			0, false, windows.DUPLICATE_SAME_ACCESS)
+		share := func(own uintptr) uintptr {
+			var shared windows.Handle
+			errShare = errors.Join(errShare, windows.DuplicateHandle(windows.CurrentProcess(), windows.Handle(own),
+				windows.Handle(target), &shared, 0, false, windows.DUPLICATE_SAME_ACCESS))
+			return uintptr(shared)
+		}
+		e.Group = group(share(uintptr(e.Group)))
+		for _, output := range outputs {
+			e.Outputs = append(e.Outputs, share(output.Fd()))
+		}
 	})
-	e.Group = group(shared)
 	k.tell(e)
 	return k, errors.Join(err, errShare)
 }
+
+// findGroup has nothing to find: the keeper gets the job before the command is started.
+func findGroup(string) group { return 0 }

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"time"
 
 	"mcptray/internal/launch"
+	"mcptray/internal/sys/process"
 )
 
 // A Spec describes a command to start. No shell reads it.
@@ -31,10 +33,20 @@ type Tree struct {
 	exited chan struct{}
 	stop   sync.Once
 	cpu    time.Duration
+	// earlier are the processes from before the start, in order. None of them can be the command's.
+	earlier     []process.PID
+	descendants []process.ID // as Stop found them
 }
 
-// killWait bounds the wait for a killed process, which may be stuck in the kernel.
-const killWait = 2 * time.Second
+const (
+	// ExitGrace is how long the TypeScript SDK lets a server take to leave: after its input closes, and again after SIGTERM.
+	ExitGrace = 2 * time.Second
+	// killWait bounds the wait for a killed process, which may be stuck in the kernel.
+	killWait = 2 * time.Second
+)
+
+// MarkVariable is added to a command's environment on Unix, with a value that tells its processes from all others.
+const MarkVariable = "MCPTRAY_LAUNCH"
 
 // Start runs the command with its three streams piped. The caller must call Stop.
 func Start(spec Spec) (*Tree, error) {
@@ -59,8 +71,9 @@ func Start(spec Spec) (*Tree, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, childErr
 
 	tree := &Tree{Stdin: stdin, Stdout: stdout, Stderr: stderr, cmd: cmd, ending: newEnding(spec), exited: make(chan struct{})}
+	tree.earlier = slices.Sorted(slices.Values(process.All()))
 	if err = errors.Join(errIn, errOut, errErr); err == nil {
-		tree.keeper, err = startKept(cmd, &tree.ending)
+		tree.keeper, err = startKept(cmd, &tree.ending, stdout, stderr)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
@@ -81,15 +94,18 @@ func (t *Tree) Exit() (code int, signal string) {
 	return t.cmd.ProcessState.ExitCode(), signalName(t.cmd.ProcessState)
 }
 
-// Stop closes the command's input, gives it grace to leave by itself, and then ends the whole tree.
-// An installer that is at work gets up to a minute more.
+// Stop closes the command's input, gives the whole tree grace to leave by itself, and then ends what is left, but for
+// a process in a session of its own. An installer that is at work gets up to a minute more.
 func (t *Tree) Stop(grace time.Duration) {
 	t.stop.Do(func() {
-		t.cpu = t.ending.Group.cpu() // now, since a process that nobody waits for takes its account with it
+		t.cpu = t.ending.Group.cpu()        // now, since a process that nobody waits for takes its account with it
+		t.descendants = t.findDescendants() // now, while their parents still lead to them
 		closeAll(t.Stdin)
-		t.await(grace)
+		deadline := time.Now().Add(grace)
+		t.awaitExit(grace)
+		await(time.Until(deadline), t.ending.Group.isEmpty) // a wrapper may leave before its server
 		t.ending.endProcesses(t.keeper)
-		exited := t.await(killWait)
+		exited := t.awaitExit(killWait)
 		if exited {
 			t.cpu = max(t.cpu, t.cmd.ProcessState.UserTime()+t.cmd.ProcessState.SystemTime())
 		}
@@ -104,7 +120,7 @@ func (t *Tree) Stop(grace time.Duration) {
 // CPU is the processor time that the command and its descendants have used. Call Stop first.
 func (t *Tree) CPU() time.Duration { return t.cpu }
 
-func (t *Tree) await(limit time.Duration) (exited bool) {
+func (t *Tree) awaitExit(limit time.Duration) (exited bool) {
 	select {
 	case <-t.exited:
 		return true

@@ -24,7 +24,7 @@ const (
 )
 
 // shellsOwn describe the shell that we asked, not the user's set-up.
-var shellsOwn = []string{"_", "PWD", "OLDPWD", "SHLVL", "PS1"}
+var shellsOwn = []string{"_", "PWD", "OLDPWD", "SHLVL", "PS1", proc.MarkVariable}
 
 // systemFolders are those of the PATH that launchd, systemd, cron and display managers give a session.
 var systemFolders = []string{

@@ -18,6 +18,7 @@ const (
 	BehaviourVariable = "MCPTEST_BEHAVIOUR"
 	WitnessVariable   = "MCPTEST_WITNESS" // the address of a Witness to stay connected to
 	PortVariable      = "MCPTEST_PORT"    // the address that "holds-port" listens on
+	SaveVariable      = "MCPTEST_SAVE"    // a file that it takes a while to write once its input has closed
 )
 
 // Command is the running test binary, whose TestMain must call ServeIfChild.
@@ -47,6 +48,12 @@ func ServeIfChild() {
 		if reply := answer(behaviour, request, lines); reply != "" {
 			fmt.Println(reply)
 		}
+	}
+	if path := os.Getenv(SaveVariable); path != "" {
+		_ = os.WriteFile(path, nil, 0o600)
+		time.Sleep(800 * time.Millisecond)
+		fmt.Fprint(os.Stderr, strings.Repeat("saving\n", 20_000)) // more than a pipe holds
+		_ = os.WriteFile(path, []byte("saved"), 0o600)
 	}
 	if strings.HasPrefix(behaviour, "stubborn") {
 		time.Sleep(time.Minute)
