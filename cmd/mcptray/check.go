@@ -32,7 +32,7 @@ func newCheck(o *options) *cobra.Command {
 		Use: "check [NAME|URL...]",
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if c.lock.path == "" && (c.lock.update || cmd.Flags().Changed("lock")) {
-				return misuse(cmd, i18n.LockNeeded)
+				return newUsageError(cmd, i18n.LockNeeded)
 			}
 			return c.run(cmd.Context(), names)
 		},
@@ -70,15 +70,15 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 		output.Complain(err.Error())
 		exit = cmp.Or[error](exit, exitUsage)
 	}
-	words := w.Terminal(os.Stdout)
+	out := w.Terminal(os.Stdout)
 	if c.json {
-		words = w.Terminal(os.Stderr)
+		out = w.Terminal(os.Stderr)
 	}
 	switch {
 	case c.lock.update:
-		return cmp.Or(c.lock.write(ctx, w, words, snapshot, r.Consulted), exit)
+		return cmp.Or(c.lock.write(ctx, w, out, snapshot, r.Consulted), exit)
 	case c.lock.path != "":
-		c.lock.printVerdict(words, differences)
+		c.lock.printVerdict(out, differences)
 	}
 	if len(differences) > 0 {
 		return exitFailed
@@ -86,7 +86,7 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 	return exit
 }
 
-// exitFor gives nil if a round has found nothing to fail a script for.
+// exitFor gives the exit code for a round of checks, or nil for 0.
 func exitFor(snapshot *health.Snapshot, strict bool) error {
 	fails := func(server health.Server) bool {
 		return server.State == health.Dead || strict && (server.State == health.Warn || server.State == health.Skipped && !leftOut(server))

@@ -13,9 +13,9 @@ import (
 	"mcptray/internal/health/i18n"
 )
 
-// speakHelp has the help written in the user's language. Commands and flags carry no words of their own: these come from
-// the catalog, and only when they are shown, since the language may be set in a file that a flag names.
-func speakHelp(root *cobra.Command, language func() i18n.Language) {
+// localizeHelp takes the descriptions of commands and flags from the catalog. It does so only when they are shown,
+// since the language may be set in a file that a flag names.
+func localizeHelp(root *cobra.Command, language func() i18n.Language) {
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {
 		l := language()
 		describe(root, l)

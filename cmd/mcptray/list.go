@@ -37,7 +37,7 @@ func newList(o *options) *cobra.Command {
 				output.Complain(w.Language().Count(i18n.WouldRefuse, refusals))
 				return exitFailed
 			}
-			// A gate that is pointed at no folder must not pass.
+			// In CI, a mistyped --project must not pass.
 			noProject := slices.ContainsFunc(r.Base.Problems, func(p health.Problem) bool { return p.Reason.Cause == health.CauseNoProject })
 			if err == nil && (r.Base.Unreadable() || strict && noProject) {
 				return exitUsage

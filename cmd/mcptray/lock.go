@@ -21,7 +21,7 @@ type lockFile struct {
 	update bool
 
 	before lockfile.Lock
-	named  bool // only some servers are checked, and the others are none of its business
+	named  bool // only some servers are checked, so the file's other servers are left as they are
 }
 
 // read comes before the checks, so that a file that cannot be used starts no server.
@@ -63,7 +63,7 @@ func (f *lockFile) printVerdict(out output.Terminal, differences []health.Differ
 	out.Line(out.Language.Say(i18n.LockAccept))
 }
 
-// write leaves the file alone after a failure, which would otherwise pass for a server that has gone.
+// write leaves the file alone after a failure, or the failed server would be recorded as removed.
 func (f *lockFile) write(ctx context.Context, w *app.Workspace, out output.Terminal, snapshot *health.Snapshot, configs []string) error {
 	rows := inUse(snapshot)
 	failed := slices.ContainsFunc(rows, func(s health.Server) bool { return s.State.Failing() && s.ToolCount == nil })

@@ -15,7 +15,7 @@ import (
 	"mcptray/internal/output"
 )
 
-// An exitCode ends a command that has already said all there is to say.
+// An exitCode is an error that sets the exit code and prints nothing.
 type exitCode int
 
 const (
@@ -50,7 +50,7 @@ func run() int {
 		return int(code)
 	}
 	if mistake, ok := errors.AsType[usageError](err); ok {
-		output.Complain(mistake.words(o.language()))
+		output.Complain(mistake.text(o.language()))
 	} else if !errors.Is(err, app.ErrUnknownName) {
 		output.Complain(o.language().Error(err))
 	}

@@ -11,24 +11,24 @@ import (
 	"mcptray/internal/health/i18n"
 )
 
-// A usageError is a mistake on the command line, which the command's help would mend.
+// A usageError is a mistake on the command line. Its text points to the command's help.
 type usageError struct {
 	cause   error
 	command *cobra.Command
 }
 
-func (u usageError) Error() string { return u.words(i18n.English) }
+func (u usageError) Error() string { return u.text(i18n.English) }
 
-func (u usageError) words(l i18n.Language) string {
-	return mistakeWords(u.cause, l) + "\n" + l.Say(i18n.SeeHelp, "command", u.command.CommandPath())
+func (u usageError) text(l i18n.Language) string {
+	return usageText(u.cause, l) + "\n" + l.Say(i18n.SeeHelp, "command", u.command.CommandPath())
 }
 
-func mistakeWords(err error, l i18n.Language) string {
+func usageText(err error, l i18n.Language) string {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		return l.Say(i18n.UnknownFlag, "flag", asTyped(unknown.GetSpecifiedName(), unknown.GetSpecifiedShortnames()))
 	}
-	if garbled, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
-		return l.Say(i18n.UnknownFlag, "flag", garbled.GetSpecifiedFlag())
+	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
+		return l.Say(i18n.UnknownFlag, "flag", malformed.GetSpecifiedFlag())
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return l.Say(i18n.FlagNeedsValue, "flag", "--"+bare.GetFlag().Name)
@@ -50,34 +50,34 @@ func asTyped(name, shorthands string) string {
 	return "--" + name
 }
 
-func misuse(cmd *cobra.Command, phrase i18n.Phrase, pairs ...string) error {
+func newUsageError(cmd *cobra.Command, phrase i18n.Phrase, pairs ...string) error {
 	return usageError{cause: i18n.NewError(phrase, pairs...), command: cmd}
 }
 
-// noArguments takes a stray word for a mistyped command, if the command has others below it.
+// noArguments refuses any argument. Where there are subcommands, it treats one as a mistyped subcommand.
 func noArguments(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) == 0:
 		return nil
 	case !cmd.HasSubCommands():
-		return misuse(cmd, i18n.ExtraArgument, "word", args[0])
+		return newUsageError(cmd, i18n.ExtraArgument, "word", args[0])
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return misuse(cmd, i18n.DidYouMean, "word", args[0], "command", near[0])
+		return newUsageError(cmd, i18n.DidYouMean, "word", args[0], "command", near[0])
 	}
-	return misuse(cmd, i18n.UnknownCommand, "word", args[0])
+	return newUsageError(cmd, i18n.UnknownCommand, "word", args[0])
 }
 
 // oneArgument wants one of the command's ValidArgs, if it has any.
 func oneArgument(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) == 0:
-		return misuse(cmd, i18n.NeedsArgument, "usage", cmd.Use)
+		return newUsageError(cmd, i18n.NeedsArgument, "usage", cmd.Use)
 	case len(args) > 1:
-		return misuse(cmd, i18n.ExtraArgument, "word", args[1])
+		return newUsageError(cmd, i18n.ExtraArgument, "word", args[1])
 	case len(cmd.ValidArgs) > 0 && !slices.Contains(cmd.ValidArgs, args[0]):
-		return misuse(cmd, i18n.BadArgument, "word", args[0], "choices", strings.Join(cmd.ValidArgs, ", "))
+		return newUsageError(cmd, i18n.BadArgument, "word", args[0], "choices", strings.Join(cmd.ValidArgs, ", "))
 	}
 	return nil
 }

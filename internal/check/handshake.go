@@ -18,15 +18,15 @@ const (
 	modernRevision  = "2026-07-28" // has server/discover in place of initialize
 )
 
-// legacyRevisions open with initialize; newest first.
+// legacyRevisions open with initialize; newest first. "Legacy" and "modern" are the specification's terms.
 var legacyRevisions = []string{offeredRevision, "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"}
 
 func isLegacy(revision string) bool { return slices.Contains(legacyRevisions, revision) }
 
 func clientInfo() implementation { return implementation{Name: "mcptray", Version: build.Version()} }
 
-// greeting is the result of initialize or of server/discover.
-type greeting struct {
+// handshakeResult is the result of initialize or of server/discover.
+type handshakeResult struct {
 	ProtocolVersion   json.RawMessage `json:"protocolVersion"`
 	SupportedVersions []string        `json:"supportedVersions"`
 	ResultType        string          `json:"resultType"`
@@ -79,20 +79,20 @@ func (s *session) handshake(ctx context.Context) error {
 func (s *session) initialize(ctx context.Context, revision string) error {
 	s.revision = ""
 	info := clientInfo()
-	hello, raw, err := s.greet(ctx, "initialize", params{ProtocolVersion: revision, Capabilities: &struct{}{}, ClientInfo: &info})
+	opened, raw, err := s.open(ctx, "initialize", params{ProtocolVersion: revision, Capabilities: &struct{}{}, ClientInfo: &info})
 	if err != nil {
 		return err
 	}
-	agreed := text(hello.ProtocolVersion)
+	agreed := text(opened.ProtocolVersion)
 	if agreed == "" {
 		return health.Reason{Cause: health.CauseNotMCP, Text: excerpt(raw)}
 	}
 	if !isLegacy(agreed) {
 		return health.Reason{Cause: health.CauseNewProtocol, Subject: agreed}
 	}
-	s.accept(agreed, hello, hello.ServerInfo)
+	s.accept(agreed, opened, opened.ServerInfo)
 	reply := members(raw)
-	s.noteMalformed(health.StageHandshake, reply.invalid(greetingFields))
+	s.noteMalformed(health.StageHandshake, reply.invalid(handshakeFields))
 	if name := members(reply.get("capabilities")).invalid(capabilityFields); name != "" {
 		s.noteMalformed(health.StageHandshake, "capabilities."+name)
 	}
@@ -101,34 +101,34 @@ func (s *session) initialize(ctx context.Context, revision string) error {
 
 func (s *session) discover(ctx context.Context) error {
 	s.revision = modernRevision
-	hello, raw, err := s.greet(ctx, "server/discover", params{})
+	opened, raw, err := s.open(ctx, "server/discover", params{})
 	if err != nil {
 		return err
 	}
-	if !isComplete(hello.ResultType) || len(hello.SupportedVersions) == 0 {
+	if !isComplete(opened.ResultType) || len(opened.SupportedVersions) == 0 {
 		return health.Reason{Cause: health.CauseNotMCP, Text: excerpt(raw)}
 	}
-	if !slices.Contains(hello.SupportedVersions, modernRevision) {
-		return health.Reason{Cause: health.CauseNewProtocol, Subject: strings.Join(hello.SupportedVersions, ", ")}
+	if !slices.Contains(opened.SupportedVersions, modernRevision) {
+		return health.Reason{Cause: health.CauseNewProtocol, Subject: strings.Join(opened.SupportedVersions, ", ")}
 	}
-	s.accept(modernRevision, hello, hello.Meta.ServerInfo)
-	s.result.Modern = !slices.ContainsFunc(hello.SupportedVersions, isLegacy)
+	s.accept(modernRevision, opened, opened.Meta.ServerInfo)
+	s.result.Modern = !slices.ContainsFunc(opened.SupportedVersions, isLegacy)
 	return nil
 }
 
-func (s *session) greet(ctx context.Context, method string, p params) (hello greeting, raw json.RawMessage, err error) {
+func (s *session) open(ctx context.Context, method string, p params) (opened handshakeResult, raw json.RawMessage, err error) {
 	s.result.Flaw = health.Reason{} // of an earlier opening
 	if raw, err = s.call(ctx, method, p); err == nil {
-		_ = json.Unmarshal(raw, &hello) // a field of the wrong type stays empty, and the caller judges that
+		_ = json.Unmarshal(raw, &opened) // a field of the wrong type stays empty, and the caller judges that
 	}
-	return hello, raw, err
+	return opened, raw, err
 }
 
-func (s *session) accept(revision string, hello greeting, info serverInfo) {
+func (s *session) accept(revision string, opened handshakeResult, info serverInfo) {
 	s.revision = revision
 	s.result.Protocol = revision
 	s.result.ServerName, s.result.ServerVersion = text(info.Name), text(info.Version)
-	s.result.OffersTools = hello.Capabilities != nil && (isCompound(hello.Capabilities.Tools) || string(hello.Capabilities.Tools) == "true")
+	s.result.OffersTools = opened.Capabilities != nil && (isCompound(opened.Capabilities.Tools) || string(opened.Capabilities.Tools) == "true")
 }
 
 func isComplete(resultType string) bool { return resultType == "" || resultType == "complete" }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/json"
 	"io"
 	"mime"
 	"net/http"
@@ -112,57 +111,6 @@ func (c *httpClient) newRequest(ctx context.Context, method, url string, body []
 	return request, nil
 }
 
-// A statusError is an HTTP refusal.
-type statusError struct {
-	code       int
-	challenge  []string // WWW-Authenticate
-	inSession  bool     // the request bore a session id
-	retryAfter time.Duration
-	body       []byte
-	rpc        *rpcError // the error in the body, if any
-}
-
-func (e *statusError) Error() string { return "HTTP " + strconv.Itoa(e.code) }
-
-func (e *statusError) Unwrap() error {
-	if e.rpc == nil {
-		return nil
-	}
-	return e.rpc
-}
-
-// refusal turns a response outside 2xx into an error, and closes it.
-func refusal(response *http.Response) error {
-	if response.StatusCode/100 == 2 {
-		return nil
-	}
-	defer time.AfterFunc(errorBodyWait, func() { discard(response) }).Stop()
-	defer discard(response)
-	body, _ := io.ReadAll(io.LimitReader(response.Body, tailBytes))
-	var envelope struct {
-		Error *rpcError `json:"error"`
-	}
-	if json.Unmarshal(body, &envelope) != nil {
-		envelope.Error = nil
-	}
-	return &statusError{
-		code: response.StatusCode, body: body, rpc: envelope.Error,
-		challenge:  response.Header.Values("WWW-Authenticate"),
-		inSession:  response.Request.Header.Get(sessionHeader) != "",
-		retryAfter: parseRetryAfter(response.Header.Get("Retry-After")),
-	}
-}
-
-func parseRetryAfter(value string) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(value); err == nil {
-		return max(0, time.Until(at).Round(time.Second))
-	}
-	return 0
-}
-
 func discard(response *http.Response) { _ = response.Body.Close() }
 
 func mediaType(response *http.Response) string {
@@ -170,15 +118,15 @@ func mediaType(response *http.Response) string {
 	return name
 }
 
-// A foreignAnswer is a successful response that is not what the protocol asks for.
-type foreignAnswer struct {
+// A notMCPError is a successful response that is not what the protocol asks for.
+type notMCPError struct {
 	reason health.Reason
 	body   string // its start
 }
 
-func (a *foreignAnswer) Error() string { return a.reason.Error() }
+func (a *notMCPError) Error() string { return a.reason.Error() }
 
-func (a *foreignAnswer) Unwrap() error { return a.reason }
+func (a *notMCPError) Unwrap() error { return a.reason }
 
 func notMCP(response *http.Response, body []byte) error {
 	kind := mediaType(response)
@@ -188,7 +136,7 @@ func notMCP(response *http.Response, body []byte) error {
 	if sample := excerpt(body); sample != "" {
 		kind += ", " + sample
 	}
-	return &foreignAnswer{reason: health.Reason{Cause: health.CauseNotMCP, Text: kind}, body: string(body[:min(len(body), tailBytes)])}
+	return &notMCPError{reason: health.Reason{Cause: health.CauseNotMCP, Text: kind}, body: string(body[:min(len(body), tailBytes)])}
 }
 
 func (c *httpClient) metered(body io.Reader) io.Reader {

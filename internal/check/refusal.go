@@ -3,11 +3,65 @@ package check
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
+
+// A statusError is an HTTP refusal.
+type statusError struct {
+	code       int
+	challenge  []string // WWW-Authenticate
+	inSession  bool     // the request bore a session id
+	retryAfter time.Duration
+	body       []byte
+	rpc        *rpcError // the error in the body, if any
+}
+
+func (e *statusError) Error() string { return "HTTP " + strconv.Itoa(e.code) }
+
+func (e *statusError) Unwrap() error {
+	if e.rpc == nil {
+		return nil
+	}
+	return e.rpc
+}
+
+// refusal turns a response outside 2xx into an error, and closes it.
+func refusal(response *http.Response) error {
+	if response.StatusCode/100 == 2 {
+		return nil
+	}
+	defer time.AfterFunc(errorBodyWait, func() { discard(response) }).Stop()
+	defer discard(response)
+	body, _ := io.ReadAll(io.LimitReader(response.Body, tailBytes))
+	var envelope struct {
+		Error *rpcError `json:"error"`
+	}
+	if json.Unmarshal(body, &envelope) != nil {
+		envelope.Error = nil
+	}
+	return &statusError{
+		code: response.StatusCode, body: body, rpc: envelope.Error,
+		challenge:  response.Header.Values("WWW-Authenticate"),
+		inSession:  response.Request.Header.Get(sessionHeader) != "",
+		retryAfter: parseRetryAfter(response.Header.Get("Retry-After")),
+	}
+}
+
+func parseRetryAfter(value string) time.Duration {
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(at).Round(time.Second))
+	}
+	return 0
+}
 
 var challengeReason = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(error|error_description)="((?:[^"\\]|\\.)*)"`) })
 

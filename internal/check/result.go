@@ -20,7 +20,7 @@ type Result struct {
 	ServerVersion string
 	Protocol      string
 	Modern        bool // answered only to server/discover
-	UsedSSE       bool // answered only after the fallback to health.SSE
+	UsedSSE       bool // answered only after the fallback to SSE
 	OffersTools   bool
 
 	Listed        bool          // the list was read to its end, or the server offers none

@@ -76,7 +76,7 @@ func (s *session) stage(ctx context.Context, stage health.Stage, took *time.Dura
 	if status, ok := errors.AsType[*statusError](err); ok {
 		s.result.Challenge, s.result.Body = status.challenge, string(status.body)
 	}
-	if page, ok := errors.AsType[*foreignAnswer](err); ok {
+	if page, ok := errors.AsType[*notMCPError](err); ok {
 		s.result.Body = page.body
 	}
 	s.result.Failure = failure
@@ -103,7 +103,7 @@ func (s *session) connect(ctx, whole context.Context) error {
 	s.conn.close()
 	sseErr := s.connectSSE(ctx)
 	if s.conn == nil && !needsCredentials(sseErr) {
-		return err // no health.SSE stream either, so the first refusal is the telling one
+		return err // no SSE stream either, so the first refusal explains more
 	}
 	s.result.UsedSSE = true
 	return sseErr

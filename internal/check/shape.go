@@ -68,7 +68,7 @@ var (
 	)))
 	listChanged = optional("listChanged", isBool)
 
-	greetingFields = []field{
+	handshakeFields = []field{
 		{"capabilities", isObject},
 		{"serverInfo", objectWith(field{"name", isString}, field{"version", isString}, iconsField,
 			optional("title", isString), optional("description", isString), optional("websiteUrl", isString))},
@@ -105,18 +105,18 @@ func compiles(schema json.RawMessage) bool {
 	}
 	var root any // a schema is JSON of any shape
 	_ = json.Unmarshal(schema, &root)
-	return !dangles(root, root)
+	return !hasDanglingRef(root, root)
 }
 
-// dangles reports whether a schema refers to a part of root that is not there. It leaves
+// hasDanglingRef reports whether a schema refers to a part of root that is not there. It leaves
 // out sample values, and definitions, which count only once they are used.
-func dangles(root, schema any) bool {
+func hasDanglingRef(root, schema any) bool {
 	if items, ok := schema.([]any); ok {
-		return slices.ContainsFunc(items, func(item any) bool { return dangles(root, item) })
+		return slices.ContainsFunc(items, func(item any) bool { return hasDanglingRef(root, item) })
 	}
 	keywords, _ := schema.(map[string]any)
 	for keyword, value := range keywords {
-		if !slices.Contains([]string{"$defs", "definitions", "default", "examples", "const", "enum"}, keyword) && dangles(root, value) {
+		if !slices.Contains([]string{"$defs", "definitions", "default", "examples", "const", "enum"}, keyword) && hasDanglingRef(root, value) {
 			return true
 		}
 	}

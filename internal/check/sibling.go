@@ -26,7 +26,7 @@ type Sibling struct {
 // Credentials were meant for the configured address, so none is sent: no header, user or query.
 func FindSibling(ctx context.Context, target Target, failure health.Reason) Sibling {
 	address, err := url.Parse(target.URL)
-	if err != nil || target.Transport == health.Stdio || !blamesPath(failure) {
+	if err != nil || target.Transport == health.Stdio || !suggestsWrongPath(failure) {
 		return Sibling{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, min(target.Timeout, siblingWait))
@@ -45,7 +45,7 @@ func FindSibling(ctx context.Context, target Target, failure health.Reason) Sibl
 		}
 		// A 401 marks the right path only where the wrong one gets none.
 		if failure.Cause == health.CauseUnauthorized && !found.SamePath {
-			if blamesPath(try(address.Path, target.Transport)) {
+			if suggestsWrongPath(try(address.Path, target.Transport)) {
 				return found
 			}
 			break
@@ -54,7 +54,7 @@ func FindSibling(ctx context.Context, target Target, failure health.Reason) Sibl
 	return Sibling{}
 }
 
-func blamesPath(failure health.Reason) bool {
+func suggestsWrongPath(failure health.Reason) bool {
 	wrongPlace := []int{
 		http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone,
 		http.StatusUnprocessableEntity, http.StatusNotImplemented,

@@ -113,7 +113,7 @@ func (c *sseConn) call(ctx context.Context, request outgoing) (incoming, error) 
 	}()
 	reply, err := c.inbox.await(ctx, c, request)
 	if err == nil {
-		within(drainWait, posted) // let the POST end in peace
+		within(drainWait, posted) // so that the POST is not cancelled halfway
 	}
 	return reply, err
 }

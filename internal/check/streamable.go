@@ -15,7 +15,7 @@ import (
 const (
 	sessionHeader = "Mcp-Session-Id"
 	versionHeader = "Mcp-Protocol-Version"
-	// deleteWait bounds the goodbye, whose outcome does not matter.
+	// deleteWait bounds the DELETE that ends a session, whose outcome does not matter.
 	deleteWait = 1500 * time.Millisecond
 	// defaultRetry is the pause before resuming a stream that named none.
 	defaultRetry = 250 * time.Millisecond

@@ -38,7 +38,7 @@ func (f *Feed) Show(s *health.Snapshot, now time.Time) {
 		f.Table(s)
 		f.NoServers(s)
 	}
-	stamp := f.paint(faint, now.Format(time.DateTime)) + "  "
+	timestamp := f.timestamp(now)
 	present := make(map[string]bool, len(s.Servers))
 	for _, server := range s.Servers {
 		present[server.ID] = true
@@ -46,21 +46,25 @@ func (f *Feed) Show(s *health.Snapshot, now time.Time) {
 			continue
 		}
 		if before := f.servers[server.ID]; !first && differs(before.Outcome, server.Outcome) {
-			f.change(stamp, server, before.State)
+			f.change(timestamp, server, before.State)
 		}
 		f.servers[server.ID] = server
 	}
 	for id, server := range f.servers {
 		if !present[id] {
 			delete(f.servers, id)
-			f.Line(stamp + i18n.Mark(health.Off) + " " + server.Label + "  " + f.Language.Say(i18n.Removed))
+			f.Line(timestamp + i18n.Mark(health.Off) + " " + server.Label + "  " + f.Language.Say(i18n.Removed))
 		}
 	}
 	if !first {
-		f.problemChanges(stamp, s)
-		f.edtChanges(stamp, s)
+		f.problemChanges(timestamp, s)
+		f.edtChanges(timestamp, s)
 	}
 	f.problems, f.edt = s.Problems, s.EDT
+}
+
+func (t Terminal) timestamp(now time.Time) string {
+	return t.styled(faint, now.Format(time.DateTime)) + "  "
 }
 
 func differs(a, b health.Outcome) bool {
@@ -68,34 +72,34 @@ func differs(a, b health.Outcome) bool {
 	return a.State != b.State || a.Reason.Cause != b.Reason.Cause || count(a) != count(b)
 }
 
-func (f *Feed) change(stamp string, server health.Server, before health.State) {
+func (f *Feed) change(timestamp string, server health.Server, before health.State) {
 	states := f.Language.State(server.State)
 	if before != "" && before != server.State {
 		states = f.Language.State(before) + " → " + states
 	}
-	headline := f.paint(stateInks[server.State], i18n.Mark(server.State)+" "+server.Label+"  "+states)
-	f.Line(stamp + headline + "  " + f.Language.Brief(server.Outcome))
+	headline := f.styled(stateStyles[server.State], i18n.Mark(server.State)+" "+server.Label+"  "+states)
+	f.Line(timestamp + headline + "  " + f.Language.Brief(server.Outcome))
 }
 
-func (f *Feed) problemChanges(stamp string, s *health.Snapshot) {
+func (f *Feed) problemChanges(timestamp string, s *health.Snapshot) {
 	for _, problem := range s.Problems {
 		if !slices.Contains(f.problems, problem) {
-			f.problem(stamp, problem)
+			f.problem(timestamp, problem)
 		}
 	}
 	for i, problem := range f.problems {
 		sameFile := func(other health.Problem) bool { return other.File == problem.File }
 		if !slices.ContainsFunc(s.Problems, sameFile) && !slices.ContainsFunc(f.problems[:i], sameFile) {
-			f.Line(stamp + i18n.Mark(health.OK) + " " + i18n.Path(problem.File) + ": " + f.Language.Say(i18n.Resolved))
+			f.Line(timestamp + i18n.Mark(health.OK) + " " + i18n.Path(problem.File) + ": " + f.Language.Say(i18n.Resolved))
 		}
 	}
 }
 
-func (f *Feed) edtChanges(stamp string, s *health.Snapshot) {
+func (f *Feed) edtChanges(timestamp string, s *health.Snapshot) {
 	for _, project := range s.EDT.Projects {
 		unchanged := func(old health.EDTProject) bool { return old.Name == project.Name && old.State == project.State }
 		if !slices.ContainsFunc(f.edt.Projects, unchanged) {
-			f.Line(stamp + i18n.EDTMark(project) + " 1C:EDT " + project.Name + "  " + f.Language.Brief(project.Outcome))
+			f.Line(timestamp + i18n.EDTMark(project) + " 1C:EDT " + project.Name + "  " + f.Language.Brief(project.Outcome))
 		}
 	}
 }
@@ -105,7 +109,7 @@ func (t Terminal) News(alert health.Alert, now time.Time) {
 	for _, change := range alert {
 		if change.Kind == health.ToolsChanged && change.Tools == change.ToolsBefore {
 			title, _ := t.Language.Alert(health.Alert{change})
-			t.Line(t.paint(faint, now.Format(time.DateTime)) + "  " + i18n.Mark(change.State) + " " + title + "  " + safetext.Text(change.ToolNames))
+			t.Line(t.timestamp(now) + i18n.Mark(change.State) + " " + title + "  " + safetext.Text(change.ToolNames))
 		}
 	}
 }

@@ -77,7 +77,7 @@ type problem struct {
 	Unreadable bool         `json:"unreadable"`
 }
 
-// Full is for the user's own eyes: check --json.
+// Full gives everything, stderr included, for check --json.
 func Full(s *health.Snapshot) Data {
 	data := Data{
 		GeneratedAt: s.RoundEnded.Format(time.RFC3339), Config: s.Config,
@@ -158,7 +158,7 @@ func problems(s *health.Snapshot) []problem {
 }
 
 // WriteJSON writes a value indented, with URLs left readable.
-func WriteJSON[T Data | List | Tools](w io.Writer, value T) error {
+func WriteJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
@@ -166,6 +166,6 @@ func WriteJSON[T Data | List | Tools](w io.Writer, value T) error {
 }
 
 // WriteJSONLine writes a value as one line.
-func WriteJSONLine[T Event | status | waybar](w io.Writer, value T) error {
+func WriteJSONLine(w io.Writer, value any) error {
 	return json.NewEncoder(w).Encode(value)
 }

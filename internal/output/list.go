@@ -73,11 +73,11 @@ func (t Terminal) List(list List, base *health.Snapshot) {
 				t.Line("")
 			}
 			heading = next
-			t.Line(t.paint(bold, heading))
+			t.Line(t.styled(bold, heading))
 		}
-		verdict := cell{text: t.Language.Say(i18n.WillCheck), ink: stateInks[health.OK]}
+		verdict := cell{text: t.Language.Say(i18n.WillCheck), style: stateStyles[health.OK]}
 		if !item.reason.IsZero() {
-			verdict = cell{text: t.Language.Say(i18n.WontCheck, "why", t.Language.Detail(item.reason)), ink: stateInks[health.Warn]}
+			verdict = cell{text: t.Language.Say(i18n.WontCheck, "why", t.Language.Detail(item.reason)), style: stateStyles[health.Warn]}
 		}
 		endpoint := item.URL + strings.Join(append([]string{item.Command}, item.Args...), " ")
 		below := []string{"id: " + item.ID, string(item.Transport) + ": " + endpoint}

@@ -101,12 +101,12 @@ func statusLine(s *health.Snapshot, l i18n.Language) string {
 			failing = append(failing, file)
 		}
 	}
-	const mostNamed, longestName = 3, 32
-	for _, name := range failing[:min(len(failing), mostNamed)] {
-		parts = append(parts, safetext.Line(name, longestName))
+	const maxNames, maxNameLength = 3, 32
+	for _, name := range failing[:min(len(failing), maxNames)] {
+		parts = append(parts, safetext.Line(name, maxNameLength))
 	}
-	if len(failing) > mostNamed {
-		parts = append(parts, "+"+strconv.Itoa(len(failing)-mostNamed))
+	if len(failing) > maxNames {
+		parts = append(parts, "+"+strconv.Itoa(len(failing)-maxNames))
 	}
 	return strings.Join(parts, " ")
 }
@@ -133,9 +133,9 @@ func tooltip(s *health.Snapshot, l i18n.Language) string {
 	for _, p := range s.Problems {
 		lines = append(lines, i18n.Mark(health.Warn)+" "+i18n.Path(p.File)+": "+l.Problem(p))
 	}
-	const mostLines = 20
-	if len(lines) > mostLines {
-		lines = append(lines[:mostLines], l.More(len(lines)-mostLines))
+	const maxLines = 20
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], l.More(len(lines)-maxLines))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -161,7 +161,7 @@ func statusData(s *health.Snapshot) status {
 }
 
 // ForClients narrows a snapshot to the servers of some clients, each with the verdict that it has for them.
-// It keeps each problem but those of a file that is known to be another client's, by its entries or by ownerOf.
+// It drops the problems of other clients' files. OwnerOf names the client of a file that has no entries.
 func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path string) health.Client) *health.Snapshot {
 	narrow := &health.Snapshot{Loaded: s.Loaded, Language: s.Language}
 	theirs := map[string]bool{} // by the path of each file that has entries

@@ -9,7 +9,7 @@ import (
 	"mcptray/internal/sys/safetext"
 )
 
-// stderrShown is how many of its last lines the table has room for.
+// stderrShown is how many of the last lines of a server's stderr the table shows.
 const stderrShown = 6
 
 // Table prints a snapshot: servers with problems first, the EDT block, file problems
@@ -17,9 +17,9 @@ const stderrShown = 6
 func (t Terminal) Table(s *health.Snapshot) {
 	l := t.Language
 	if len(s.Servers) > 0 {
-		heading := func(p i18n.Phrase, right bool) cell { return cell{text: l.Say(p), ink: bold, right: right} }
+		heading := func(p i18n.Phrase, right bool) cell { return cell{text: l.Say(p), style: bold, right: right} }
 		rows := []row{{cells: []cell{
-			{text: "  " + l.Say(i18n.ColumnServer), ink: bold}, heading(i18n.ColumnState, false), heading(i18n.ColumnTools, true),
+			{text: "  " + l.Say(i18n.ColumnServer), style: bold}, heading(i18n.ColumnState, false), heading(i18n.ColumnTools, true),
 			heading(i18n.ColumnTime, true), heading(i18n.ColumnClients, false), heading(i18n.ColumnDetail, false),
 		}}}
 		for _, server := range s.ProblemsFirst() {
@@ -51,9 +51,9 @@ func (t Terminal) serverRow(server health.Server) row {
 		clients = append(clients, string(client))
 	}
 	detail, hint := t.Language.Explain(server.Outcome)
-	colour := stateInks[server.State]
+	colour := stateStyles[server.State]
 	r := row{cells: []cell{
-		{text: i18n.Mark(server.State) + " " + server.Label, ink: colour}, {text: t.Language.State(server.State), ink: colour},
+		{text: i18n.Mark(server.State) + " " + server.Label, style: colour}, {text: t.Language.State(server.State), style: colour},
 		{text: tools, right: true}, {text: took, right: true}, {text: strings.Join(clients, ",")}, {text: detail},
 	}}
 	if server.State.Failing() && server.Endpoint != "" {
@@ -78,7 +78,7 @@ func (t Terminal) serverRow(server health.Server) row {
 
 func (t Terminal) commentedOut(s *health.Snapshot) {
 	if len(s.CommentedOut) > 0 {
-		t.Line(t.paint(faint, "# "+t.Language.Say(i18n.CommentedOut)+": "+strings.Join(commentedOut(s), ", ")))
+		t.Line(t.styled(faint, "# "+t.Language.Say(i18n.CommentedOut)+": "+strings.Join(commentedOut(s), ", ")))
 	}
 }
 
@@ -86,19 +86,32 @@ func (t Terminal) edt(edt health.EDT) {
 	if edt.IsEmpty() {
 		return
 	}
-	t.Line("\n" + t.paint(bold, t.Language.EDT(edt)))
+	t.Line("\n" + t.styled(bold, t.Language.EDT(edt)))
 	var rows []row
 	for _, project := range edt.Projects {
-		colour := stateInks[project.State]
+		colour := stateStyles[project.State]
 		if project.State == health.Dead {
 			colour = faint
 		}
 		rows = append(rows, row{cells: []cell{
-			{text: i18n.EDTMark(project) + " " + project.Name, ink: colour}, {text: project.URL}, {text: t.Language.Brief(project.Outcome)},
+			{text: i18n.EDTMark(project) + " " + project.Name, style: colour}, {text: project.URL}, {text: t.Language.Brief(project.Outcome)},
 		}})
 	}
 	t.grid(rows)
 	if len(edt.OrphanPorts) > 0 {
 		t.Line(t.Language.OrphanPorts(edt.OrphanPorts))
 	}
+}
+
+// Delivery prints what became of a test alert, by the destination's line in the settings. The failure is zero if it arrived.
+func (t Terminal) Delivery(label string, line int, failure health.Reason) {
+	state, outcome, hint := health.OK, t.Language.Say(i18n.AlertDelivered), ""
+	switch {
+	case failure.Cause == health.CauseUndelivered: // its hint speaks of retries, and a test has none
+		state, outcome = health.Dead, t.Language.Say(i18n.AlertNotDelivered, "why", failure.Text)
+	case !failure.IsZero():
+		state, outcome, hint = health.Dead, t.Language.Detail(failure), t.Language.Hint(failure)
+	}
+	name := t.Language.Say(i18n.DestinationAt, "kind", label, "line", strconv.Itoa(line))
+	t.grid([]row{{cells: []cell{{text: i18n.Mark(state) + " " + name, style: stateStyles[state]}, {text: outcome}}, below: t.hint(hint)}})
 }

@@ -85,16 +85,16 @@ func (t Terminal) Tools(s *health.Snapshot) {
 		if len(server.Tools) > 0 {
 			summary += " · " + l.Count(i18n.AboutTokens, health.EstimateTokens(server.Tools...))
 		}
-		t.Line(t.paint(stateInks[server.State], i18n.Mark(server.State)+" "+server.Label) + "  " + summary)
+		t.Line(t.styled(stateStyles[server.State], i18n.Mark(server.State)+" "+server.Label) + "  " + summary)
 		var rows []row
 		for _, tool := range toolsOf(server) {
-			description := cell{text: safetext.Line(tool.Description, descriptionShown), ink: faint}
+			description := cell{text: safetext.Line(tool.Description, descriptionShown), style: faint}
 			rows = append(rows, row{cells: []cell{{text: "    " + tool.Name}, number(tool.Tokens), description}})
 		}
 		t.grid(rows)
 	}
 	if costs := health.CostByClient(s.Servers); len(costs) > 0 {
-		heading := func(p i18n.Phrase) cell { return cell{text: l.Say(p), ink: bold, right: p != i18n.ColumnClient} }
+		heading := func(p i18n.Phrase) cell { return cell{text: l.Say(p), style: bold, right: p != i18n.ColumnClient} }
 		headings := []cell{heading(i18n.ColumnClient), heading(i18n.ColumnServers), heading(i18n.ColumnTools), heading(i18n.ColumnTokens)}
 		rows := []row{{cells: headings}}
 		for _, cost := range costs {
@@ -102,7 +102,7 @@ func (t Terminal) Tools(s *health.Snapshot) {
 		}
 		t.Line("")
 		t.grid(rows)
-		t.Line(t.paint(faint, l.Say(i18n.TokensEstimated)))
+		t.Line(t.styled(faint, l.Say(i18n.TokensEstimated)))
 	}
 	t.Problems(s)
 }

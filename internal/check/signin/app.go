@@ -15,7 +15,7 @@ func (g *grant) useOwnApp(ctx context.Context, login Login, earlier grant, issue
 	app := login.App
 	g.ClientID, g.ClientSecret, g.OwnApp = app.ClientID, app.ClientSecret, true
 	known := earlier.ClientID == g.ClientID
-	// The server names the issuer, so a server that has been taken over could name a thief.
+	// The server names the issuer, so a server that has been taken over could send the secret to an attacker's.
 	if known && earlier.ClientSecret != "" && !earlier.sharesIssuer(*g) {
 		return health.Reason{Cause: health.CauseIssuerChanged, Subject: earlier.TokenURL, Text: g.TokenURL}
 	}

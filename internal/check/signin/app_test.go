@@ -63,7 +63,7 @@ func TestASecretIsAskedForOnlyWhereItMayBeNeeded(t *testing.T) {
 				asked = true
 				return "typed", nil
 			}
-			_ = w.keeper.Login(ctx, Login{Target: w.target(nil), App: w.app, AskSecret: ask, Show: func(string) { leave() }})
+			_ = w.manager.Login(ctx, Login{Target: w.target(nil), App: w.app, AskSecret: ask, Show: func(string) { leave() }})
 			if asked != test.asked || ctx.Err() == nil {
 				t.Errorf("asked: %v; reached the browser: %v", asked, ctx.Err() != nil)
 			}

@@ -36,7 +36,7 @@ func (g *grant) authorize(ctx context.Context, issuer *oauthex.AuthServerMeta, c
 	if err != nil {
 		return err
 	}
-	if err := vet(answer, state, issuer); err != nil {
+	if err := validateCallback(answer, state, issuer); err != nil {
 		return err
 	}
 	if code := answer.Get("error"); code != "" {
@@ -80,7 +80,7 @@ func (g grant) exchangeReason(err error, redirect string) health.Reason {
 	if reason := g.refusedReason(code, "", redirect); reason.Cause != health.CauseLoginFailed {
 		return reason
 	}
-	return failed("token exchange: " + cmp.Or(code, tokenTrouble(err)))
+	return failed("token exchange: " + cmp.Or(code, tokenErrorText(err)))
 }
 
 // printable escapes all but visible ASCII: the issuer chose the address, and it goes to a terminal.
@@ -96,9 +96,9 @@ func printable(address string) string {
 	return escaped.String()
 }
 
-// vet accepts only an answer to our request that comes from the issuer that we asked.
-func vet(answer url.Values, state string, issuer *oauthex.AuthServerMeta) error {
-	// Some issuers leave state and iss out of an error, which gains nobody anything.
+// validateCallback accepts only an answer to our request that comes from the issuer that we asked.
+func validateCallback(answer url.Values, state string, issuer *oauthex.AuthServerMeta) error {
+	// Some issuers leave state and iss out of an error, and a forged error is of no use to an attacker.
 	isError, iss := answer.Get("error") != "", answer.Get("iss")
 	switch {
 	case answer.Get("state") != state && (!isError || answer.Has("state")):

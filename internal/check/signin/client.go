@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	requestWait   = 10 * time.Second
-	mostRedirects = 5
+	requestWait  = 10 * time.Second
+	maxRedirects = 5
 )
 
 type (
@@ -24,24 +24,24 @@ type (
 	connectionsKey struct{}
 )
 
-// Via has the requests of a sign-in or a refresh take the way that leads to its server.
-func Via(ctx context.Context, route *network.Route) context.Context {
+// WithRoute makes a sign-in or a refresh use the proxy and certificate authorities of its server's route.
+func WithRoute(ctx context.Context, route *network.Route) context.Context {
 	return context.WithValue(ctx, routeKey{}, route)
 }
 
-// Over has requests use the connections that a check has left open. They have no time limit but that of their context.
-func Over(ctx context.Context, connections http.RoundTripper) context.Context {
+// WithConnections makes requests reuse the connections that a check has left open. Only their context limits their time.
+func WithConnections(ctx context.Context, connections http.RoundTripper) context.Context {
 	return context.WithValue(ctx, connectionsKey{}, connections)
 }
 
 func newClient(ctx context.Context) *http.Client {
 	if connections, lent := ctx.Value(connectionsKey{}).(http.RoundTripper); lent {
-		return &http.Client{Transport: identified{connections}, CheckRedirect: mayFollow}
+		return &http.Client{Transport: userAgentTransport{connections}, CheckRedirect: checkRedirect}
 	}
 	route, _ := ctx.Value(routeKey{}).(*network.Route)
 	transport := check.NewTransport(route)
 	transport.DisableKeepAlives = true
-	return &http.Client{Timeout: requestWait, Transport: identified{transport}, CheckRedirect: mayFollow}
+	return &http.Client{Timeout: requestWait, Transport: userAgentTransport{transport}, CheckRedirect: checkRedirect}
 }
 
 // withClient has x/oauth2 use our client.
@@ -49,11 +49,11 @@ func withClient(ctx context.Context) context.Context {
 	return context.WithValue(ctx, oauth2.HTTPClient, newClient(ctx))
 }
 
-// mayFollow keeps a POST, which carries a code or a token, at its origin. Metadata is
+// checkRedirect keeps a POST, which carries a code or a token, at its origin. Metadata is
 // public, and may move to any https address.
-func mayFollow(next *http.Request, via []*http.Request) error {
+func checkRedirect(next *http.Request, via []*http.Request) error {
 	switch first := via[0]; {
-	case len(via) > mostRedirects:
+	case len(via) > maxRedirects:
 		return errors.New("too many redirects")
 	case check.SameOrigin(first.URL, next.URL) && next.Method == first.Method:
 		return nil
@@ -69,10 +69,10 @@ func isSecure(address string) bool {
 	return err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http" && network.IsLoopback(u.Hostname()))
 }
 
-// identified sets our User-Agent: firewalls block the library's default.
-type identified struct{ http.RoundTripper }
+// userAgentTransport sets our User-Agent: firewalls block the library's default.
+type userAgentTransport struct{ http.RoundTripper }
 
-func (t identified) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t userAgentTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("User-Agent", "mcptray/"+build.Version())
 	if request.Header.Get("Accept") == "" {

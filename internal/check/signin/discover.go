@@ -56,8 +56,8 @@ func findResource(ctx context.Context, serverURL, named string) (oauthex.Protect
 	if err != nil {
 		return none, err
 	}
-	for _, place := range slices.Compact(append([]string{named}, resourcePlaces(server)...)) {
-		found, err := fetchResource(ctx, place)
+	for _, address := range slices.Compact(append([]string{named}, resourceMetadataURLs(server)...)) {
+		found, err := fetchResource(ctx, address)
 		switch {
 		case err != nil:
 		case describes(found, server):
@@ -74,15 +74,15 @@ func findResource(ctx context.Context, serverURL, named string) (oauthex.Protect
 	return oauthex.ProtectedResourceMetadata{Resource: origin + server.EscapedPath(), AuthorizationServers: []string{origin}}, nil
 }
 
-func resourcePlaces(server *url.URL) []string {
+func resourceMetadataURLs(server *url.URL) []string {
 	wellKnown := server.Scheme + "://" + server.Host + "/.well-known/oauth-protected-resource"
 	return slices.Compact([]string{wellKnown + strings.TrimSuffix(server.EscapedPath(), "/"), wellKnown})
 }
 
-func fetchResource(ctx context.Context, place string) (metadata oauthex.ProtectedResourceMetadata, err error) {
-	err = fetchMetadata(ctx, place, &metadata)
+func fetchResource(ctx context.Context, address string) (metadata oauthex.ProtectedResourceMetadata, err error) {
+	err = fetchMetadata(ctx, address, &metadata)
 	if err == nil && len(metadata.AuthorizationServers) == 0 {
-		err = errMissing
+		err = errNoMetadata
 	}
 	return metadata, err
 }

@@ -75,7 +75,7 @@ func (g grant) renewed(ctx context.Context, rejected string) (grant, health.Reas
 	case code != "": // issuers word a revocation in many ways, but this may yet be a passing fault
 		return g, signedOut
 	}
-	return g, health.Reason{Cause: health.CauseIssuerDown, Text: tokenTrouble(err)}
+	return g, health.Reason{Cause: health.CauseIssuerDown, Text: tokenErrorText(err)}
 }
 
 // refresh goes through clientcredentials because oauth2's own refresh cannot send the
@@ -102,4 +102,16 @@ func refusal(err error) string {
 		return ""
 	}
 	return answer.ErrorCode
+}
+
+// tokenErrorText says why a token request failed. It leaves out the answer's body, which
+// may echo the credentials.
+func tokenErrorText(err error) string {
+	if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		return "HTTP " + answer.Response.Status
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		return request.Err.Error()
+	}
+	return err.Error()
 }

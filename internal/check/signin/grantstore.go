@@ -16,14 +16,14 @@ const (
 	// pieceBytes fits a Windows credential, which holds 2,560 bytes, and the command
 	// that stores one on macOS.
 	pieceBytes = 2400
-	mostPieces = 40
+	maxPieces  = 40
 )
 
 // A grantStore keeps one grant in a keyring. A grant too large for one item is split, and
 // the pieces alternate between two sets of names, so that a crash while saving leaves
 // the earlier grant whole.
 type grantStore struct {
-	ring    ring
+	secrets secretStore
 	account string
 }
 
@@ -38,16 +38,16 @@ type head struct {
 const formatVersion = 1
 
 var (
-	errNewerGrant = errors.New("it was stored by a newer mcptray")
-	errHugeGrant  = fmt.Errorf("it is over the limit of %d bytes", mostPieces*pieceBytes)
+	errNewerGrant    = errors.New("it was stored by a newer mcptray")
+	errGrantTooLarge = fmt.Errorf("it is over the limit of %d bytes", maxPieces*pieceBytes)
 )
 
-func (v grantStore) piece(side, index int) string {
-	return fmt.Sprintf("%s/%d/%d", v.account, side, index)
+func (s grantStore) piece(side, index int) string {
+	return fmt.Sprintf("%s/%d/%d", s.account, side, index)
 }
 
-func (v grantStore) head() (h head, err error) {
-	text, err := v.ring.get(v.account)
+func (s grantStore) head() (h head, err error) {
+	text, err := s.secrets.get(s.account)
 	if err != nil {
 		return h, err
 	}
@@ -61,9 +61,9 @@ func (v grantStore) head() (h head, err error) {
 }
 
 // loadWithin gives the zero grant for one that is missing or damaged.
-func (v grantStore) loadWithin(ctx context.Context, limit time.Duration) (grant, error) {
+func (s grantStore) loadWithin(ctx context.Context, limit time.Duration) (grant, error) {
 	var g grant
-	switch err := bounded(ctx, limit, func() error { return v.load(&g) }); {
+	switch err := withTimeout(ctx, limit, func() error { return s.load(&g) }); {
 	case err == nil:
 		return g, nil
 	case errors.Is(err, keyring.ErrNotFound):
@@ -73,15 +73,15 @@ func (v grantStore) loadWithin(ctx context.Context, limit time.Duration) (grant,
 	}
 }
 
-func (v grantStore) load(g *grant) error {
-	h, err := v.head()
+func (s grantStore) load(g *grant) error {
+	h, err := s.head()
 	if err != nil {
 		return err
 	}
 	var joined strings.Builder
 	joined.Write(h.Grant)
-	for i := range min(h.Pieces, mostPieces) {
-		piece, err := v.ring.get(v.piece(h.Side, i))
+	for i := range min(h.Pieces, maxPieces) {
+		piece, err := s.secrets.get(s.piece(h.Side, i))
 		if err != nil {
 			return err
 		}
@@ -93,8 +93,8 @@ func (v grantStore) load(g *grant) error {
 	return nil
 }
 
-func (v grantStore) save(g grant) error {
-	earlier, err := v.head()
+func (s grantStore) save(g grant) error {
+	earlier, err := s.head()
 	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
 		return err
 	}
@@ -103,24 +103,24 @@ func (v grantStore) save(g grant) error {
 		return err
 	}
 	h := head{Version: formatVersion, Grant: data}
-	if pieces := split(string(data)); len(pieces) > mostPieces {
-		return errHugeGrant
+	if pieces := split(string(data)); len(pieces) > maxPieces {
+		return errGrantTooLarge
 	} else if len(pieces) > 1 {
 		h = head{Version: formatVersion, Side: 1 - earlier.Side}
 		for _, piece := range pieces {
-			if err := v.ring.set(v.piece(h.Side, h.Pieces), piece); err != nil {
-				v.deletePieces(h)
+			if err := s.secrets.set(s.piece(h.Side, h.Pieces), piece); err != nil {
+				s.deletePieces(h)
 				return err
 			}
 			h.Pieces++
 		}
 	}
 	text, _ := json.Marshal(h)
-	if err := v.ring.set(v.account, string(text)); err != nil {
-		v.deletePieces(h)
+	if err := s.secrets.set(s.account, string(text)); err != nil {
+		s.deletePieces(h)
 		return err
 	}
-	v.deletePieces(earlier)
+	s.deletePieces(earlier)
 	return nil
 }
 
@@ -137,18 +137,18 @@ func split(text string) (pieces []string) {
 }
 
 // delete tries every name, because a crash leaves pieces that the head does not list.
-func (v grantStore) delete() error {
-	err := v.ring.delete(v.account)
+func (s grantStore) delete() error {
+	err := s.secrets.delete(s.account)
 	if err == nil || errors.Is(err, keyring.ErrNotFound) {
 		for side := range 2 {
-			v.deletePieces(head{Side: side, Pieces: mostPieces})
+			s.deletePieces(head{Side: side, Pieces: maxPieces})
 		}
 	}
 	return err
 }
 
-func (v grantStore) deletePieces(h head) {
-	for i := range min(h.Pieces, mostPieces) {
-		_ = v.ring.delete(v.piece(h.Side, i))
+func (s grantStore) deletePieces(h head) {
+	for i := range min(h.Pieces, maxPieces) {
+		_ = s.secrets.delete(s.piece(h.Side, i))
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func TestAGrantOfAnySizeComesBackWhole(t *testing.T) {
-	r := &fileRing{dir: t.TempDir()}
-	v := grantStore{ring: r, account: "a"}
+	r := &fileKeyring{dir: t.TempDir()}
+	v := grantStore{secrets: r, account: "a"}
 	sizes := []int{30000, 5000, 5001, 5002, 10}
 	for size := pieceBytes - 130; size < windowsCredentialBytes; size += 13 {
 		sizes = append(sizes, size)
@@ -33,8 +33,8 @@ func TestAGrantOfAnySizeComesBackWhole(t *testing.T) {
 
 func TestAFailedSaveLeavesTheEarlierGrant(t *testing.T) {
 	for _, failing := range []string{"a/0/0", "a/0/2", "a"} {
-		r := &fileRing{dir: t.TempDir()}
-		v := grantStore{ring: r, account: "a"}
+		r := &fileKeyring{dir: t.TempDir()}
+		v := grantStore{secrets: r, account: "a"}
 		want := grant{Access: strings.Repeat("1", 2*pieceBytes)}
 		if err := v.save(want); err != nil {
 			t.Fatal(err)
@@ -50,7 +50,7 @@ func TestAFailedSaveLeavesTheEarlierGrant(t *testing.T) {
 func TestADamagedGrantAsksForASignIn(t *testing.T) {
 	for _, item := range []string{"", "{", `{"version":1}`, `{"version":1,"side":1,"pieces":1000000000}`} {
 		w := signedIn(t, 3600)
-		if err := w.ring.set(w.keeper.grantStore(w.url).account, item); err != nil {
+		if err := w.secrets.set(w.manager.grantStore(w.url).account, item); err != nil {
 			t.Fatal(err)
 		}
 		w.noToken("", health.CauseSignedOut)
@@ -62,25 +62,25 @@ func TestADamagedGrantAsksForASignIn(t *testing.T) {
 func TestAGrantOfANewerFormatIsLeftAlone(t *testing.T) {
 	const item = `{"version":2}`
 	w := signedIn(t, 3600)
-	account := w.keeper.grantStore(w.url).account
-	if err := w.ring.set(account, item); err != nil {
+	account := w.manager.grantStore(w.url).account
+	if err := w.secrets.set(account, item); err != nil {
 		t.Fatal(err)
 	}
 	w.noToken("", health.CauseKeyringFailed)
 	err := w.tryLogin(t.Context())
 	wantCause(t, err, health.CauseKeyringFailed)
-	if got, _ := w.ring.get(account); got != item || !strings.Contains(err.Error(), "newer") {
+	if got, _ := w.secrets.get(account); got != item || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("the item is now %q; error %#v", got, err)
 	}
 }
 
-// A muteRing does not say whether it is locked until it is released.
-type muteRing struct {
-	ring
+// A muteKeyring does not say whether it is locked until it is released.
+type muteKeyring struct {
+	secretStore
 	release chan struct{}
 }
 
-func (r muteRing) locked() (bool, error) {
+func (r muteKeyring) locked() (bool, error) {
 	<-r.release
 	return false, errors.New("too late")
 }
@@ -88,9 +88,9 @@ func (r muteRing) locked() (bool, error) {
 func TestAMuteKeyringIsGivenUpOn(t *testing.T) {
 	w := signedIn(t, 3600)
 	synctest.Test(t, func(t *testing.T) {
-		mute := muteRing{release: make(chan struct{})}
+		mute := muteKeyring{release: make(chan struct{})}
 		defer close(mute.release)
-		_, missing := newTestKeeper(w.stateDir, mute).Token(t.Context(), w.url, "")
+		_, missing := newTestManager(w.stateDir, mute).Token(t.Context(), w.url, "")
 		if missing.Cause != health.CauseKeyringFailed || missing.Text != "the keyring does not answer" {
 			t.Errorf("got %#v", missing)
 		}

@@ -19,14 +19,14 @@ func findIssuer(ctx context.Context, issuer string) (*oauthex.AuthServerMeta, er
 	if !isSecure(issuer) {
 		return nil, health.Reason{Cause: health.CauseUnsafePage}
 	}
-	for _, place := range issuerPlaces(issuer) {
+	for _, address := range issuerMetadataURLs(issuer) {
 		var metadata oauthex.AuthServerMeta
-		switch err := fetchMetadata(ctx, place, &metadata); {
-		case errors.Is(err, errMissing):
+		switch err := fetchMetadata(ctx, address, &metadata); {
+		case errors.Is(err, errNoMetadata):
 		case err != nil:
 			return nil, failed("the sign-in server's metadata: " + err.Error())
 		default:
-			return &metadata, vetIssuer(&metadata, issuer)
+			return &metadata, validateIssuer(&metadata, issuer)
 		}
 	}
 	// The defaults of revision 2025-03-26, which demands PKCE of every server.
@@ -38,15 +38,15 @@ func findIssuer(ctx context.Context, issuer string) (*oauthex.AuthServerMeta, er
 
 const s256 = "S256"
 
-// issuerPlaces are in the order that the MCP specification gives.
-func issuerPlaces(issuer string) []string {
+// issuerMetadataURLs are in the order that the MCP specification gives.
+func issuerMetadataURLs(issuer string) []string {
 	u, _ := url.Parse(issuer)
 	origin, path := u.Scheme+"://"+u.Host, u.EscapedPath()
 	const oauth, openID = "/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"
 	return slices.Compact([]string{origin + oauth + path, origin + openID + path, origin + path + openID})
 }
 
-func vetIssuer(metadata *oauthex.AuthServerMeta, asked string) error {
+func validateIssuer(metadata *oauthex.AuthServerMeta, asked string) error {
 	methods := metadata.CodeChallengeMethodsSupported
 	switch {
 	case !sameIssuer(metadata.Issuer, asked) && !standsForTenant(asked, metadata.Issuer):
@@ -63,7 +63,7 @@ func vetIssuer(metadata *oauthex.AuthServerMeta, asked string) error {
 	return nil
 }
 
-// isEndpoint keeps a stranger's metadata from aiming a request at a bare address inside the user's network.
+// isEndpoint keeps untrusted metadata from aiming a request at a bare address inside the user's network.
 func isEndpoint(address string) bool {
 	if !isSecure(address) {
 		return false

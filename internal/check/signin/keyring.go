@@ -15,9 +15,9 @@ const (
 	keyringWait = 5 * time.Second
 )
 
-// A ring is a keyring. A missing item is keyring.ErrNotFound. Every method but locked
+// A secretStore is a keyring. A missing item is keyring.ErrNotFound. Every method but locked
 // prompts the user if the keyring is locked.
-type ring interface {
+type secretStore interface {
 	// locked fails if there is no keyring.
 	locked() (bool, error)
 	get(name string) (string, error)
@@ -25,19 +25,19 @@ type ring interface {
 	delete(name string) error
 }
 
-type systemRing struct{}
+type systemKeyring struct{}
 
-func (systemRing) locked() (bool, error)           { return keyringLocked() }
-func (systemRing) get(name string) (string, error) { return keyring.Get(service, name) }
-func (systemRing) set(name, value string) error    { return keyring.Set(service, name, value) }
-func (systemRing) delete(name string) error        { return keyring.Delete(service, name) }
+func (systemKeyring) locked() (bool, error)           { return keyringLocked() }
+func (systemKeyring) get(name string) (string, error) { return keyring.Get(service, name) }
+func (systemKeyring) set(name, value string) error    { return keyring.Set(service, name, value) }
+func (systemKeyring) delete(name string) error        { return keyring.Delete(service, name) }
 
 var errLocked = health.Reason{Cause: health.CauseKeyringLocked}
 
-// open fails unless the keyring can be used without a prompt.
-func open(ctx context.Context, r ring) error {
-	return bounded(ctx, keyringWait, func() error {
-		locked, err := r.locked()
+// requireUnlocked fails unless the keyring can be used without a prompt.
+func requireUnlocked(ctx context.Context, secrets secretStore) error {
+	return withTimeout(ctx, keyringWait, func() error {
+		locked, err := secrets.locked()
 		if err != nil {
 			return health.Reason{Cause: health.CauseNoKeyring, Text: err.Error()}
 		}
@@ -49,21 +49,21 @@ func open(ctx context.Context, r ring) error {
 }
 
 // unlock opens the keyring, with a prompt if need be. It is only for what the user has asked for.
-func unlock(ctx context.Context, r ring) error {
-	if err := open(ctx, r); !errors.Is(err, errLocked) {
+func unlock(ctx context.Context, secrets secretStore) error {
+	if err := requireUnlocked(ctx, secrets); !errors.Is(err, errLocked) {
 		return err
 	}
 	// Any read prompts. Its error does not tell a dismissed prompt from a fault, so ask again.
-	_ = bounded(ctx, userWait, func() error {
-		_, err := r.get("unlock")
+	_ = withTimeout(ctx, userWait, func() error {
+		_, err := secrets.get("unlock")
 		return err
 	})
-	return open(ctx, r)
+	return requireUnlocked(ctx, secrets)
 }
 
-// bounded gives up on a keyring that does not answer; its calls cannot be cancelled. What
+// withTimeout gives up on a keyring that does not answer; its calls cannot be cancelled. What
 // call writes may be read only if the result is nil.
-func bounded(ctx context.Context, limit time.Duration, call func() error) error {
+func withTimeout(ctx context.Context, limit time.Duration, call func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -77,4 +77,15 @@ func bounded(ctx context.Context, limit time.Duration, call func() error) error 
 	case <-time.After(limit):
 		return errors.New("the keyring does not answer")
 	}
+}
+
+// keyringReason explains a failure to reach a stored grant.
+func keyringReason(err error) health.Reason {
+	if reason, ok := errors.AsType[health.Reason](err); ok {
+		return reason
+	}
+	if errors.Is(err, context.Canceled) {
+		return health.Reason{Cause: health.CauseCancelled}
+	}
+	return health.Reason{Cause: health.CauseKeyringFailed, Text: err.Error()}
 }

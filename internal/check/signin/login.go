@@ -35,8 +35,8 @@ type Login struct {
 
 // Login runs the authorization flow and stores its token. It fails with a health.Reason,
 // having stored no token and no secret.
-func (k *Keeper) Login(ctx context.Context, login Login) error {
-	err := k.login(Via(ctx, login.Target.Route), login)
+func (m *Manager) Login(ctx context.Context, login Login) error {
+	err := m.login(WithRoute(ctx, login.Target.Route), login)
 	if err == nil {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (k *Keeper) Login(ctx context.Context, login Login) error {
 	case !explained:
 		return failed(err.Error())
 	case reason.Cause == health.CauseSignInClosed:
-		if err := k.markClosed(login.Target.URL); err != nil {
+		if err := m.markClosed(login.Target.URL); err != nil {
 			log.Printf("remembering a refused registration: %v", err)
 		}
 	}
@@ -56,19 +56,19 @@ func (k *Keeper) Login(ctx context.Context, login Login) error {
 
 // login joins the SDK's parts itself. The SDK's AuthorizationCodeHandler guesses an issuer
 // when it dislikes the metadata, may send a code twice, and gives errors with no types.
-func (k *Keeper) login(ctx context.Context, login Login) error {
-	challenges, err := k.challenges(ctx, login.Target)
+func (m *Manager) login(ctx context.Context, login Login) error {
+	challenges, err := m.challenges(ctx, login.Target)
 	if err != nil {
 		return err
 	}
 	// The keyring comes first, so that the user does not consent for nothing.
-	if err := unlock(ctx, k.ring); err != nil {
+	if err := unlock(ctx, m.secrets); err != nil {
 		return keyringReason(err)
 	}
 	named, _ := MissingScope(challenges)
-	stepUp := cmp.Or(k.scopeLacking(ctx, login.Target), named) // before the grant is read, as this may refresh it
-	v := k.grantStore(login.Target.URL)
-	earlier, err := v.loadWithin(ctx, userWait)
+	stepUp := cmp.Or(m.missingScopes(ctx, login.Target), named) // before the grant is read, as this may refresh it
+	grants := m.grantStore(login.Target.URL)
+	earlier, err := grants.loadWithin(ctx, userWait)
 	if err != nil {
 		return keyringReason(err)
 	}
@@ -81,23 +81,23 @@ func (k *Keeper) login(ctx context.Context, login Login) error {
 		earlier.Scope = ""
 	}
 	g.Scope = strings.Join(scopesToAsk(login.App.Scopes, found, earlier.Scope, stepUp), " ")
-	callback, err := g.becomeClient(ctx, login, earlier, found.issuer)
+	callback, err := g.chooseClient(ctx, login, earlier, found.issuer)
 	if err != nil {
 		return err
 	}
 	defer callback.close()
-	k.reopen(login.Target.URL)
+	m.clearClosed(login.Target.URL)
 	if err := g.authorize(ctx, found.issuer, callback, login); err != nil {
 		return err
 	}
-	if err := k.store(ctx, v, g); err != nil {
+	if err := m.store(ctx, grants, g); err != nil {
 		return keyringReason(err)
 	}
 	return nil
 }
 
-// challenges gives what a server answers a stranger with. One that guards only its calls has no challenge.
-func (k *Keeper) challenges(ctx context.Context, target check.Target) ([]string, error) {
+// challenges gives the WWW-Authenticate headers for a request with no token. A server that guards only its calls sends none.
+func (m *Manager) challenges(ctx context.Context, target check.Target) ([]string, error) {
 	bare := check.Run(ctx, target)
 	if bare.Failure.Cause == health.CauseUnauthorized {
 		return bare.Challenge, nil
@@ -105,16 +105,17 @@ func (k *Keeper) challenges(ctx context.Context, target check.Target) ([]string,
 	if !bare.Failure.IsZero() && !bare.Listed { // a tool may fail just for want of a token
 		return nil, bare.Failure
 	}
-	k.forgetOffers(target.URL)
-	if !k.offersSignIn(ctx, target.URL, requestWait) {
+	m.forgetOffers(target.URL)
+	if !m.offersSignIn(ctx, target.URL, requestWait) {
 		return nil, health.Reason{Cause: health.CauseNoLoginNeeded}
 	}
 	return nil, nil
 }
 
-// scopeLacking gives the scopes that the server wants beyond those of the stored token. It tells only the token's bearer.
-func (k *Keeper) scopeLacking(ctx context.Context, target check.Target) string {
-	token, _ := k.Token(ctx, target.URL, "")
+// missingScopes gives the scopes that the server wants beyond those of the stored token.
+// The server names them only to a request with that token.
+func (m *Manager) missingScopes(ctx context.Context, target check.Target) string {
+	token, _ := m.Token(ctx, target.URL, "")
 	if token == "" {
 		return ""
 	}
@@ -130,14 +131,14 @@ func WithToken(target check.Target, token string) check.Target {
 	return target
 }
 
-// becomeClient gives g a client and a redirect URL: the user's app, an earlier registration or a new one.
-func (g *grant) becomeClient(ctx context.Context, login Login, earlier grant, issuer *oauthex.AuthServerMeta) (*callback, error) {
+// chooseClient gives g a client and a redirect URL: the user's app, an earlier registration or a new one.
+func (g *grant) chooseClient(ctx context.Context, login Login, earlier grant, issuer *oauthex.AuthServerMeta) (*callback, error) {
 	if login.App.ClientID != "" {
 		if err := g.useOwnApp(ctx, login, earlier, issuer); err != nil {
 			return nil, err
 		}
 	}
-	if g.OwnApp || !earlier.canServe(ctx, *g) {
+	if g.OwnApp || !earlier.clientReusable(ctx, *g) {
 		earlier = grant{}
 	}
 	callback, err := listenForCallback(login.App.Callback, earlier.RedirectURL, login.Farewell)
@@ -156,4 +157,8 @@ func (g *grant) becomeClient(ctx context.Context, login Login, earlier grant, is
 		return nil, err
 	}
 	return callback, nil
+}
+
+func failed(text string) health.Reason {
+	return health.Reason{Cause: health.CauseLoginFailed, Text: text}
 }

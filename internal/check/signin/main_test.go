@@ -47,9 +47,9 @@ type world struct {
 	issuer   *issuer
 	server   *mcptest.Server
 	origin   string
-	ring     *fileRing
+	secrets  *fileKeyring
 	stateDir string
-	keeper   *Keeper
+	manager  *Manager
 
 	// Guarded by the issuer's lock.
 	challenge string
@@ -63,8 +63,8 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{t: t, issuer: newIssuer(t), ring: &fileRing{dir: t.TempDir()}, stateDir: t.TempDir()}
-	w.keeper, w.browser = newTestKeeper(w.stateDir, w.ring), w.visit
+	w := &world{t: t, issuer: newIssuer(t), secrets: &fileKeyring{dir: t.TempDir()}, stateDir: t.TempDir()}
+	w.manager, w.browser = newTestManager(w.stateDir, w.secrets), w.visit
 	w.server = mcptest.NewServer(t, w.guard)
 	w.url, w.origin = w.server.URL, "http://"+w.server.Address
 	w.challenge = fmt.Sprintf(`Bearer resource_metadata="%s/metadata"`, w.origin)
@@ -72,9 +72,9 @@ func newWorld(t *testing.T) *world {
 	return w
 }
 
-func newTestKeeper(stateDir string, r ring) *Keeper {
-	k := NewKeeper(stateDir)
-	k.ring = r
+func newTestManager(stateDir string, secrets secretStore) *Manager {
+	k := NewManager(stateDir)
+	k.secrets = secrets
 	return k
 }
 
@@ -122,7 +122,7 @@ func (w *world) target(headers map[string]string) check.Target {
 }
 
 func (w *world) tryLogin(ctx context.Context) error {
-	return w.keeper.Login(ctx, Login{Target: w.target(nil), App: w.app, Farewell: farewell, Show: func(address string) {
+	return w.manager.Login(ctx, Login{Target: w.target(nil), App: w.app, Farewell: farewell, Show: func(address string) {
 		w.shown = append(w.shown, address)
 		w.browser(address)
 	}})
@@ -144,10 +144,10 @@ func signedIn(t *testing.T, lifetime int) *world {
 	return w
 }
 
-// token fails unless the keeper gives a token that the issuer accepts.
+// token fails unless the manager gives a token that the issuer accepts.
 func (w *world) token(rejected string) string {
 	w.t.Helper()
-	token, missing := w.keeper.Token(w.t.Context(), w.url, rejected)
+	token, missing := w.manager.Token(w.t.Context(), w.url, rejected)
 	if !missing.IsZero() || !w.issuer.accepts(token) {
 		w.t.Fatalf("got token %q, reason %#v; want one that is accepted", token, missing)
 	}
@@ -157,7 +157,7 @@ func (w *world) token(rejected string) string {
 // noToken gives the text of the reason.
 func (w *world) noToken(rejected string, want health.Cause) string {
 	w.t.Helper()
-	token, missing := w.keeper.Token(w.t.Context(), w.url, rejected)
+	token, missing := w.manager.Token(w.t.Context(), w.url, rejected)
 	if token != "" || missing.Cause != want || strings.Contains(missing.Error(), "secret-") {
 		w.t.Fatalf("got token %q, reason %#v; want only the cause %q", token, missing, want)
 	}
@@ -175,7 +175,7 @@ func (w *world) expectRefreshes(want int) {
 
 func (w *world) expectNothingStored() {
 	w.t.Helper()
-	if items, marks := contents(w.t, w.ring.dir), contents(w.t, w.keeper.MarksDir()); len(items)+len(marks) > 0 {
+	if items, marks := contents(w.t, w.secrets.dir), contents(w.t, w.manager.MarksDir()); len(items)+len(marks) > 0 {
 		w.t.Errorf("stored items %v and marks %v", items, marks)
 	}
 }

@@ -10,16 +10,16 @@ import (
 	"strings"
 )
 
-const largestMetadata = 1 << 20
+const maxMetadataBytes = 1 << 20
 
-// errMissing lets discovery go on to the next address.
-var errMissing = errors.New("no metadata there")
+// errNoMetadata lets discovery go on to the next address.
+var errNoMetadata = errors.New("no metadata there")
 
 // fetchMetadata reads a public JSON document. It sends no credentials.
-func fetchMetadata[T any](ctx context.Context, place string, into *T) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, place, nil)
-	if err != nil || !isSecure(place) {
-		return errMissing
+func fetchMetadata[T any](ctx context.Context, address string, into *T) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil || !isSecure(address) {
+		return errNoMetadata
 	}
 	response, err := newClient(ctx).Do(request)
 	if err != nil {
@@ -31,16 +31,16 @@ func fetchMetadata[T any](ctx context.Context, place string, into *T) error {
 	case status >= http.StatusInternalServerError:
 		return errors.New("HTTP " + response.Status)
 	case status != http.StatusOK, strings.HasPrefix(kind, "text/event-stream"): // a stream would never end
-		_, _ = io.CopyN(io.Discard, response.Body, min(response.ContentLength, largestMetadata)) // so that the connection can be used again
-		return errMissing
+		_, _ = io.CopyN(io.Discard, response.Body, min(response.ContentLength, maxMetadataBytes)) // so that the connection can be used again
+		return errNoMetadata
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, largestMetadata))
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxMetadataBytes))
 	if err != nil {
 		return err
 	}
 	body = bytes.TrimPrefix(body, []byte("\ufeff")) // a static file, as a Windows editor saves it
 	if isWebPage(kind, body) {                      // a web app answers every address with its own page
-		return errMissing
+		return errNoMetadata
 	}
 	return json.Unmarshal(body, into)
 }

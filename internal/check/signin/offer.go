@@ -11,15 +11,15 @@ import (
 )
 
 const (
-	// offerWait is short, since a check waits for what is only a note.
+	// offerWait is short: it delays a check, and the answer only adds a note.
 	offerWait = 2 * time.Second
-	// offerLife keeps the question out of nearly every check.
-	offerLife = 24 * time.Hour
-	// offerRetry is for a server that failed to answer it.
+	// offerTTL is how long an answer is cached.
+	offerTTL = 24 * time.Hour
+	// offerRetry is how long a failed request is not repeated.
 	offerRetry = time.Hour
 )
 
-// An offer is what one well-known address held when it was last read. Servers of one origin share the address at its root.
+// An offer is the cached OAuth metadata of one well-known address. Servers of one origin share the address at its root.
 type offer struct {
 	mu       sync.Mutex
 	metadata oauthex.ProtectedResourceMetadata
@@ -29,46 +29,46 @@ type offer struct {
 
 // OffersSignIn reports whether a server publishes OAuth metadata for itself. For one that lists
 // its tools to anyone, nothing else tells that it guards its calls, short of calling a tool.
-func (k *Keeper) OffersSignIn(ctx context.Context, serverURL string) bool {
-	return k.offersSignIn(ctx, serverURL, offerWait)
+func (m *Manager) OffersSignIn(ctx context.Context, serverURL string) bool {
+	return m.offersSignIn(ctx, serverURL, offerWait)
 }
 
-func (k *Keeper) offersSignIn(ctx context.Context, serverURL string, wait time.Duration) bool {
+func (m *Manager) offersSignIn(ctx context.Context, serverURL string, wait time.Duration) bool {
 	server, err := url.Parse(serverURL)
 	if err != nil {
 		return false
 	}
-	for _, place := range resourcePlaces(server) {
-		if metadata, found := k.offerAt(place).read(ctx, place, wait); found {
+	for _, address := range resourceMetadataURLs(server) {
+		if metadata, found := m.offerAt(address).read(ctx, address, wait); found {
 			return describes(metadata, server)
 		}
 	}
 	return false
 }
 
-func (k *Keeper) offerAt(place string) *offer {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.offers[place] == nil {
-		k.offers[place] = &offer{}
+func (m *Manager) offerAt(address string) *offer {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.offers[address] == nil {
+		m.offers[address] = &offer{}
 	}
-	return k.offers[place]
+	return m.offers[address]
 }
 
-// forgetOffers makes the next question about a server reach it.
-func (k *Keeper) forgetOffers(serverURL string) {
+// forgetOffers drops a server's cached metadata.
+func (m *Manager) forgetOffers(serverURL string) {
 	server, err := url.Parse(serverURL)
 	if err != nil {
 		return
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, place := range resourcePlaces(server) {
-		delete(k.offers, place)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, address := range resourceMetadataURLs(server) {
+		delete(m.offers, address)
 	}
 }
 
-func (o *offer) read(ctx context.Context, place string, wait time.Duration) (oauthex.ProtectedResourceMetadata, bool) {
+func (o *offer) read(ctx context.Context, address string, wait time.Duration) (oauthex.ProtectedResourceMetadata, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if time.Now().Before(o.staleAt) {
@@ -76,9 +76,9 @@ func (o *offer) read(ctx context.Context, place string, wait time.Duration) (oau
 	}
 	brief, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	switch metadata, err := fetchResource(brief, place); {
-	case err == nil || errors.Is(err, errMissing):
-		o.metadata, o.found, o.staleAt = metadata, err == nil, time.Now().Add(offerLife)
+	switch metadata, err := fetchResource(brief, address); {
+	case err == nil || errors.Is(err, errNoMetadata):
+		o.metadata, o.found, o.staleAt = metadata, err == nil, time.Now().Add(offerTTL)
 	case ctx.Err() == nil:
 		o.staleAt = time.Now().Add(offerRetry)
 	}

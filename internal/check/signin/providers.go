@@ -26,8 +26,8 @@ func isEntraAppURI(resource, issuer string) bool {
 	return isEntra(issuer) && strings.HasPrefix(resource, "api://")
 }
 
-// standsForTenant reports whether Entra may call itself by the issuer given when it is asked as the other.
-// Only the tenant may differ, and a tenant's id never stands for another's.
+// standsForTenant reports whether given is an issuer that Entra may return when asked for another.
+// Only the tenant may differ, and only if the one asked for is an alias, not an id.
 func standsForTenant(asked, given string) bool {
 	a, g := entraIssuer().FindStringSubmatch(asked), entraIssuer().FindStringSubmatch(given)
 	if a == nil || g == nil || a[1] != g[1] {

@@ -149,10 +149,10 @@ func TestOnlyAPlainRefusalClosesASignIn(t *testing.T) {
 		w := newWorld(t)
 		w.issuer.route("/register", answer(http.StatusForbidden, body))
 		wantCause(t, w.tryLogin(t.Context()), map[bool]health.Cause{true: health.CauseSignInClosed, false: health.CauseNoClient}[closed])
-		if w.keeper.IsClosed(w.url) != closed {
+		if w.manager.IsClosed(w.url) != closed {
 			t.Errorf("after %q, closed is %v", body, !closed)
 		}
-		if _, err := w.keeper.Logout(t.Context(), w.url); err != nil || w.keeper.IsClosed(w.url) {
+		if _, err := w.manager.Logout(t.Context(), w.url); err != nil || w.manager.IsClosed(w.url) {
 			t.Errorf("still closed after logout, which gave %v", err)
 		}
 	}
@@ -184,9 +184,9 @@ func TestAnOfferIsReadOnceAndOnlyForItsOwnServer(t *testing.T) {
 	s := newIssuer(t)
 	s.route(resourcePath, answer(http.StatusOK, fmt.Sprintf(`{"resource":"%s/a","authorization_servers":[%[1]q]}`, s.URL)))
 	s.route(resourcePath+"/b", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/event-stream") })
-	keeper := NewKeeper(t.TempDir())
+	manager := NewManager(t.TempDir())
 	for range 3 {
-		if !keeper.offersSignIn(t.Context(), s.URL+"/a?key=secret-1", userWait) || keeper.offersSignIn(t.Context(), s.URL+"/b", userWait) {
+		if !manager.offersSignIn(t.Context(), s.URL+"/a?key=secret-1", userWait) || manager.offersSignIn(t.Context(), s.URL+"/b", userWait) {
 			t.Fatal("want an offer for /a alone")
 		}
 	}

@@ -17,11 +17,11 @@ const (
 )
 
 // race is a process that prints a line when it is about to ask, and then one for each token.
-func race(stateDir, ringDir, url string) {
-	keeper := newTestKeeper(stateDir, &fileRing{dir: ringDir})
+func race(stateDir, keyringDir, url string) {
+	manager := newTestManager(stateDir, &fileKeyring{dir: keyringDir})
 	fmt.Println("asking")
 	for range raceRounds {
-		token, missing := keeper.Token(context.Background(), url, "")
+		token, missing := manager.Token(context.Background(), url, "")
 		fmt.Println(token + string(missing.Cause))
 	}
 }
@@ -31,7 +31,7 @@ func (w *world) startRacer() (*exec.Cmd, *bufio.Scanner) {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	cmd := exec.CommandContext(w.t.Context(), self, w.stateDir, w.ring.dir, w.url)
+	cmd := exec.CommandContext(w.t.Context(), self, w.stateDir, w.secrets.dir, w.url)
 	cmd.Env = append(os.Environ(), racerVariable+"=1", "GORACE=atexit_sleep_ms=0")
 	out, err := cmd.StdoutPipe()
 	if err == nil {

@@ -46,8 +46,8 @@ func TestLoginFailsBeforeAnyPageIsShown(t *testing.T) {
 	for name, test := range map[string]failure{
 		"server is down":    {func(w *world) { w.server.Stop() }, health.CauseRefused, ""},
 		"server is open":    {func(w *world) { w.server.SetHook(nil) }, health.CauseNoLoginNeeded, ""},
-		"no keyring":        {func(w *world) { w.ring.absent = true }, health.CauseNoKeyring, "no Secret Service"},
-		"unlocking refused": {func(w *world) { w.ring.shut, w.ring.dismisses = true, true }, health.CauseKeyringLocked, ""},
+		"no keyring":        {func(w *world) { w.secrets.absent = true }, health.CauseNoKeyring, "no Secret Service"},
+		"unlocking refused": {func(w *world) { w.secrets.shut, w.secrets.dismisses = true, true }, health.CauseKeyringLocked, ""},
 
 		"resource on another origin": {resourceAt(func(w *world) string { return w.issuer.URL + "/mcp" }), health.CauseLoginResource, "/mcp"},
 		"resource at another path":   {resourceAt(func(w *world) string { return w.origin + "/mc" }), health.CauseLoginResource, "/mc"},
@@ -128,10 +128,10 @@ func TestLoginFailsAfterConsent(t *testing.T) {
 		"no token in an OK": {
 			routed("/token", answer(http.StatusOK, `{"refresh_token":"secret-1"}`)), health.CauseLoginFailed, "access_token"},
 		"token over the limit": {
-			func(w *world) { w.issuer.padding = mostPieces * pieceBytes }, health.CauseKeyringFailed, "limit of 96000 bytes"},
-		"keyring takes none": {func(w *world) { w.ring.failSet = always }, health.CauseKeyringFailed, "disk full"},
+			func(w *world) { w.issuer.padding = maxPieces * pieceBytes }, health.CauseKeyringFailed, "limit of 96000 bytes"},
+		"keyring takes none": {func(w *world) { w.secrets.failSet = always }, health.CauseKeyringFailed, "disk full"},
 		"keyring takes a part": {func(w *world) {
-			w.issuer.padding, w.ring.failSet = 3*pieceBytes, func(name string) bool { return strings.HasSuffix(name, "/2") }
+			w.issuer.padding, w.secrets.failSet = 3*pieceBytes, func(name string) bool { return strings.HasSuffix(name, "/2") }
 		}, health.CauseKeyringFailed, "disk full"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -144,7 +144,7 @@ func TestLoginFailsAfterConsent(t *testing.T) {
 
 func TestATokenThatCannotBeMarkedIsNotKept(t *testing.T) {
 	w := newWorld(t)
-	w.ring.failSet = func(string) bool { return os.Remove(w.keeper.MarksDir()) != nil }
+	w.secrets.failSet = func(string) bool { return os.Remove(w.manager.MarksDir()) != nil }
 	wantCause(t, w.tryLogin(t.Context()), health.CauseKeyringFailed)
 	w.expectNothingStored()
 }

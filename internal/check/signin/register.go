@@ -25,7 +25,7 @@ func (g *grant) register(ctx context.Context, issuer *oauthex.AuthServerMeta, at
 		grantTypes = append(grantTypes, "refresh_token")
 	}
 	httpClient := newClient(ctx)
-	watch := &allowListWatch{RoundTripper: httpClient.Transport}
+	watch := &allowListDetector{RoundTripper: httpClient.Transport}
 	httpClient.Transport = watch
 	client, err := oauthex.RegisterClient(ctx, issuer.RegistrationEndpoint, &oauthex.ClientRegistrationMetadata{
 		ClientName: "mcptray", ApplicationType: "native", RedirectURIs: []string{g.RedirectURL}, TokenEndpointAuthMethod: "none",
@@ -33,7 +33,7 @@ func (g *grant) register(ctx context.Context, issuer *oauthex.AuthServerMeta, at
 		Scope: g.Scope, // some issuers grant only what the client was registered with
 	}, httpClient)
 	switch {
-	case err != nil && watch.turnedAway:
+	case err != nil && watch.refused:
 		return health.Reason{Cause: health.CauseSignInClosed}
 	case err != nil:
 		return registrationReason(err, RedirectURL(at))
@@ -43,21 +43,21 @@ func (g *grant) register(ctx context.Context, issuer *oauthex.AuthServerMeta, at
 	return nil
 }
 
-// An allowListWatch notices a 403 in plain text, which is how Figma answers a client that is not on its list.
+// An allowListDetector notices a 403 in plain text, which is how Figma answers a client that is not on its list.
 // A provider that wants a client registered by hand says so in JSON, and a firewall in HTML.
-type allowListWatch struct {
+type allowListDetector struct {
 	http.RoundTripper
-	turnedAway bool
+	refused bool
 }
 
-func (w *allowListWatch) RoundTrip(request *http.Request) (*http.Response, error) {
+func (w *allowListDetector) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := w.RoundTripper.RoundTrip(request)
 	if err != nil || response.StatusCode != http.StatusForbidden {
 		return response, err
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, largestMetadata))
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxMetadataBytes))
 	_ = response.Body.Close()
-	w.turnedAway = err == nil && len(body) > 0 && !json.Valid(body) && !isWebPage("", body)
+	w.refused = err == nil && len(body) > 0 && !json.Valid(body) && !isWebPage("", body)
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
 }
@@ -74,10 +74,10 @@ func registrationReason(err error, redirect string) health.Reason {
 	return health.Reason{Cause: health.CauseNoClient, Subject: redirect, Text: text}
 }
 
-// canServe reports whether the client of an earlier sign-in will do for the next, so that
+// clientReusable reports whether the client of an earlier sign-in will do for the next, so that
 // each does not leave another one behind at the issuer. An issuer that still knows the
 // client refuses a made-up refresh token as a bad grant, not as a bad client.
-func (g grant) canServe(ctx context.Context, next grant) bool {
+func (g grant) clientReusable(ctx context.Context, next grant) bool {
 	if g.OwnApp || !g.sharesIssuer(next) || g.Scope != next.Scope {
 		return false
 	}

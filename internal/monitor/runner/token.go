@@ -42,7 +42,7 @@ func (c *Checker) checkBare(ctx context.Context, server *roster.Server, target c
 	result = runFairly(ctx, target)
 	// A call that has failed some other way may still have failed for want of a token.
 	served := result.Listed && result.Failure.Cause != health.CauseUnauthorized
-	return result, served && c.Tokens.OffersSignIn(signin.Over(ctx, connections), target.URL)
+	return result, served && c.Tokens.OffersSignIn(signin.WithConnections(ctx, connections), target.URL)
 }
 
 // retryWithToken does not touch the keyring until a server has shown that it has a sign-in.
@@ -53,7 +53,7 @@ func (c *Checker) retryWithToken(
 	if !c.maySignIn(server) || !openListing && !refused {
 		return signedInCheck{}
 	}
-	retry := c.checkWithToken(signin.Via(ctx, target.Route), target)
+	retry := c.checkWithToken(signin.WithRoute(ctx, target.Route), target)
 	// An app of the user's own may be one that the provider has approved.
 	if retry.token == "" && server.App.ClientID == "" && c.Tokens.IsClosed(target.URL) {
 		retry.noToken = health.Reason{Cause: health.CauseSignInClosed}

@@ -41,7 +41,7 @@ func TestAskingForASignInSharesTheChecksConnection(t *testing.T) {
 	defer front.Close()
 
 	c, e := New(), remote("cursor", front.URL+"/mcp")
-	c.Tokens = signin.NewKeeper(t.TempDir())
+	c.Tokens = signin.NewManager(t.TempDir())
 	equal(t, outcomeOf(t, c, e).State, health.OK)
 	equal(t, asked.Load(), 2)
 	equal(t, opened.Load(), 1)

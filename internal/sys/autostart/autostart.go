@@ -35,12 +35,12 @@ func enable(program, calledAs string, args []string) error {
 	if strings.Contains(program, "/AppTranslocation/") {
 		return ErrTranslocated
 	}
-	return install(lastingPath(program, calledAs), args)
+	return install(stablePath(program, calledAs), args)
 }
 
-// lastingPath prefers the link that the program was started through: package managers
+// stablePath prefers the link that the program was started through: package managers
 // keep that, while the folder behind it goes with the next upgrade.
-func lastingPath(program, calledAs string) string {
+func stablePath(program, calledAs string) string {
 	link, err := exec.LookPath(calledAs)
 	if err == nil {
 		link, err = filepath.Abs(link)

@@ -37,7 +37,7 @@ func Enabled() bool {
 	return err == nil && !strings.Contains(string(content), "\nHidden=true") && !strings.Contains(string(content), "Autostart-enabled=false")
 }
 
-// Disable stops that.
+// Disable stops mcptray from starting at login.
 func Disable() error {
 	if err := os.Remove(Place()); !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -18,8 +18,8 @@ var (
 
 const (
 	valueName = "mcptray"
-	// longestCommand is the most that Windows runs from that key.
-	longestCommand = 260
+	// maxCommandLength is the most that Windows runs from that key.
+	maxCommandLength = 260
 )
 
 // Place is the registry value that starts mcptray at login.
@@ -47,7 +47,7 @@ func Enabled() bool {
 	return err == nil && (len(approval) == 0 || approval[0]%2 == 0)
 }
 
-// Disable stops that.
+// Disable stops mcptray from starting at login.
 func Disable() error { return errors.Join(deleteFrom(runKey), deleteFrom(approvedKey)) }
 
 func deleteFrom(path string) error {
@@ -64,7 +64,7 @@ func install(program string, args []string) error {
 		program = windowless
 	}
 	command := windows.ComposeCommandLine(append([]string{program}, args...))
-	if len(windows.StringToUTF16(command)) > longestCommand {
+	if len(windows.StringToUTF16(command)) > maxCommandLength {
 		return errors.New("the command is longer than the 260 characters that Windows runs at login: move flags into the settings file")
 	}
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)

@@ -65,7 +65,7 @@ func TestWindowlessProgramIsPreferred(t *testing.T) {
 
 func TestCommandThatWindowsWouldNotRunIsRefused(t *testing.T) {
 	useScratchPlace(t)
-	if err := enable(program, "", []string{strings.Repeat("x", longestCommand)}); err == nil || Enabled() {
+	if err := enable(program, "", []string{strings.Repeat("x", maxCommandLength)}); err == nil || Enabled() {
 		t.Errorf("error %v; enabled: %v", err, Enabled())
 	}
 }

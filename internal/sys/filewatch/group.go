@@ -13,23 +13,23 @@ type group struct {
 	folders map[string]Stamp
 }
 
-// survey looks at every path.
-func survey(paths []string) group {
+// scan looks at every path.
+func scan(paths []string) group {
 	g := group{paths: paths, files: map[string]Stamp{}, folders: map[string]Stamp{}}
 	visited := map[string]bool{}
 	for _, path := range paths {
-		if stamp, exists := look(path); exists {
+		if stamp, exists := lstat(path); exists {
 			g.files[path] = stamp
 			continue
 		}
 		for folder := filepath.Dir(path); !visited[folder]; folder = filepath.Dir(folder) {
 			visited[folder] = true
-			stamp, exists := look(folder)
+			stamp, exists := lstat(folder)
 			if !exists && folder != filepath.Dir(folder) { // a drive that is not there is waited for as well
 				continue
 			}
 			if !stamp.Settled() {
-				stamp = stamp.doubtful()
+				stamp = stamp.invalidated()
 			}
 			g.folders[folder] = stamp
 			break
@@ -38,8 +38,8 @@ func survey(paths []string) group {
 	return g
 }
 
-// look counts a link that leads nowhere as existing: its target can appear with no change to the link's folder.
-func look(path string) (_ Stamp, exists bool) {
+// lstat counts a link that leads nowhere as existing: its target can appear with no change to the link's folder.
+func lstat(path string) (_ Stamp, exists bool) {
 	info, err := os.Lstat(path)
 	switch {
 	case err != nil:
@@ -59,18 +59,18 @@ func allCurrent(stamps map[string]Stamp) bool {
 	return true
 }
 
-// changes gives the paths that differ from what is known, as they are now. They go on differing until the next survey is kept.
-func (g *group) changes(thorough bool) map[string]Stamp {
+// changes gives the paths that differ from what is known, as they are now. They go on differing until the next scan is kept.
+func (g *group) changes(fullScan bool) map[string]Stamp {
 	changed := map[string]Stamp{}
 	for path, known := range g.files {
 		if current := StampOf(path); current != known {
 			changed[path] = current
 		}
 	}
-	if !thorough && allCurrent(g.folders) {
+	if !fullScan && allCurrent(g.folders) {
 		return changed
 	}
-	fresh := survey(g.paths)
+	fresh := scan(g.paths)
 	g.folders = fresh.folders
 	for path, current := range fresh.files {
 		if _, known := g.files[path]; !known {
@@ -83,9 +83,9 @@ func (g *group) changes(thorough bool) map[string]Stamp {
 	return changed
 }
 
-// catchUp takes the files as they are now for known.
-func (g *group) catchUp() {
+// refresh accepts the files' present state as the known one.
+func (g *group) refresh() {
 	if len(g.changes(false)) > 0 {
-		*g = survey(g.paths)
+		*g = scan(g.paths)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// clockGrain is the coarsest step of file times (FAT's).
-const clockGrain = 2 * time.Second
+// timeResolution is the coarsest step of file times (FAT's).
+const timeResolution = 2 * time.Second
 
 // A Stamp changes when its file does, or another takes its place. The zero value is a missing file.
 type Stamp struct {
@@ -33,10 +33,10 @@ func StampFrom(info fs.FileInfo) Stamp {
 }
 
 // Settled is false for a file so new that it can change again without a new time.
-func (s Stamp) Settled() bool { return time.Since(time.Unix(0, s.modified)).Abs() > clockGrain }
+func (s Stamp) Settled() bool { return time.Since(time.Unix(0, s.modified)).Abs() > timeResolution }
 
-// doubtful gives a stamp that no file has.
-func (s Stamp) doubtful() Stamp {
+// invalidated gives a stamp that matches no file, so that the next poll sees a change.
+func (s Stamp) invalidated() Stamp {
 	s.size = -1
 	return s
 }

@@ -9,38 +9,39 @@ import (
 const (
 	// distantPerPoll bounds the cost of a poll, however many projects the clients remember.
 	distantPerPoll = 16
-	// thoroughEvery is for the file systems on which a folder's time says nothing of its content.
-	thoroughEvery = 150
+	// fullScanEvery is the polls between scans of every path: on some file systems a folder's time ignores its content.
+	fullScanEvery = 150
 
-	// The rests after a change keep the readings of a file that is rewritten without end at about 0.5% of a core.
-	restPerMiB  = 1200 * time.Millisecond
-	restPerPath = 2 * time.Millisecond
-	// freeChanges spares a person who saves a small file a few times in a row.
-	freeChanges = 3
+	// The cooldown after a change limits a file that is rewritten all the time to about 0.5% of a core.
+	cooldownPerMiB  = 1200 * time.Millisecond
+	cooldownPerPath = 2 * time.Millisecond
+	// burst is how many saves of a small file in a row are seen with no delay.
+	burst = 3
 )
 
 // Paths are what one reading depends on.
 type Paths struct {
 	All []string
-	// Distant are groups of them whose change is in no hurry to be seen.
+	// Distant are groups of them whose changes may be noticed late.
 	Distant [][]string
-	// Broken are those that could not be read. They may have been caught half-written, so they get no rest.
+	// Broken are those that could not be read. They may have been caught half-written, so they have no cooldown.
 	Broken []string
 }
 
 // A Watcher tells when files need reading again. The zero value watches nothing.
 type Watcher struct {
-	mu      sync.Mutex
-	paths   Paths
-	groups  []group // the first is looked at in every poll, and the others in turn
-	polls   int
-	turn    int
-	resting map[string]rest
+	mu        sync.Mutex
+	paths     Paths
+	groups    []group // the first is looked at in every poll, and the others in turn
+	polls     int
+	turn      int
+	cooldowns map[string]cooldown
 }
 
-type rest struct {
-	until time.Time // for the file's own size
-	paid  time.Time // for the reading of all the others, of which freeChanges may be owed
+// A cooldown limits how often one file may cause a reading.
+type cooldown struct {
+	until time.Time // grows with the file's size
+	paid  time.Time // a token bucket for rereading all the other files, which holds burst readings
 }
 
 // Reading runs read, and from then on watches the paths that it gives. An edit made meanwhile is not missed.
@@ -50,7 +51,7 @@ func (w *Watcher) Reading(read func() Paths) {
 	defer w.mu.Unlock()
 	began := time.Now()
 	for i := range w.groups {
-		w.groups[i].catchUp()
+		w.groups[i].refresh()
 	}
 	paths := read()
 	if !slices.Equal(paths.All, w.paths.All) || !slices.EqualFunc(paths.Distant, w.paths.Distant, slices.Equal) {
@@ -76,21 +77,21 @@ func (w *Watcher) regroup(paths Paths, began time.Time) {
 	near := slices.Clone(slices.DeleteFunc(slices.Clone(paths.All), func(path string) bool { return distant[path] }))
 	w.groups = nil
 	for _, members := range append([][]string{near}, paths.Distant...) {
-		g := survey(members)
+		g := scan(members)
 		for _, path := range members {
 			current := g.files[path]
 			switch before, isKnown := known[path]; {
 			case isKnown && before != current:
 				g.files[path] = before
 			case !isKnown && current.modified > began.UnixNano():
-				g.files[path] = current.doubtful()
+				g.files[path] = current.invalidated()
 			}
 		}
 		w.groups = append(w.groups, g)
 	}
 }
 
-// Poll reports whether a reading is due. During one it says no.
+// Poll reports whether a reading is due. It is false while one runs.
 func (w *Watcher) Poll(now time.Time) (due bool) {
 	if !w.mu.TryLock() {
 		return false
@@ -100,33 +101,33 @@ func (w *Watcher) Poll(now time.Time) (due bool) {
 		return false
 	}
 	w.polls++
-	due = w.poll(&w.groups[0], w.polls%thoroughEvery == 0, now)
+	due = w.poll(&w.groups[0], w.polls%fullScanEvery == 0, now)
 	distant := w.groups[1:]
 	for range min(distantPerPoll, len(distant)) {
 		w.turn++
-		due = w.poll(&distant[w.turn%len(distant)], (w.turn/len(distant)+1)%thoroughEvery == 0, now) || due
+		due = w.poll(&distant[w.turn%len(distant)], (w.turn/len(distant)+1)%fullScanEvery == 0, now) || due
 	}
 	return due
 }
 
-func (w *Watcher) poll(g *group, thorough bool, now time.Time) (due bool) {
-	for path, current := range g.changes(thorough) {
-		due = w.admit(path, current.size, now) || due
+func (w *Watcher) poll(g *group, fullScan bool, now time.Time) (due bool) {
+	for path, current := range g.changes(fullScan) {
+		due = w.allow(path, current.size, now) || due
 	}
 	return due
 }
 
-// admit lets a change through unless its file is resting from the last.
-func (w *Watcher) admit(path string, size int64, now time.Time) bool {
-	r, price := w.resting[path], time.Duration(len(w.paths.All))*restPerPath
-	isResting := now.Before(r.until) || r.paid.Sub(now) > (freeChanges-1)*price
-	if isResting && !slices.Contains(w.paths.Broken, path) {
+// allow reports whether a change may cause a reading now, and if so starts a new cooldown.
+func (w *Watcher) allow(path string, size int64, now time.Time) bool {
+	r, cost := w.cooldowns[path], time.Duration(len(w.paths.All))*cooldownPerPath
+	cooling := now.Before(r.until) || r.paid.Sub(now) > (burst-1)*cost
+	if cooling && !slices.Contains(w.paths.Broken, path) {
 		return false
 	}
-	if w.resting == nil {
-		w.resting = map[string]rest{}
+	if w.cooldowns == nil {
+		w.cooldowns = map[string]cooldown{}
 	}
-	owed := min(max(r.paid.Sub(now), 0), (freeChanges-1)*price)
-	w.resting[path] = rest{until: now.Add(time.Duration(size>>20) * restPerMiB), paid: now.Add(owed + price)}
+	debt := min(max(r.paid.Sub(now), 0), (burst-1)*cost)
+	w.cooldowns[path] = cooldown{until: now.Add(time.Duration(size>>20) * cooldownPerMiB), paid: now.Add(debt + cost)}
 	return true
 }

@@ -130,7 +130,7 @@ func TestAFolderWithAStuckTimeIsSearchedNowAndThen(t *testing.T) {
 	b.watch("config")
 	b.write("config", "")
 	b.age(".")
-	b.expect("created", thoroughEvery, thoroughEvery)
+	b.expect("created", fullScanEvery, fullScanEvery)
 }
 
 func TestAnEditDuringAReadingCallsForAnother(t *testing.T) {
@@ -167,7 +167,7 @@ func TestALargeFileRestsUnlessItIsBroken(t *testing.T) {
 	grow(1)
 	b.expect("the first change", 1, 1)
 	grow(2)
-	b.expect("the second", 60, int(50*restPerMiB/(2*time.Second)))
+	b.expect("the second", 60, int(50*cooldownPerMiB/(2*time.Second)))
 	grow(3)
 	b.write("small", "")
 	b.given.Broken = []string{b.path("large")}
@@ -178,7 +178,7 @@ func TestALargeFileRestsUnlessItIsBroken(t *testing.T) {
 
 func TestAmongManyPathsOnlyAFewChangesInARowAreFree(t *testing.T) {
 	b := newBench(t)
-	for i := range int(20 * time.Second / restPerPath) {
+	for i := range int(20 * time.Second / cooldownPerPath) {
 		b.given.All = append(b.given.All, b.path(fmt.Sprint("absent/", i)))
 	}
 	b.watch("config")

@@ -1,9 +1,10 @@
-// Package network knows this machine's way out, and contacts nobody to learn it: whether there is a network,
-// and which proxy and certificate authorities a client uses.
+// Package network tells whether this machine is online, and which proxy and certificate authorities a client uses.
+// It sends no traffic.
 package network
 
 import (
 	"net"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,11 +45,11 @@ func Look() State {
 		}
 		links = append(links, found)
 	}
-	return judge(links)
+	return stateOf(links)
 }
 
 var (
-	// hostOnly interfaces lead to containers and virtual machines, and are up on an aeroplane too.
+	// hostOnly interfaces lead to containers and virtual machines, and are up even when the machine is offline.
 	hostOnly = []string{"docker", "veth", "virbr", "vmnet", "vboxnet", "podman", "lxc", "lxd", "cni", "bridge1",
 		"vEthernet (WSL", "vEthernet (Default", "VMware", "VirtualBox"}
 	// Docker names a bridge by its network's id; br-lan and the like are real networks.
@@ -57,7 +58,7 @@ var (
 	tunnels = []string{"tun", "utun", "wg", "tailscale", "Tailscale", "zt"}
 )
 
-func judge(links []link) State {
+func stateOf(links []link) State {
 	state := State{Offline: true}
 	var seen []string
 	for _, l := range links {
@@ -82,4 +83,18 @@ func judge(links []link) State {
 
 func hasPrefix(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// IsLoopback reports whether a URL's host names this machine.
+func IsLoopback(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback() || address.IsUnspecified()
+	}
+	return IsLocalhost(host)
+}
+
+// IsLocalhost reports whether a name always means this machine.
+func IsLocalhost(host string) bool {
+	host = strings.ToLower(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }

@@ -17,7 +17,7 @@ func machine(descriptions ...string) State {
 		}
 		links = append(links, found)
 	}
-	return judge(links)
+	return stateOf(links)
 }
 
 func TestOffline(t *testing.T) {

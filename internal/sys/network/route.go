@@ -45,8 +45,8 @@ func (r *Route) Trust(files ...string) {
 	}
 }
 
-// OrOwn replaces nil. The environment is read each time, since the login shell's variables arrive late.
-func (r *Route) OrOwn() *Route {
+// orDefault gives mcptray's own route for nil. The environment is read each time, since the login shell's variables arrive late.
+func (r *Route) orDefault() *Route {
 	if r != nil {
 		return r
 	}
@@ -57,16 +57,16 @@ func (r *Route) OrOwn() *Route {
 
 // Same reports whether two routes lead the same way to an address, whatever the system's setting is or becomes.
 func (r *Route) Same(other *Route, address *url.URL) bool {
-	a, b := r.OrOwn(), other.OrOwn()
+	a, b := r.orDefault(), other.orDefault()
 	sameProxy := IsLoopback(address.Hostname()) || a.Proxy == b.Proxy && a.followsSystem() == b.followsSystem()
 	sameTrust := address.Scheme != "https" || a.Unverified == b.Unverified && slices.Equal(a.Authorities, b.Authorities)
 	return sameProxy && sameTrust
 }
 
-// SameNow is also true of two routes whose settings differ, yet pick the same proxy or none for the address just now.
+// SameNow is like Same, but compares the proxy that each route picks for the address right now, not their settings.
 func (r *Route) SameNow(other *Route, address *url.URL) bool {
-	settled := func(route Route) *Route {
-		setting := route.inForce()
+	resolved := func(route Route) *Route {
+		setting := route.effectiveProxy()
 		proxy, _ := setting.choose(address) // a setting that cannot be used names no proxy
 		route.Proxy, route.SystemProxy = Proxy{Scripted: setting.Scripted}, false
 		if proxy != nil {
@@ -74,7 +74,7 @@ func (r *Route) SameNow(other *Route, address *url.URL) bool {
 		}
 		return &route
 	}
-	return r.Same(other, address) || settled(*r.OrOwn()).Same(settled(*other.OrOwn()), address)
+	return r.Same(other, address) || resolved(*r.orDefault()).Same(resolved(*other.orDefault()), address)
 }
 
 func (r *Route) followsSystem() bool {
@@ -86,15 +86,15 @@ func (r *Route) ProxyFor(address *url.URL) (*url.URL, error) {
 	if IsLoopback(address.Hostname()) {
 		return nil, nil
 	}
-	return r.OrOwn().inForce().choose(address)
+	return r.orDefault().effectiveProxy().choose(address)
 }
 
-// LeftToScript reports that only a proxy script, which mcptray neither fetches nor runs, knows the way to an address.
+// LeftToScript reports whether a PAC script chooses the proxy for an address. mcptray neither fetches nor runs one.
 func (r *Route) LeftToScript(address *url.URL) bool {
-	return !IsLoopback(address.Hostname()) && r.OrOwn().inForce().Scripted
+	return !IsLoopback(address.Hostname()) && r.orDefault().effectiveProxy().Scripted
 }
 
-func (r *Route) inForce() Proxy {
+func (r *Route) effectiveProxy() Proxy {
 	if !r.followsSystem() {
 		return r.Proxy
 	}

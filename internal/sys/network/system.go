@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// systemMemory spares most checks the start of a program. A failed check ends it early.
-const systemMemory = 5 * time.Minute
+// systemProxyTTL is how long the system's setting is cached, as reading it starts a program.
+const systemProxyTTL = 5 * time.Minute
 
 // A systemSetting is the system's proxy setting as last read.
 type systemSetting struct {
@@ -25,13 +25,13 @@ var system = systemSetting{read: readSystemProxy}
 func (s *systemSetting) get() Proxy {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(s.readAt) > systemMemory {
+	if time.Since(s.readAt) > systemProxyTTL {
 		s.proxy, s.readAt = s.read(), time.Now().Round(0) // by the wall clock, which runs on while the machine sleeps
 	}
 	return s.proxy
 }
 
-// DoubtSystemProxy has the system's setting read again, unless that has just been done.
+// DoubtSystemProxy drops the cached setting, unless it is under a second old. It is for after a failed check.
 func DoubtSystemProxy() {
 	system.mu.Lock()
 	defer system.mu.Unlock()

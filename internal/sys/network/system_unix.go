@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// readSystemProxy asks where Chromium does, on which the desktop apps are built. Other desktops have only variables.
+// readSystemProxy reads the same sources as Chromium, on which the desktop apps are built. Other desktops have only variables.
 func readSystemProxy() Proxy {
 	if runtime.GOOS == "darwin" {
 		return parseMacOS(outputOf("/usr/sbin/scutil", "--proxy"))

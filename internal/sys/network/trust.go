@@ -12,7 +12,7 @@ import (
 
 // TLS trusts whom the route's client trusts.
 func (r *Route) TLS() *tls.Config {
-	route := r.OrOwn()
+	route := r.orDefault()
 	return &tls.Config{RootCAs: rootsWith(route.Authorities), InsecureSkipVerify: route.Unverified}
 }
 
@@ -22,7 +22,7 @@ var parsedRoots = struct {
 	pools map[[sha256.Size]byte]*x509.CertPool
 }{pools: map[[sha256.Size]byte]*x509.CertPool{}}
 
-const mostPools = 8
+const maxPools = 8
 
 // rootsWith gives nil for the system's roots alone. Like Node, it passes over a file that cannot be read.
 func rootsWith(files []string) *x509.CertPool {
@@ -46,15 +46,15 @@ func rootsWith(files []string) *x509.CertPool {
 		pool = x509.NewCertPool()
 	}
 	pool.AppendCertsFromPEM(bytes.ReplaceAll(extra, []byte("\uFEFF"), nil))
-	if len(parsedRoots.pools) == mostPools {
+	if len(parsedRoots.pools) == maxPools {
 		clear(parsedRoots.pools)
 	}
 	parsedRoots.pools[digest] = pool
 	return pool
 }
 
-// largestFile is many times the size of a bundle of all public authorities.
-const largestFile = 4 << 20
+// maxFileBytes is many times the size of a bundle of all public authorities.
+const maxFileBytes = 4 << 20
 
 // readSmallFile refuses a pipe or a device, which might never end.
 func readSmallFile(path string) ([]byte, error) {
@@ -62,7 +62,7 @@ func readSmallFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || info.Size() > largestFile {
+	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
 		return nil, errors.New("not a small file")
 	}
 	return os.ReadFile(path)

@@ -12,14 +12,14 @@ import (
 
 func TestATokenIsForOneURL(t *testing.T) {
 	w := signedIn(t, 3600)
-	calls := w.ring.state().calls
+	calls := w.secrets.state().calls
 	secure := strings.Replace(w.url, "http:", "https:", 1)
 	for _, other := range []string{w.url + "/", w.url + "?tenant=2", w.origin + "/other", w.issuer.URL + "/mcp", secure} {
-		if token, missing := w.keeper.Token(t.Context(), other, ""); token != "" || !missing.IsZero() {
+		if token, missing := w.manager.Token(t.Context(), other, ""); token != "" || !missing.IsZero() {
 			t.Errorf("%s got %q, %#v", other, token, missing)
 		}
 	}
-	if w.ring.state().calls != calls {
+	if w.secrets.state().calls != calls {
 		t.Error("the keyring was asked about a server with no sign-in")
 	}
 }
@@ -42,7 +42,7 @@ func TestEachRotatedTokenIsSaved(t *testing.T) {
 		first := w.token("")
 		token := first
 		for range 3 {
-			w.keeper = newTestKeeper(w.stateDir, w.ring)
+			w.manager = newTestManager(w.stateDir, w.secrets)
 			token = w.token(token)
 		}
 		if w.token(first) != token {
@@ -66,7 +66,7 @@ func TestARevokedGrantIsTriedOnce(t *testing.T) {
 			if got := w.issuer.count("/token"); got != 2 {
 				t.Errorf("%d token requests, want the exchange and one refresh", got)
 			}
-			for _, item := range contents(t, w.ring.dir) {
+			for _, item := range contents(t, w.secrets.dir) {
 				if strings.Contains(item, "secret-") {
 					t.Errorf("still stored: %s", item)
 				}
@@ -132,32 +132,32 @@ func TestQuittingDuringARefreshLosesNoToken(t *testing.T) {
 		quit()
 		w.issuer.token(rw, r)
 	})
-	_, _ = w.keeper.Token(ctx, w.url, "") // only what it stores matters
-	if _, missing := w.keeper.Token(ctx, w.url, ""); missing.Cause != health.CauseCancelled {
+	_, _ = w.manager.Token(ctx, w.url, "") // only what it stores matters
+	if _, missing := w.manager.Token(ctx, w.url, ""); missing.Cause != health.CauseCancelled {
 		t.Errorf("after quitting: %#v", missing)
 	}
-	w.keeper = newTestKeeper(w.stateDir, w.ring)
+	w.manager = newTestManager(w.stateDir, w.secrets)
 	w.token("")
 	w.expectRefreshes(1)
 }
 
 func TestARotationThatTheKeyringMissedIsSavedLater(t *testing.T) {
-	for name, trouble := range map[string]func(*ringState){
-		"write fails":      func(s *ringState) { s.failSet = always },
-		"locked meanwhile": func(s *ringState) { s.shut = true },
+	for name, trouble := range map[string]func(*keyringState){
+		"write fails":      func(s *keyringState) { s.failSet = always },
+		"locked meanwhile": func(s *keyringState) { s.shut = true },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := signedIn(t, expired)
 			w.issuer.route("/token", func(rw http.ResponseWriter, r *http.Request) {
-				w.ring.change(trouble)
+				w.secrets.change(trouble)
 				w.issuer.token(rw, r)
 			})
 			token := w.token("")
-			w.ring.change(func(s *ringState) { s.failSet, s.shut = nil, false })
+			w.secrets.change(func(s *keyringState) { s.failSet, s.shut = nil, false })
 			w.token("")
-			w.keeper = newTestKeeper(w.stateDir, w.ring)
-			if w.token("") != token || w.ring.state().prompts != 0 {
-				t.Errorf("the token was replaced, or %d prompts", w.ring.state().prompts)
+			w.manager = newTestManager(w.stateDir, w.secrets)
+			if w.token("") != token || w.secrets.state().prompts != 0 {
+				t.Errorf("the token was replaced, or %d prompts", w.secrets.state().prompts)
 			}
 			w.expectRefreshes(1)
 		})
@@ -166,14 +166,14 @@ func TestARotationThatTheKeyringMissedIsSavedLater(t *testing.T) {
 
 func TestALockedKeyringPromptsOnlyOnRequest(t *testing.T) {
 	w := signedIn(t, expired)
-	w.ring.change(func(s *ringState) { s.shut = true })
+	w.secrets.change(func(s *keyringState) { s.shut = true })
 	w.noToken("", health.CauseKeyringLocked)
-	if had, err := w.keeper.Logout(t.Context(), w.origin+"/other"); had || err != nil || w.ring.state().prompts != 0 {
-		t.Fatalf("logout gave %v, %v; %d prompts", had, err, w.ring.state().prompts)
+	if had, err := w.manager.Logout(t.Context(), w.origin+"/other"); had || err != nil || w.secrets.state().prompts != 0 {
+		t.Fatalf("logout gave %v, %v; %d prompts", had, err, w.secrets.state().prompts)
 	}
 	w.login()
 	w.token("")
-	if got := w.ring.state().prompts; got != 1 {
+	if got := w.secrets.state().prompts; got != 1 {
 		t.Errorf("%d prompts, want 1", got)
 	}
 }
@@ -182,12 +182,12 @@ func TestAnOpenPromptHoldsUpNoCheckAndCanBeInterrupted(t *testing.T) {
 	w := signedIn(t, 3600)
 	prompting := make(chan struct{})
 	defer close(prompting)
-	w.ring.change(func(s *ringState) { s.shut, s.dismisses, s.prompting = true, true, prompting })
+	w.secrets.change(func(s *keyringState) { s.shut, s.dismisses, s.prompting = true, true, prompting })
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	done := make(chan error, 1)
 	go func() {
-		_, err := w.keeper.Logout(ctx, w.url)
+		_, err := w.manager.Logout(ctx, w.url)
 		done <- err
 	}()
 	<-prompting
@@ -198,31 +198,31 @@ func TestAnOpenPromptHoldsUpNoCheckAndCanBeInterrupted(t *testing.T) {
 
 func TestAKeyringThatHasGoneIsNamed(t *testing.T) {
 	w := signedIn(t, 3600)
-	w.ring.change(func(s *ringState) { s.absent = true })
+	w.secrets.change(func(s *keyringState) { s.absent = true })
 	w.noToken("", health.CauseNoKeyring)
-	_, err := w.keeper.Logout(t.Context(), w.url)
+	_, err := w.manager.Logout(t.Context(), w.url)
 	wantCause(t, err, health.CauseNoKeyring)
-	w.ring.change(func(s *ringState) { s.absent = false })
+	w.secrets.change(func(s *keyringState) { s.absent = false })
 	w.token("")
 }
 
 func TestLogoutLeavesNothing(t *testing.T) {
 	for name, before := range map[string]func(w *world, v grantStore) error{
 		"as stored":              func(*world, grantStore) error { return nil },
-		"head damaged":           func(w *world, v grantStore) error { return w.ring.set(v.account, "{") },
-		"head deleted":           func(w *world, v grantStore) error { return w.ring.delete(v.account) },
-		"piece left by a crash":  func(w *world, v grantStore) error { return w.ring.set(v.piece(0, 3), "secret-1") },
-		"state folder was wiped": func(w *world, _ grantStore) error { return os.RemoveAll(w.keeper.dir) },
+		"head damaged":           func(w *world, v grantStore) error { return w.secrets.set(v.account, "{") },
+		"head deleted":           func(w *world, v grantStore) error { return w.secrets.delete(v.account) },
+		"piece left by a crash":  func(w *world, v grantStore) error { return w.secrets.set(v.piece(0, 3), "secret-1") },
+		"state folder was wiped": func(w *world, _ grantStore) error { return os.RemoveAll(w.manager.dir) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			w.issuer.padding = 2 * pieceBytes
 			w.login()
-			if err := before(w, w.keeper.grantStore(w.url)); err != nil {
+			if err := before(w, w.manager.grantStore(w.url)); err != nil {
 				t.Fatal(err)
 			}
 			for _, want := range []bool{true, false} {
-				if had, err := w.keeper.Logout(t.Context(), w.url); had != want || err != nil {
+				if had, err := w.manager.Logout(t.Context(), w.url); had != want || err != nil {
 					t.Errorf("logout gave %v, %v; want %v", had, err, want)
 				}
 				w.expectNothingStored()

@@ -15,16 +15,16 @@ import (
 // windowsCredentialBytes is CRED_MAX_CREDENTIAL_BLOB_SIZE.
 const windowsCredentialBytes = 2560
 
-// A fileRing is a keyring in a folder, so that processes can share it. It is as strict as
+// A fileKeyring is a keyring in a folder, so that processes can share it. It is as strict as
 // the strictest real ones: it takes only text, and no more than Windows does.
-type fileRing struct {
+type fileKeyring struct {
 	dir string
 
 	mu sync.Mutex
-	ringState
+	keyringState
 }
 
-type ringState struct {
+type keyringState struct {
 	absent    bool
 	shut      bool
 	dismisses bool          // the user refuses to unlock it
@@ -34,19 +34,19 @@ type ringState struct {
 	failSet   func(name string) bool
 }
 
-func (r *fileRing) change(do func(*ringState)) {
+func (r *fileKeyring) change(do func(*keyringState)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	do(&r.ringState)
+	do(&r.keyringState)
 }
 
-func (r *fileRing) state() (s ringState) {
-	r.change(func(now *ringState) { s = *now })
+func (r *fileKeyring) state() (s keyringState) {
+	r.change(func(now *keyringState) { s = *now })
 	return s
 }
 
-func (r *fileRing) locked() (bool, error) {
-	r.change(func(s *ringState) { s.calls++ })
+func (r *fileKeyring) locked() (bool, error) {
+	r.change(func(s *keyringState) { s.calls++ })
 	if r.state().absent {
 		return false, errors.New("no Secret Service")
 	}
@@ -54,10 +54,10 @@ func (r *fileRing) locked() (bool, error) {
 }
 
 // reach unlocks the keyring as go-keyring does, and gives an item's file.
-func (r *fileRing) reach(name string) (string, error) {
+func (r *fileKeyring) reach(name string) (string, error) {
 	shut, err := r.locked()
 	if shut {
-		r.change(func(s *ringState) { s.prompts++ })
+		r.change(func(s *keyringState) { s.prompts++ })
 		if prompting := r.state().prompting; prompting != nil {
 			prompting <- struct{}{}
 			<-prompting
@@ -65,7 +65,7 @@ func (r *fileRing) reach(name string) (string, error) {
 		if r.state().dismisses {
 			return "", errors.New("failed to unlock")
 		}
-		r.change(func(s *ringState) { s.shut = false })
+		r.change(func(s *keyringState) { s.shut = false })
 	}
 	return filepath.Join(r.dir, url.QueryEscape(name)), err
 }
@@ -77,7 +77,7 @@ func notFound(err error) error {
 	return err
 }
 
-func (r *fileRing) get(name string) (string, error) {
+func (r *fileKeyring) get(name string) (string, error) {
 	path, err := r.reach(name)
 	if err != nil {
 		return "", err
@@ -86,7 +86,7 @@ func (r *fileRing) get(name string) (string, error) {
 	return string(value), notFound(err)
 }
 
-func (r *fileRing) set(name, value string) error {
+func (r *fileKeyring) set(name, value string) error {
 	path, err := r.reach(name)
 	switch fail := r.state().failSet; {
 	case err != nil:
@@ -101,7 +101,7 @@ func (r *fileRing) set(name, value string) error {
 	return os.WriteFile(path, []byte(value), 0o600)
 }
 
-func (r *fileRing) delete(name string) error {
+func (r *fileKeyring) delete(name string) error {
 	path, err := r.reach(name)
 	if err != nil {
 		return err
