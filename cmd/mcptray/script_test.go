@@ -44,7 +44,8 @@ type scriptState struct {
 func setUpScript(env *testscript.Env) error {
 	t := env.T().(testing.TB)
 	user := apptest.NewUserAt(t, "mcptray", env.WorkDir)
-	settings := user.WriteSettings("language: en\nloginShell: false\n")
+	// Clients that run on this machine, as in other tests, must not show in the output.
+	settings := user.WriteSettings("language: en\nloginShell: false\nwatchClients: false\n")
 	env.Vars = append(append(env.Vars, user.Env...), mainVariable+"="+user.Home, "SETTINGS="+settings)
 	env.Values["state"] = scriptState{t, map[string]*mcptest.Server{}}
 	return nil
