@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"strconv"
 )
 
@@ -146,4 +147,51 @@ func pick(ctx context.Context, c conn, request outgoing, messages []incoming) (i
 		_ = c.send(ctx, answer) // if this matters, the reply will not come
 	}
 	return incoming{}, false
+}
+
+// A messageStream hands the messages of one long-lived stream to whoever awaits a reply.
+type messageStream struct {
+	batches chan []incoming // closed when the stream ends
+	closed  chan struct{}
+	err     error // why it ended; read it after batches is closed
+}
+
+func newMessageStream() *messageStream {
+	return &messageStream{batches: make(chan []incoming), closed: make(chan struct{})}
+}
+
+// deliver passes on the messages in data, or drops them once nobody listens.
+func (s *messageStream) deliver(data []byte) {
+	if messages := parseMessages(data); len(messages) > 0 {
+		select {
+		case s.batches <- messages:
+		case <-s.closed:
+		}
+	}
+}
+
+func (s *messageStream) end(err error) {
+	if err == nil {
+		err = io.EOF
+	}
+	s.err = err
+	close(s.batches)
+}
+
+func (s *messageStream) await(ctx context.Context, c conn, request outgoing) (incoming, error) {
+	for {
+		select {
+		case messages, open := <-s.batches:
+			if !open {
+				return incoming{}, s.err
+			}
+			// Many hand-written servers refuse notifications/initialized with an error that
+			// has no id. It arrives during the listing, and clients ignore it.
+			if reply, ok := pick(ctx, c, request, messages); ok && (reply.hasID() || request.Method != "tools/list") {
+				return reply, nil
+			}
+		case <-ctx.Done():
+			return incoming{}, context.Cause(ctx)
+		}
+	}
 }

@@ -12,7 +12,7 @@ import (
 // An sseConn speaks the HTTP+SSE transport: replies come on one long GET.
 type sseConn struct {
 	*httpClient
-	inbox    *inbox
+	messages *messageStream
 	endpoint string
 	hangUp   context.CancelFunc
 }
@@ -22,7 +22,7 @@ func openSSE(ctx context.Context, target Target) (*sseConn, error) {
 	// The stream serves every stage, so only its opening runs under this one's deadline.
 	streamCtx, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, hangUp)()
-	c := &sseConn{httpClient: newHTTPClient(target), inbox: newInbox(), hangUp: hangUp}
+	c := &sseConn{httpClient: newHTTPClient(target), messages: newMessageStream(), hangUp: hangUp}
 	if err := c.open(streamCtx); err != nil {
 		c.close()
 		return nil, err
@@ -50,7 +50,7 @@ func (c *sseConn) open(ctx context.Context) error {
 	go c.readStream(response, endpoints)
 	named, ok := <-endpoints
 	if !ok {
-		return c.inbox.err
+		return c.messages.err
 	}
 	endpoint, err := response.Request.URL.Parse(strings.TrimSpace(named))
 	if err != nil {
@@ -72,16 +72,16 @@ func (c *sseConn) readStream(response *http.Response, endpoints chan<- string) {
 	for event, err := range readEvents(c.metered(response.Body)) {
 		switch {
 		case err != nil:
-			c.inbox.end(err)
+			c.messages.end(err)
 			return
 		case event.Type == "endpoint" && !named:
 			named = true
 			endpoints <- event.Data
 		case named && carriesMessage(event):
-			c.inbox.deliver([]byte(event.Data))
+			c.messages.deliver([]byte(event.Data))
 		}
 	}
-	c.inbox.end(nil)
+	c.messages.end(nil)
 }
 
 func (c *sseConn) send(ctx context.Context, message outgoing) error {
@@ -111,7 +111,7 @@ func (c *sseConn) call(ctx context.Context, request outgoing) (incoming, error) 
 			cancel(err)
 		}
 	}()
-	reply, err := c.inbox.await(ctx, c, request)
+	reply, err := c.messages.await(ctx, c, request)
 	if err == nil {
 		within(drainWait, posted) // so that the POST is not cancelled halfway
 	}
@@ -119,7 +119,7 @@ func (c *sseConn) call(ctx context.Context, request outgoing) (incoming, error) 
 }
 
 func (c *sseConn) close() {
-	close(c.inbox.closed)
+	close(c.messages.closed)
 	c.hangUp()
 	c.client.CloseIdleConnections()
 }

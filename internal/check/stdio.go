@@ -28,7 +28,7 @@ type stdioConn struct {
 	restricted  bool // to a launcher's cache
 	stop        func() (stopped bool)
 	cpu         time.Duration
-	inbox       *inbox
+	messages    *messageStream
 	stderr      tail
 	stdout      tail // its short lines: pnpm and Yarn complain there
 	stderrEnded chan struct{}
@@ -49,7 +49,8 @@ func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 		return nil, err
 	}
 	c := &stdioConn{
-		target: target, interpreter: interpreter, tree: tree, restricted: restricted, inbox: newInbox(), stderrEnded: make(chan struct{}),
+		target: target, interpreter: interpreter, tree: tree, restricted: restricted,
+		messages: newMessageStream(), stderrEnded: make(chan struct{}),
 	}
 	c.stop = func() bool { return stop(ctx, target, tree) }
 	go c.readLines(target.Room)
@@ -65,7 +66,7 @@ func (c *stdioConn) readLines(room Room) {
 	for {
 		line, err := reader.ReadBytes('\n')
 		if err != nil { // clients ignore a last line that has no end
-			c.inbox.end(err)
+			c.messages.end(err)
 			_, _ = io.Copy(io.Discard, c.tree.Stdout) // a server that is stuck in a write cannot leave in good order
 			return
 		}
@@ -73,7 +74,7 @@ func (c *stdioConn) readLines(room Room) {
 		if c.restricted && len(line) < longestComplaint && line[0] != '{' {
 			_, _ = c.stdout.Write(line)
 		}
-		c.inbox.deliver(line)
+		c.messages.deliver(line)
 	}
 }
 
@@ -106,7 +107,7 @@ func (c *stdioConn) call(ctx context.Context, request outgoing) (incoming, error
 	if err := c.send(ctx, request); err != nil {
 		return incoming{}, err
 	}
-	reply, err := c.inbox.await(untilExit, c, request)
+	reply, err := c.messages.await(untilExit, c, request)
 	if errors.Is(err, io.EOF) {
 		err = c.explainEnd()
 	}
@@ -128,7 +129,7 @@ func (c *stdioConn) explainEnd() health.Reason {
 }
 
 func (c *stdioConn) close() {
-	close(c.inbox.closed)
+	close(c.messages.closed)
 	if c.stop() {
 		c.cpu = c.tree.CPU()
 	}
