@@ -67,8 +67,8 @@ func BenchmarkIdleTray(b *testing.B) {
 
 	menu.Click("Details")
 	mcptest.Eventually(b, "the page has been read", func() bool {
-		address, _ := os.ReadFile(filepath.Join(user.Home, apptest.Opened))
-		response, err := http.Get(strings.TrimSpace(string(address)))
+		file, _ := os.ReadFile(filepath.Join(user.Home, apptest.Opened))
+		response, err := http.Get(apptest.LinkIn(string(file)))
 		if err != nil {
 			return false
 		}

@@ -79,10 +79,10 @@ func (s *seat) awaitFile(name, text string) string {
 	return string(content)
 }
 
-// awaitPage waits for the browser to be given an address, and gives the page and the id of the card that it opens at.
+// awaitPage waits for the browser to be given a link, and gives the page and the id of the card that it opens at.
 func (s *seat) awaitPage() (page, card string) {
 	s.t.Helper()
-	response, err := http.Get(strings.TrimSpace(s.awaitFile(apptest.Opened, "\n")))
+	response, err := http.Get(apptest.LinkIn(s.awaitFile(apptest.Opened, "\n")))
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { startServers, tool } from "./servers.js";
 import { openTab } from "./tab.js";
@@ -55,22 +56,23 @@ test("the tab says when mcptray freezes, thaws, ends and is restarted", async (t
   user.writeServers({ notes: add() });
   const watch = await user.watch();
   const tab = await openTab(t, watch.page);
+  const iconFile = (name) => readFileSync(new URL(`../../assets/icons/${name}.png`, import.meta.url), "base64");
   const tabShows = (title, icon) => eventually(`the tab shows ${title} and ${icon}`, async () => (
-    title.test(await tab.page.title()) && icon.test(await tab.page.$eval("link[rel=icon]", (link) => link.href))
+    title.test(await tab.page.title()) && (await tab.page.$eval("link[rel=icon]", (link) => link.href)).endsWith(iconFile(icon))
   ));
-  await tabShows(/^1 of 1/, /icon\/ok/);
+  await tabShows(/^1 of 1/, "ok");
 
   watch.kill("SIGSTOP");
-  await tabShows(/No answer/, /^data:/);
+  await tabShows(/No answer/, "idle");
   await tab.shows(".banner", /has not answered since \d\d:\d\d/);
   await tab.inspect("frozen");
   watch.kill("SIGCONT");
-  await tabShows(/^1 of 1/, /icon\/ok/);
+  await tabShows(/^1 of 1/, "ok");
   assert.deepEqual(await tab.texts(".banner"), []);
 
   await kill(watch);
-  await tabShows(/No answer/, /^data:/);
+  await tabShows(/No answer/, "idle");
   await user.watch(new URL(watch.page).host);
-  await tabShows(/Out of date/, /^data:/);
+  await tabShows(/Out of date/, "idle");
   await tab.shows(".banner", /has been restarted, and this page's key has expired/);
 });

@@ -58,11 +58,11 @@ func namesFile(snapshot *health.Snapshot, path string) bool {
 }
 
 func (a *actions) OpenDetails(id string) error {
-	address, err := a.web.Invitation(id)
+	path, err := a.web.LinkFile(id)
 	if err != nil {
 		return err
 	}
-	return desktop.OpenURL(address)
+	return desktop.OpenPage(path)
 }
 
 func (a *actions) EditSettings() error {

@@ -55,7 +55,8 @@ func notCrossSite(next http.HandlerFunc) http.HandlerFunc {
 // would send to every port of this machine.
 func (s *Server) withKey(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("key")), []byte(s.currentKey())) != 1 {
+		key := cmp.Or(r.PathValue("key"), r.URL.Query().Get("key"))
+		if subtle.ConstantTimeCompare([]byte(key), []byte(s.currentKey())) != 1 {
 			s.askForKey(w)
 			return
 		}

@@ -48,12 +48,12 @@ func TestAnUpdateCarriesOnlyWhatHasChanged(t *testing.T) {
 	s := newSite(t, nil, working, crashed)
 	stream, files, db := s.openStream(), handleOf("files"), handleOf("db")
 	first := stream.await("message")
-	if !slices.Equal(first.Cards, []string{db, files}) || first.Changed[files] == nil || first.Icon != "/icon/dead" {
+	if !slices.Equal(first.Cards, []string{db, files}) || first.Changed[files] == nil || first.Icon != iconOf(health.Dead) {
 		t.Errorf("first update: %+v", first)
 	}
 	s.publish(finished(working, named("db", working.Outcome)))
 	second := stream.await("message")
-	if !slices.Equal(second.Cards, []string{files, db}) || second.Changed[files] != nil || second.Icon != "/icon/ok" {
+	if !slices.Equal(second.Cards, []string{files, db}) || second.Changed[files] != nil || second.Icon != iconOf(health.OK) {
 		t.Errorf("second update: %+v", second)
 	}
 	has(t, string(second.Changed["summary"].HTML), "2 of 2")
@@ -67,5 +67,5 @@ func TestAQuietStreamHasAHeartbeat(t *testing.T) {
 
 func TestAHiddenTabGetsItsTitleAndIcon(t *testing.T) {
 	s := newSite(t, nil, working, crashed)
-	has(t, s.get(s.origin+"/pulse?key="+s.key), "1 of 2", "/icon/"+string(health.Dead))
+	has(t, s.get(s.origin+"/pulse?key="+s.key), "1 of 2", string(iconOf(health.Dead)))
 }

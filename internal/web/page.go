@@ -41,17 +41,18 @@ func (p *part) render(language i18n.Language) error {
 type pulse struct {
 	Language i18n.Language `json:"language"`
 	Title    string        `json:"title"`
-	Icon     string        `json:"icon"`
+	Icon     template.URL  `json:"icon"`
 }
 
 func pulseOf(snapshot *health.Snapshot) pulse {
 	language := i18n.Choose(snapshot.Language)
-	return pulse{Language: language, Title: language.Summary(snapshot) + " · mcptray", Icon: "/icon/" + string(snapshot.Overall())}
+	return pulse{Language: language, Title: language.Summary(snapshot) + " · mcptray", Icon: iconOf(snapshot.Overall())}
 }
 
 // A page has fixed places for its sections, and a list of cards whose order changes.
 type page struct {
 	pulse
+	Key      string
 	Sections map[string]*part
 	Cards    []*part
 }
@@ -60,9 +61,9 @@ func (p page) parts() []*part {
 	return slices.AppendSeq(slices.Clone(p.Cards), maps.Values(p.Sections))
 }
 
-// IdleIcon is carried by the page, which needs it when there is no mcptray left to fetch it from.
-func (page) IdleIcon() string {
-	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(assets.PNG(health.Skipped))
+// iconOf is carried by the page, which needs an icon even when there is no mcptray left to fetch it from.
+func iconOf(state health.State) template.URL {
+	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(assets.PNG(state)))
 }
 
 // compose gives the page's parts, not yet rendered.
@@ -72,7 +73,7 @@ func (s *Server) compose(snapshot *health.Snapshot) page {
 	events := eventsOf(cards)
 	whole := newOverview(snapshot, cards, events, time.Now())
 
-	p := page{pulse: pulseOf(snapshot), Sections: map[string]*part{}}
+	p := page{pulse: pulseOf(snapshot), Key: s.currentKey(), Sections: map[string]*part{}}
 	section := func(name string, data any) { p.Sections[name] = &part{ID: name, template: name, data: data} }
 	section("summary", whole)
 	section("client-filter", clientsOf(cards))

@@ -33,6 +33,8 @@ func TestTheFirstResponseTellsTheWholeStory(t *testing.T) {
 	for _, link := range regexp.MustCompile(`(?:src|href)="([^"]*)"`).FindAllStringSubmatch(page, -1) {
 		if anchor, isAnchor := strings.CutPrefix(link[1], "#"); isAnchor {
 			has(t, page, `id="`+anchor+`"`)
+		} else if strings.HasPrefix(link[1], "data:image/png;base64,") {
+			continue
 		} else if code, _, body := s.send("GET", s.origin+link[1], ""); code != http.StatusOK || body == "" {
 			t.Errorf("%s: %d", link[1], code)
 		}

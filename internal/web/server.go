@@ -4,16 +4,18 @@ package web
 import (
 	"crypto/rand"
 	"embed"
+	"encoding/json"
 	"errors"
 	"net"
 	"net/http"
 	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"mcptray/assets"
 	"mcptray/internal/health"
+	"mcptray/internal/output"
 	"mcptray/internal/web/metrics"
 )
 
@@ -34,33 +36,28 @@ type Server struct {
 	config Config
 	signIn atomic.Pointer[signIn]
 
-	mu      sync.Mutex
-	http    *http.Server // nil while nothing listens
-	origin  string
-	key     string // opens the page; it lasts as long as the origin
-	tickets map[string]ticket
-}
-
-// A ticket is good for one visit.
-type ticket struct {
-	expires time.Time
-	anchor  string // where on the page the visit begins
+	mu     sync.Mutex
+	http   *http.Server // nil while nothing listens
+	origin string
+	key    string          // opens the page; it lasts as long as the origin
+	links  map[string]link // by token
 }
 
 // New gives a Server with a fresh key.
 func New(config Config) *Server {
-	return &Server{config: config, key: rand.Text(), tickets: map[string]ticket{}}
+	return &Server{config: config, key: rand.Text(), links: map[string]link{}}
 }
 
-// Listen moves the server to a loopback address; "" stops it. If the address cannot be
-// had, it stays where it was.
+// Listen moves the server to a loopback address that the user has named, where the route and the metrics need no key.
+// "" stops it. If the address cannot be had, it stays where it was.
 func (s *Server) Listen(address string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.listen(address)
+	return s.listenLocked(address, notCrossSite)
 }
 
-func (s *Server) listen(address string) error {
+// listenLocked takes the guard of the route and the metrics.
+func (s *Server) listenLocked(address string, guard func(http.HandlerFunc) http.HandlerFunc) error {
 	var next *http.Server
 	if address != "" {
 		listener, err := net.Listen("tcp", address)
@@ -70,7 +67,7 @@ func (s *Server) listen(address string) error {
 			return err
 		}
 		next = &http.Server{
-			Handler: s.routes(), ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 10 * time.Second,
+			Handler: s.routes(guard), ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 10 * time.Second,
 			WriteTimeout: writeTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
 		}
 		s.origin = "http://" + listener.Addr().String()
@@ -80,7 +77,9 @@ func (s *Server) listen(address string) error {
 		_ = s.http.Close()
 		// An open tab goes on sending its key to the old port, which any account may now take.
 		s.key = rand.Text()
-		clear(s.tickets)
+		for token := range s.links {
+			s.revokeLocked(token)
+		}
 	}
 	s.http = next
 	return nil
@@ -107,42 +106,11 @@ func (s *Server) showPage(w http.ResponseWriter, r *http.Request, anchor string)
 	http.Redirect(w, r, "/?key="+s.currentKey()+anchor, http.StatusSeeOther)
 }
 
-// Invitation gives a URL for the browser, first taking a free port if nothing listens.
-// Other accounts can read a browser's command line, so it works once and has no key.
-// It leads to the card of the row with an id, or to the top if that is "".
-func (s *Server) Invitation(id string) (string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.http == nil {
-		if err := s.listen("127.0.0.1:0"); err != nil {
-			return "", err
-		}
-	}
-	code, invited := rand.Text(), ticket{expires: time.Now().Add(2 * time.Minute)}
-	if id != "" {
-		invited.anchor = "#" + handleOf(id)
-	}
-	s.tickets[code] = invited
-	return s.origin + "/open/" + code, nil
-}
-
-func (s *Server) acceptInvitation(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	invited := s.tickets[r.PathValue("ticket")]
-	delete(s.tickets, r.PathValue("ticket"))
-	s.mu.Unlock()
-	if time.Now().After(invited.expires) {
-		s.askForKey(w)
-		return
-	}
-	s.showPage(w, r, invited.anchor)
-}
-
-func (s *Server) routes() http.Handler {
+func (s *Server) routes(guard func(http.HandlerFunc) http.HandlerFunc) http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+routePath, notCrossSite(s.serveStatus))
-	mux.HandleFunc("GET /metrics", notCrossSite(metrics.Handler(s.config.Snapshot)))
-	mux.HandleFunc("GET /open/{ticket}", s.acceptInvitation)
+	mux.HandleFunc("GET "+routePath, guard(s.serveStatus))
+	mux.HandleFunc("GET /metrics", guard(metrics.Handler(s.config.Snapshot)))
+	mux.HandleFunc("GET /open/{token}", s.serveLink)
 	mux.HandleFunc("GET /{$}", s.withKey(s.servePage))
 	mux.HandleFunc("GET /live", s.withKey(s.serveLive))
 	mux.HandleFunc("GET /pulse", s.withKey(s.servePulse))
@@ -151,9 +119,34 @@ func (s *Server) routes() http.Handler {
 		s.config.Actions.Refresh()
 		w.WriteHeader(http.StatusNoContent)
 	})))
-	mux.Handle("GET /static/{file}", http.FileServerFS(static))
-	mux.HandleFunc("GET /icon/{state}", func(w http.ResponseWriter, r *http.Request) {
-		_, _ = w.Write(assets.PNG(health.State(r.PathValue("state"))))
-	})
+	// The key is in the path, where a script's relative imports keep it.
+	mux.HandleFunc("GET /static/{key}/{file}", s.withKey(func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, static, "static/"+r.PathValue("file"))
+	}))
 	return guarded(mux)
+}
+
+// An envelope is the status route's answer.
+type envelope struct {
+	OK         bool         `json:"ok"` // the round ran, whatever it found
+	FetchedAt  *int64       `json:"fetchedAt"`
+	DurationMS int64        `json:"durationMs"`
+	Refreshing bool         `json:"refreshing"`
+	Error      *string      `json:"error"` // a round cannot fail as a whole: a bad file is one of its problems
+	Data       *output.Data `json:"data"`
+}
+
+func (s *Server) serveStatus(w http.ResponseWriter, r *http.Request) {
+	snapshot, _ := s.config.Snapshot()
+	answer := envelope{Refreshing: snapshot.Refreshing}
+	if refresh, _ := strconv.ParseBool(r.URL.Query().Get("refresh")); refresh {
+		s.config.Actions.Refresh()
+		answer.Refreshing = true
+	}
+	if !snapshot.RoundEnded.IsZero() {
+		answer.OK, answer.Data = true, new(output.Public(snapshot))
+		answer.FetchedAt, answer.DurationMS = new(snapshot.RoundEnded.UnixMilli()), snapshot.RoundTook.Milliseconds()
+	}
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	_ = json.NewEncoder(w).Encode(answer)
 }

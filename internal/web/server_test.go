@@ -2,12 +2,14 @@ package web
 
 import (
 	"net/http"
-	"path"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/apptest"
 )
 
 func TestEnvelope(t *testing.T) {
@@ -66,57 +68,108 @@ func TestGuards(t *testing.T) {
 	}
 }
 
-func TestAnInvitationOpensAPortAndWorksOnce(t *testing.T) {
+// link clicks Details, and gives the browser's file and the address in it.
+func (s *site) link(id string) (file, address string) {
+	s.t.Helper()
+	s.t.Setenv("HOME", s.t.TempDir())
+	file, err := s.LinkFile(id)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return file, apptest.LinkIn(file)
+}
+
+func (s *site) wantCode(address string, want int) {
+	s.t.Helper()
+	if code, _, _ := s.send("GET", address, ""); code != want {
+		s.t.Errorf("%s: %d, want %d", address, code, want)
+	}
+}
+
+func TestALinkOpensAPortAndWorksOnce(t *testing.T) {
 	s := newSite(t, nil, crashed)
 	s.Close()
 	if response, err := http.Get(s.route); err == nil {
 		_ = response.Body.Close()
 		t.Error("still listening")
 	}
-	invitation, err := s.Invitation("")
-	if err != nil || !strings.HasPrefix(invitation, "http://127.0.0.1:") || strings.Contains(invitation, s.key) {
-		t.Fatal(invitation, err)
-	}
-	_, header, _ := s.send("GET", invitation, "")
+	file, address := s.link("")
+	_, header, _ := s.send("GET", address, "")
 	has(t, s.get(s.origin+header.Get("Location")), "private words")
-	if code, _, _ := s.send("GET", invitation, ""); code != http.StatusForbidden {
-		t.Errorf("second visit: %d", code)
+	s.wantCode(address, http.StatusForbidden)
+	if apptest.LinkIn(file) != "" {
+		t.Error("its file is left")
 	}
 }
 
-func TestAnInvitationExpires(t *testing.T) {
+func TestWithoutListenNothingAnswersWithoutTheKey(t *testing.T) {
 	s := newSite(t, nil, crashed)
-	invitation, _ := s.Invitation("")
-	s.mu.Lock()
-	s.tickets[path.Base(invitation)] = ticket{expires: time.Now().Add(-time.Second)}
-	s.mu.Unlock()
-	if code, _, _ := s.send("GET", invitation, ""); code != http.StatusForbidden {
-		t.Errorf("got %d", code)
+	s.Close()
+	s.link("")
+	for _, path := range []string{routePath + "?refresh=1&key=", "/metrics?key=", "/?key=", "/pulse?key="} {
+		s.wantCode(s.origin+path, http.StatusForbidden)
+		if calls := s.actions.taken(); calls != "" {
+			t.Errorf("%s: %s", path, calls)
+		}
+		s.wantCode(s.origin+path+s.key, http.StatusOK)
+		s.actions.taken()
 	}
+	s.wantCode(s.origin+"/static/guess/page.js", http.StatusForbidden)
+	s.wantCode(s.origin+"/static/"+s.key+"/page.js", http.StatusOK)
+
+	if err := s.Listen("127.0.0.1:0"); err != nil {
+		t.Fatal(err)
+	}
+	s.link("")
+	s.wantCode(s.origin+routePath, http.StatusOK)
+}
+
+func TestALinkExpires(t *testing.T) {
+	s := newSite(t, nil, crashed)
+	var file, address string
+	synctest.Test(t, func(*testing.T) {
+		file, address = s.link("")
+		time.Sleep(linkLifetime + time.Second)
+	})
+	if address == "" || apptest.LinkIn(file) != "" {
+		t.Errorf("%s is left, or had no address", file)
+	}
+	s.wantCode(address, http.StatusForbidden)
 }
 
 func TestWhatOpenedAnAbandonedPortDoesNotOpenTheNewOne(t *testing.T) {
 	s := newSite(t, nil, crashed)
 	oldOrigin := s.origin
-	invitation, _ := s.Invitation("")
+	file, address := s.link("")
 	if err := s.Listen("127.0.0.1:0"); err != nil {
 		t.Fatal(err)
 	}
-	for _, old := range []string{s.page, invitation} {
-		if code, _, _ := s.send("GET", strings.Replace(old, oldOrigin, s.origin, 1), ""); code != http.StatusForbidden {
-			t.Errorf("%s: %d", old, code)
-		}
+	if apptest.LinkIn(file) != "" {
+		t.Error("the link's file is left")
+	}
+	for _, old := range []string{s.page, address} {
+		s.wantCode(strings.Replace(old, oldOrigin, s.origin, 1), http.StatusForbidden)
 	}
 	_, page := s.Addresses()
 	has(t, s.get(page), "private words")
 }
 
-func TestAnInvitationLeadsToItsCard(t *testing.T) {
+func TestALinkLeadsToItsCard(t *testing.T) {
 	s := newSite(t, nil, working, crashed)
-	invitation, _ := s.Invitation("files")
-	_, header, _ := s.send("GET", invitation, "")
+	_, address := s.link("files")
+	_, header, _ := s.send("GET", address, "")
 	_, anchor, _ := strings.Cut(header.Get("Location"), "#")
 	_, card, _ := strings.Cut(s.get(s.page), `<div id="`+anchor+`"`)
 	has(t, card, "run files")
 	lacks(t, card, "run db")
+}
+
+func TestDetailsOpensWithAHomeFolderThatCannotBeWritten(t *testing.T) {
+	s := newSite(t, nil, crashed)
+	t.Setenv("HOME", filepath.Join(t.TempDir(), "missing"))
+	file, err := s.LinkFile("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.wantCode(apptest.LinkIn(file), http.StatusSeeOther)
 }

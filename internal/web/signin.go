@@ -34,7 +34,7 @@ func (s *Server) serveSignIn(w http.ResponseWriter, r *http.Request, snapshot *h
 	addresses, ended := s.beginSignIn(server.ID)
 	select {
 	case address := <-addresses:
-		leaveFor(w, snapshot, address)
+		sendToProvider(w, snapshot, address)
 	case err := <-ended:
 		if err != nil {
 			refuse(w, snapshot, err)
@@ -65,8 +65,8 @@ func (s *Server) beginSignIn(id string) (<-chan string, <-chan error) {
 	return addresses, ended
 }
 
-// leaveFor is no redirect, because browsers hold a form's redirects to the form-action policy.
-func leaveFor(w http.ResponseWriter, snapshot *health.Snapshot, address string) {
+// sendToProvider is no redirect, because browsers hold a form's redirects to the form-action policy.
+func sendToProvider(w http.ResponseWriter, snapshot *health.Snapshot, address string) {
 	language := i18n.Choose(snapshot.Language)
 	provider, err := url.Parse(address)
 	if err != nil || provider.Host == "" || provider.Scheme != "http" && provider.Scheme != "https" {

@@ -39,7 +39,7 @@ func functionsIn(language i18n.Language) template.FuncMap {
 		"mark": i18n.Mark, "edtMark": i18n.EDTMark, "clients": i18n.Clients, "path": shortPath,
 		"explain": func(outcome health.Outcome) explanation { return explain(language, outcome) },
 		"state":   func(name health.State) health.State { return name }, // gives a literal its type
-		"handle":  handleOf, "copyHandle": handleOfCopy,
+		"icon":    iconOf, "handle": handleOf, "copyHandle": handleOfCopy,
 
 		"when":      func(at time.Time) string { return language.Moment(at, time.Now()) },
 		"day":       func(at time.Time) string { return language.Day(at, time.Now()) },

@@ -3,6 +3,8 @@ package desktop
 
 import (
 	"errors"
+	"fmt"
+	"html"
 	"net/url"
 	"os"
 	"os/exec"
@@ -25,6 +27,31 @@ func OpenURL(address string) error {
 	}
 	return browser.OpenURL(address)
 }
+
+// WriteRedirect writes a page that only the user can read, and that sends a browser on to an address. The caller removes it.
+func WriteRedirect(address string) (path string, err error) {
+	const page = `<!doctype html><title>mcptray</title><meta http-equiv="refresh" content="0; url=%[1]s"><a href="%[1]s">mcptray</a>`
+	folders := []string{os.TempDir()}
+	// A browser in a Snap reads neither hidden folders nor the real /tmp. The home folder may be full or read-only, though.
+	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "linux" {
+		folders = []string{home, os.TempDir()}
+	}
+	for _, folder := range folders {
+		var file *os.File
+		if file, err = os.CreateTemp(folder, "mcptray-details-*.html"); err != nil {
+			continue
+		}
+		_, err = fmt.Fprintf(file, page, html.EscapeString(address))
+		if err = errors.Join(err, file.Close()); err == nil {
+			return file.Name(), nil
+		}
+		_ = os.Remove(file.Name())
+	}
+	return "", err
+}
+
+// OpenPage shows an HTML file in the browser.
+func OpenPage(path string) error { return browser.OpenURL(path) }
 
 // OpenFile shows a text file in the user's editor.
 func OpenFile(path string) error {

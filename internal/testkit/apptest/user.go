@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -171,4 +172,12 @@ func (r Row) Verdict() string {
 	}
 	tools, _ := json.Marshal(r.Tools)
 	return "ok " + string(tools)
+}
+
+// LinkIn gives the address to which a file that was opened for Details sends the browser; "" if there is no such file.
+func LinkIn(path string) string {
+	content, _ := os.ReadFile(strings.TrimSpace(path))
+	_, rest, _ := strings.Cut(string(content), "; url=")
+	address, _, _ := strings.Cut(rest, `"`)
+	return address
 }
