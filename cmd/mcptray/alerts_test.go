@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"mcptray/internal/output"
 	"mcptray/internal/testkit/apptest"
@@ -145,30 +144,28 @@ func TestACommandGetsAServersWordsOnlyAsInertInput(t *testing.T) {
 	lacks(t, change.Detail+event, "<!", "@", "](", "://", "evil.example", "$(", "`")
 }
 
-func TestTenRestartsInARowGiveAtMostFourEvents(t *testing.T) {
+func TestASecondMonitorSendsWhileTheFirstIsGone(t *testing.T) {
 	user, hook := newUser(t), hooktest.New(t)
 	writeAlerts(user, "webhook: "+hook.URL)
-	servers, entries := make([]*mcptest.Server, 10), apptest.Servers{}
-	for i := range servers {
-		servers[i] = mcptest.NewServer(t, nil)
-		entries[fmt.Sprint("s", i)] = apptest.Entry{URL: servers[i].URL}
-	}
-	user.WriteServers(".cursor/mcp.json", entries)
-	watch := user.Start("watch", "--json")
-	awaitStatus(t, user, "MCP 10/10")
-	for i, server := range servers { // each stays down for two steps
-		server.Stop()
-		time.Sleep(2 * time.Second)
-		if i > 0 {
-			servers[i-1].Start()
-		}
-	}
-	mcptest.Eventually(t, "the summary names the one that stayed down", func() bool {
-		return strings.Contains(strings.Join(hook.Bodies(), ""), `"name":"s9"`) && strings.Contains(watch.Output(), `"name":"s9"`)
+	db, first := watchServer(t, user)
+	second := user.Start("watch")
+	second.Await("left to")
+	db.Stop()
+	second.Await("dead")
+	equal(t, changesIn(t, hook.Await(1)), []string{"db ok→dead refused"})
+	mcptest.Eventually(t, "the delivery is stored", func() bool {
+		stored := fmt.Sprint(filesUnder(t, user.Home))
+		return strings.Count(stored, `"told"`) == 2 && !strings.Contains(stored, `"outbox"`)
 	})
-	if sent, printed := len(hook.Bodies()), strings.Count(watch.Output(), `"changes"`); sent > 4 || printed > 4 {
-		t.Errorf("%d events were sent and %d printed", sent, printed)
-	}
+	first.Kill()
+	db.Start()
+	equal(t, changesIn(t, hook.Await(2)), []string{"db dead→ok"})
+
+	// The main monitor has them back, even if it watches other servers.
+	config := user.WriteServers("other.json", apptest.Servers{"notes": {URL: closedURL(t)}})
+	third := user.Start("watch", "--config", config)
+	equal(t, changesIn(t, hook.Await(3)), []string{"notes ok→dead refused"})
+	lacks(t, third.Output(), "stores nothing")
 }
 
 func TestAConfigThatVanishesForAWhileRepeatsNoFailure(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
@@ -19,16 +20,26 @@ import (
 	"mcptray/internal/store"
 )
 
-// remoteAlerts keeps a dispatcher running for each destination that the settings name.
+// takeOverPoll is how often a second monitor looks whether it is to send the alerts.
+const takeOverPoll = 2 * time.Second
+
+// remoteAlerts keeps a dispatcher running for each destination that the settings name. Of the monitors that share a settings
+// file, only one does so: the writer of the main store if it is among them, and otherwise the first to take the ledgers' lock.
 type remoteAlerts struct {
-	store        *store.Store
-	settingsPath string
-	recheck      func(id string)
-	onProblems   func()
+	main, ledgers *store.Store
+	settingsPath  string
+	recheck       func(id string)
+	onProblems    func()
+	tellWaiting   func()
+
+	updating  sync.Mutex
+	wanted    []*remote.Destination
+	isPartial bool // the settings have a fault, so wanted may lack some
+	poll      *time.Timer
 
 	mu      sync.Mutex
-	running []*runningDestination   // changed only by follow and stopAllBut, which never run at the same time
-	latest  map[string]health.Event // by row, for a destination that is added later
+	running []*runningDestination   // changed only with both locks
+	latest  map[string]health.Event // by row, for a destination that is started later
 }
 
 type runningDestination struct {
@@ -44,16 +55,10 @@ type runningDestination struct {
 // newRemoteAlerts also gives the source for the monitor, through which they learn of each edit of the settings.
 func (s *service) newRemoteAlerts() (*remoteAlerts, monitor.Source) {
 	w := s.workspace
-	a := &remoteAlerts{store: w.store, settingsPath: w.settingsPath, onProblems: s.snapshots.signal, latest: map[string]health.Event{}}
-	a.recheck = func(id string) { s.CheckNow(id) }
-	// A second monitor with the same settings would send everything twice.
-	if other, running := w.store.Status(); running && other.Settings == w.settingsPath {
-		tell := sync.OnceFunc(func() { output.Complain(w.Say(i18n.OtherSendsAlerts)) })
-		return a, followedSource{w.source, func(loaded *roster.Roster) {
-			if len(loaded.Settings.Alerts) > 0 {
-				tell()
-			}
-		}}
+	a := &remoteAlerts{
+		main: w.store, ledgers: w.store.ForAlerts(w.settingsPath), settingsPath: w.settingsPath, latest: map[string]health.Event{},
+		recheck: func(id string) { s.CheckNow(id) }, onProblems: s.snapshots.signal,
+		tellWaiting: sync.OnceFunc(func() { output.Complain(w.Say(i18n.OtherSendsAlerts)) }),
 	}
 	return a, followedSource{w.source, a.follow}
 }
@@ -90,28 +95,69 @@ func (a *remoteAlerts) Consume(event health.Event) {
 
 // follow switches to the destinations of a roster. Those that are unchanged carry on undisturbed.
 func (a *remoteAlerts) follow(loaded *roster.Roster) {
-	wanted := remote.All(loaded.Settings)
-	a.stopAllBut(wanted)
-	var keys []string
-	for _, d := range wanted {
-		keys = append(keys, d.Key)
-		if !slices.ContainsFunc(a.running, func(r *runningDestination) bool { return r.Key == d.Key }) {
-			a.start(d)
-		}
-	}
-	// A slip in the settings must not cost a destination what waits for it.
-	if !slices.ContainsFunc(loaded.Base.Problems, func(p health.Problem) bool { return p.File == a.settingsPath }) {
-		a.store.KeepLedgers(keys)
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, r := range a.running {
-		r.line = wanted[slices.Index(keys, r.Key)].Line
-	}
-	a.onProblems()
+	a.updating.Lock()
+	defer a.updating.Unlock()
+	a.wanted = remote.All(loaded.Settings)
+	a.isPartial = slices.ContainsFunc(loaded.Base.Problems, func(p health.Problem) bool { return p.File == a.settingsPath })
+	a.updateLocked()
 }
 
-func (a *remoteAlerts) stopAllBut(wanted []*remote.Destination) {
+// stop returns once the ledgers are written, and leaves them to another monitor.
+func (a *remoteAlerts) stop() {
+	a.updating.Lock()
+	defer a.updating.Unlock()
+	a.wanted, a.isPartial = nil, true
+	a.updateLocked()
+}
+
+// updateLocked sends or waits, whichever is this monitor's part now. The main one polls only while it waits.
+func (a *remoteAlerts) updateLocked() {
+	sends := len(a.wanted) > 0 && !a.mainIsOther() && a.ledgers.Lock() == nil
+	if sends {
+		a.switchTo(a.wanted)
+	} else {
+		a.switchTo(nil)
+	}
+	if !a.isPartial && (sends || len(a.wanted) == 0) { // a typo in the settings must not cost a destination what waits for it
+		a.ledgers.KeepLedgers(keysOf(a.wanted))
+	}
+	if !sends {
+		a.ledgers.Close()
+	}
+	if a.poll != nil {
+		a.poll.Stop()
+	}
+	if len(a.wanted) == 0 || sends && a.main.IsWriter() {
+		return
+	}
+	if !sends && !a.main.IsWriter() {
+		a.tellWaiting()
+	}
+	a.poll = time.AfterFunc(takeOverPoll, func() {
+		a.updating.Lock()
+		defer a.updating.Unlock()
+		a.updateLocked()
+	})
+}
+
+// mainIsOther reports whether another monitor with these settings writes the main store.
+func (a *remoteAlerts) mainIsOther() bool {
+	if a.main.IsWriter() {
+		return false
+	}
+	other, running := a.main.Status()
+	return running && other.Settings == a.settingsPath
+}
+
+func keysOf(destinations []*remote.Destination) (keys []string) {
+	for _, d := range destinations {
+		keys = append(keys, d.Key)
+	}
+	return keys
+}
+
+func (a *remoteAlerts) switchTo(wanted []*remote.Destination) {
+	before := a.Problems()
 	var kept []*runningDestination
 	for _, r := range a.running {
 		if slices.ContainsFunc(wanted, r.SameAs) {
@@ -121,15 +167,26 @@ func (a *remoteAlerts) stopAllBut(wanted []*remote.Destination) {
 		}
 	}
 	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.running = kept
+	a.running = nil
+	for _, d := range wanted {
+		if i := slices.IndexFunc(kept, func(r *runningDestination) bool { return r.Key == d.Key }); i >= 0 {
+			kept[i].line = d.Line
+			a.running = append(a.running, kept[i])
+		} else {
+			a.running = append(a.running, a.startLocked(d))
+		}
+	}
+	a.mu.Unlock()
+	if !slices.Equal(before, a.Problems()) {
+		a.onProblems()
+	}
 }
 
-func (a *remoteAlerts) start(d *remote.Destination) {
+func (a *remoteAlerts) startLocked(d *remote.Destination) *runningDestination {
 	ctx, cancel := context.WithCancel(context.Background())
 	var ended sync.WaitGroup
 	r := &runningDestination{Destination: d, line: d.Line, stop: func() { cancel(); ended.Wait() }}
-	r.dispatcher = rules.NewRemoteDispatcher(d.Key, d, a.store, rules.Remote{After: d.After, Recheck: a.recheck, Report: func(err error) {
+	r.dispatcher = rules.NewRemoteDispatcher(d.Key, d, a.ledgers, rules.Remote{After: d.After, Recheck: a.recheck, Report: func(err error) {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		if failure, _ := errors.AsType[health.Reason](err); failure != r.failure {
@@ -137,16 +194,14 @@ func (a *remoteAlerts) start(d *remote.Destination) {
 			a.onProblems()
 		}
 	}})
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	for event := range maps.Values(a.latest) {
 		r.dispatcher.Consume(event)
 	}
-	a.running = append(a.running, r)
 	ended.Go(func() { r.dispatcher.Run(ctx) })
+	return r
 }
 
-// Problems lists the destinations that cannot be reached.
+// Problems lists the destinations that cannot be reached, and what is wrong with the file of their ledgers.
 func (a *remoteAlerts) Problems() (problems []health.Problem) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -155,7 +210,7 @@ func (a *remoteAlerts) Problems() (problems []health.Problem) {
 			problems = append(problems, health.Problem{File: a.settingsPath, Line: r.line, Reason: reason})
 		}
 	}
-	return problems
+	return append(problems, a.ledgers.Problems()...)
 }
 
 // An AlertTest is what came of testing the destinations.

@@ -48,6 +48,7 @@ func (w *Workspace) startService(ctx context.Context, user audience) *service {
 	w.store.OnProblems = s.snapshots.signal
 	s.ctx, s.quit = context.WithCancel(ctx)
 	s.actions = &actions{service: s}
+	w.store.Reserve()
 	logged := &output.Feed{Terminal: output.Terminal{Out: openLog(w.store)}}
 	past, alerts := history.Open(w.store), rules.NewDispatcher(store.User, userDestination{s}, w.store)
 	remote, source := s.newRemoteAlerts()
@@ -68,7 +69,7 @@ func (w *Workspace) startService(ctx context.Context, user audience) *service {
 	running.Go(func() { past.Run(consuming) })
 	running.Go(func() { alerts.Run(consuming) })
 	running.Go(func() {
-		defer remote.stopAllBut(nil)
+		defer remote.stop()
 		defer endConsumers()
 		s.Run(s.ctx)
 	})

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -17,11 +19,34 @@ type Ledger struct {
 	Outbox  []health.Alert          `json:"outbox,omitempty"`  // counted as told, but not yet delivered; oldest first
 }
 
+// ForAlerts gives the store of the remote destinations of a settings file. It has a lock of its own, whose holder sends their alerts.
+func (s *Store) ForAlerts(settingsPath string) *Store {
+	alerts := Open("")
+	if s.dir != "" {
+		digest := sha256.Sum256([]byte(settingsPath))
+		alerts.dir, alerts.parent = s.Path(fmt.Sprintf("alerts-%x", digest[:6])), s
+	}
+	alerts.OnProblems = s.OnProblems
+	return alerts
+}
+
+// loadLedgers starts a store from ForAlerts with the ledgers in its parent, where earlier releases kept them all.
+func (s *Store) loadLedgers() map[string]Ledger {
+	all := load[map[string]Ledger](s, alertsFile)
+	if all == nil && s.parent != nil {
+		s.parent.ledgers.Lock()
+		defer s.parent.ledgers.Unlock()
+		all = s.parent.loadLedgers()
+		delete(all, User)
+	}
+	return all
+}
+
 // Ledger reads a destination's ledger.
 func (s *Store) Ledger(destination string) Ledger {
 	s.ledgers.Lock()
 	defer s.ledgers.Unlock()
-	ledger, found := load[map[string]Ledger](s, alertsFile)[destination]
+	ledger, found := s.loadLedgers()[destination]
 	if found || destination != User {
 		return ledger
 	}
@@ -37,22 +62,22 @@ func (s *Store) Ledger(destination string) Ledger {
 }
 
 // SaveLedger replaces a destination's ledger.
-func (s *Store) SaveLedger(destination string, ledger Ledger) {
+func (s *Store) SaveLedger(destination string, ledger Ledger) (saved bool) {
 	s.ledgers.Lock()
 	defer s.ledgers.Unlock()
 	all := map[string]Ledger{}
-	maps.Copy(all, load[map[string]Ledger](s, alertsFile))
+	maps.Copy(all, s.loadLedgers())
 	all[destination] = ledger
-	save(s, alertsFile, all)
+	return save(s, alertsFile, all)
 }
 
-// KeepLedgers drops the ledgers of all but the user and these destinations.
+// KeepLedgers drops the ledgers of all but these destinations.
 func (s *Store) KeepLedgers(destinations []string) {
 	s.ledgers.Lock()
 	defer s.ledgers.Unlock()
-	all := load[map[string]Ledger](s, alertsFile)
+	all := s.loadLedgers()
 	before := len(all)
-	maps.DeleteFunc(all, func(name string, _ Ledger) bool { return name != User && !slices.Contains(destinations, name) })
+	maps.DeleteFunc(all, func(name string, _ Ledger) bool { return !slices.Contains(destinations, name) })
 	if len(all) < before {
 		save(s, alertsFile, all)
 	}

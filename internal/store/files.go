@@ -67,3 +67,19 @@ func (s *Store) Tools() map[string][]health.Tool { return load[map[string][]heal
 
 // SaveTools replaces them.
 func (s *Store) SaveTools(tools map[string][]health.Tool) { save(s, toolsFile, tools) }
+
+const noticesFile = "notices.json"
+
+// Notices are what the monitor has said about files, and must not say again after a restart.
+type Notices struct {
+	BrokenConfigs []string `json:"brokenConfigs,omitempty"`
+}
+
+// Notices reads them.
+func (s *Store) Notices() Notices { return load[Notices](s, noticesFile) }
+
+// SaveNotices replaces them.
+func (s *Store) SaveNotices(notices Notices) { save(s, noticesFile, notices) }
+
+// Reserve takes the space for the notices, which unlike the other files are not written at each start.
+func (s *Store) Reserve() { s.SaveNotices(s.Notices()) }

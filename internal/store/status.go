@@ -91,11 +91,11 @@ func (stored storedStatus) expand() Status {
 
 // PublishStatus keeps the latest snapshot where Status finds it, until ctx ends. Only the writer publishes.
 func (s *Store) PublishStatus(ctx context.Context, settings string, latest func() (*health.Snapshot, <-chan struct{})) {
-	if !s.isWriter() {
+	if !s.IsWriter() {
 		return
 	}
 	path, lock := s.Path(statusFile), flock.New(s.Path(statusLock))
-	defer func() { _, _ = lock.Close(), os.Remove(path) }()
+	defer func() { _ = lock.Close() }() // the file stays, or there might be no space for the next one
 	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
 	var written *storedStatus
@@ -118,11 +118,11 @@ func (s *Store) PublishStatus(ctx context.Context, settings string, latest func(
 	}
 }
 
-// writeStatus gives nil if it has failed, and then leaves no older file to pass for fresh.
+// writeStatus gives nil if it has failed, and then leaves an empty file, so that no older verdict passes for fresh.
 func (s *Store) writeStatus(current storedStatus) *storedStatus {
 	data, err := json.Marshal(envelope[storedStatus]{Version: FormatVersion, Data: current})
-	if err != nil || replace(s.Path(statusFile), data) != nil {
-		_ = os.Remove(s.Path(statusFile))
+	if err != nil || s.write(statusFile, data) != nil {
+		_ = os.WriteFile(s.Path(statusFile), nil, 0o600)
 		return nil
 	}
 	return &current
@@ -143,8 +143,8 @@ func (s *Store) Status() (status Status, running bool) {
 		return Status{}, false
 	}
 	stored := load[*storedStatus](s, statusFile)
-	if stored == nil {
-		return Status{}, false
+	if stored == nil { // the monitor runs, and cannot write
+		stored = &storedStatus{Problems: []health.Problem{{File: s.Path(statusFile), Reason: health.Reason{Cause: health.CauseStoreFailed}}}}
 	}
 	return stored.expand(), true
 }

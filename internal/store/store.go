@@ -49,11 +49,12 @@ type Store struct {
 	OnProblems func()
 
 	dir     string
+	parent  *Store     // of a store from ForAlerts
 	ledgers sync.Mutex // destinations share one file
 
 	mu       sync.Mutex
 	lock     *flock.Flock
-	vetted   map[string]bool // files read under the lock, and so known not to be newer or damaged
+	verified map[string]bool // files read under the lock, and so known not to be newer or damaged
 	frozen   map[string]bool // files that must not be overwritten
 	problems map[string]health.Reason
 }
@@ -61,7 +62,7 @@ type Store struct {
 // Open touches nothing on disk.
 func Open(dir string) *Store {
 	return &Store{
-		OnProblems: func() {}, dir: dir, vetted: map[string]bool{}, frozen: map[string]bool{}, problems: map[string]health.Reason{},
+		OnProblems: func() {}, dir: dir, verified: map[string]bool{}, frozen: map[string]bool{}, problems: map[string]health.Reason{},
 	}
 }
 
@@ -71,7 +72,7 @@ var ErrLocked = errors.New("mcptray is already running")
 // Lock takes the instance lock, which the system releases however we end. It fails
 // only with ErrLocked: a folder that cannot be written is a Problem.
 func (s *Store) Lock() error {
-	if s.dir == "" || s.isWriter() {
+	if s.dir == "" || s.IsWriter() {
 		return nil
 	}
 	lock := flock.New(s.Path("instance.lock"))
@@ -89,6 +90,10 @@ func (s *Store) Lock() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.lock = lock
+	if _, failedBefore := s.problems[""]; failedBefore {
+		delete(s.problems, "")
+		s.OnProblems()
+	}
 	return nil
 }
 
@@ -99,11 +104,12 @@ func (s *Store) Close() {
 	if s.lock != nil {
 		_ = s.lock.Close()
 		s.lock = nil
-		clear(s.vetted)
+		clear(s.verified)
 	}
 }
 
-func (s *Store) isWriter() bool {
+// IsWriter reports whether this process holds the lock.
+func (s *Store) IsWriter() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.lock != nil
@@ -186,7 +192,7 @@ func load[T any](s *Store, name string) (nothing T) {
 	if s.dir == "" {
 		return nothing
 	}
-	s.vet(name)
+	s.markRead(name)
 	data, err := os.ReadFile(s.Path(name))
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -207,27 +213,28 @@ func load[T any](s *Store, name string) (nothing T) {
 	return file.Data
 }
 
-// vet notes that a file is being read, and reports whether the writer had read it before.
-func (s *Store) vet(name string) (already bool) {
+// markRead notes that a file is being read, and reports whether the writer had read it before.
+func (s *Store) markRead(name string) (already bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	already, s.vetted[name] = s.vetted[name], s.lock != nil
+	already, s.verified[name] = s.verified[name], s.lock != nil
 	return already
 }
 
 // save replaces a file in one step, so that a crash leaves the old one or the new.
-func save[T any](s *Store, name string, content T) {
-	if s.CanWrite(name) && !s.vet(name) {
+func save[T any](s *Store, name string, content T) (saved bool) {
+	if s.CanWrite(name) && !s.markRead(name) {
 		load[T](s, name)
 	}
 	if !s.CanWrite(name) {
-		return
+		return false
 	}
 	data, err := json.Marshal(envelope[T]{Version: FormatVersion, Data: content})
 	if err == nil {
-		err = replace(s.Path(name), data)
+		err = s.write(name, data)
 	}
 	s.Wrote(name, err)
+	return err == nil
 }
 
 // Wrote reports how a write went. A failure, such as a full disk, shows until a

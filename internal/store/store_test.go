@@ -183,3 +183,20 @@ func equal[T any](t *testing.T, got, want T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestLedgersOfTheMainFileMoveToTheirSettingsOwn(t *testing.T) {
+	dir := t.TempDir()
+	const released = `{"version":1,"data":{"0a1b2c3d4e5f":{"told":{"cursor:db":"dead"}},"user":{"told":{"cursor:db":"warn"}}}}`
+	equal(t, os.WriteFile(filepath.Join(dir, alertsFile), []byte(released), 0o600), nil)
+	main := writer(t, dir)
+	alerts := main.ForAlerts("config.yaml")
+	equal(t, alerts.Lock(), nil)
+	defer alerts.Close()
+	equal(t, main.ForAlerts("config.yaml").Lock(), ErrLocked)
+
+	equal(t, alerts.SaveLedger("another", Ledger{}), true)
+	equal(t, alerts.Ledger("0a1b2c3d4e5f").Told, map[string]health.State{"cursor:db": health.Dead})
+	alerts.KeepLedgers(nil)
+	equal(t, alerts.Ledger("0a1b2c3d4e5f"), Ledger{})
+	equal(t, main.Ledger(User).Told, map[string]health.State{"cursor:db": health.Warn})
+}

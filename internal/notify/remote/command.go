@@ -17,9 +17,9 @@ func (d *Destination) runCommand(ctx context.Context, alert health.Alert) error 
 	if err != nil {
 		return err
 	}
-	_, code, err := run(ctx, proc.Spec{Command: d.words[0], Args: d.words[1:], Environ: os.Environ()}, event, commandTimeout)
+	_, code, err := run(ctx, proc.Spec{Command: d.words[0], Args: d.words[1:], Environ: os.Environ()}, event, d.timeout)
 	if err == nil && code != 0 {
-		return refusal{i18n.AlertExitCode, code}
+		return failure{Phrase: i18n.AlertExitCode, Code: code}
 	}
 	return err
 }
@@ -40,7 +40,7 @@ func run(ctx context.Context, spec proc.Spec, input io.Reader, timeout time.Dura
 	go func() { _, _ = io.Copy(io.Discard, tree.Stderr) }()
 	printed := make(chan []byte, 1)
 	go func() {
-		const kept = 4 << 10
+		const kept = 8 << 10
 		start, _ := io.ReadAll(io.LimitReader(tree.Stdout, kept))
 		printed <- start
 		_, _ = io.Copy(io.Discard, tree.Stdout)

@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,14 +15,13 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
+	"mcptray/internal/notify/rules"
+	"mcptray/internal/output"
 	"mcptray/internal/roster/settings"
 )
 
-// How long one attempt may take.
-const (
-	networkTimeout = 10 * time.Second
-	commandTimeout = 30 * time.Second
-)
+// attemptTimeout is how long one attempt may take.
+const attemptTimeout = time.Minute
 
 // A Destination is one item of the alerts setting, with its variables filled in.
 type Destination struct {
@@ -38,6 +38,7 @@ type Destination struct {
 	words    []string
 	values   []string // of its variables
 	language i18n.Language
+	timeout  time.Duration
 }
 
 // All gives the destinations of the settings. It contacts nothing.
@@ -45,7 +46,7 @@ func All(set settings.Settings) []*Destination {
 	all := make([]*Destination, len(set.Alerts))
 	repeats := map[string]int{}
 	for i, written := range set.Alerts {
-		d := &Destination{Label: string(written.Kind), After: written.After, Line: written.Line, kind: written.Kind}
+		d := &Destination{Label: string(written.Kind), After: written.After, Line: written.Line, kind: written.Kind, timeout: attemptTimeout}
 		identity := fmt.Sprintf("%s %q", written.Kind, written.Words)
 		repeats[identity]++
 		digest := sha256.Sum256(fmt.Append(nil, identity, repeats[identity]))
@@ -90,7 +91,7 @@ func (d *Destination) SameAs(other *Destination) bool {
 		slices.Equal(d.words, other.words)
 }
 
-// Deliver makes one attempt. An alert with no changes is a test. Its error is a health.Reason.
+// Deliver makes one attempt. An alert with no changes is a test. Its error is or wraps a health.Reason.
 func (d *Destination) Deliver(ctx context.Context, alert health.Alert) error {
 	if !d.Fault.IsZero() {
 		return d.Fault
@@ -104,11 +105,18 @@ func (d *Destination) Deliver(ctx context.Context, alert health.Alert) error {
 	case settings.AlertCommand:
 		err = d.runCommand(ctx, alert)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
-	case errors.Is(err, errBadAddress):
+	}
+	failed := failureFrom(err)
+	if failed.BadAddress {
 		return d.badAddress()
 	}
-	return health.Reason{Cause: health.CauseUndelivered, Subject: d.Label, Text: d.describe(err)}
+	reason := health.Reason{Cause: health.CauseUndelivered, Subject: d.Label, Text: d.describe(failed)}
+	return rules.DeliveryError{Err: reason, RetryAfter: failed.RetryAfter, Unanswered: failed.Unanswered}
+}
+
+func eventLine(alert health.Alert) (*bytes.Buffer, error) {
+	var line bytes.Buffer
+	return &line, output.WriteJSONLine(&line, output.NewEvent(alert, time.Now()))
 }

@@ -3,13 +3,18 @@ package remote
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/notify/rules"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/testkit/hooktest"
 	"mcptray/internal/testkit/mcptest"
@@ -34,11 +39,116 @@ func failureOf(t *testing.T, d *Destination) health.Reason {
 	return reason
 }
 
-func TestAWebhookIsNotFollowedElsewhere(t *testing.T) {
+// eachKind gives a webhook and the services with a client of their own or the default one, all at a plain HTTP address.
+func eachKind(address string) []*Destination {
+	return []*Destination{
+		one(settings.AlertWebhook, "http://"+address+"/hook"),
+		one(settings.AlertService, "generic+http://"+address+"/hook"),
+		one(settings.AlertService, "ntfy://"+address+"/topic?scheme=http"),
+		one(settings.AlertService, "gotify://"+address+"/Aaa.bbb.ccc.ddd?disabletls=yes"),
+		one(settings.AlertService, "mattermost://"+address+"/token?disabletls=yes"),
+	}
+}
+
+func accept(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "{}") }
+
+func TestARedirectThatCouldLoseTheTextIsAFailure(t *testing.T) {
 	elsewhere := hooktest.New(t)
-	address := serve(t, http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP)
-	if reason := failureOf(t, one(settings.AlertWebhook, "http://"+address)); reason.Text != "HTTP 307" || len(elsewhere.Bodies()) > 0 {
-		t.Errorf("%+v, and %q was sent on", reason, elsewhere.Bodies())
+	for code, to := range map[int]string{301: "/hook/", 302: elsewhere.URL, 303: "/done", 307: "/login", 308: elsewhere.URL + "/hook"} {
+		address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == to {
+				accept(w, r)
+			} else {
+				http.Redirect(w, r, to, code)
+			}
+		})
+		for _, d := range eachKind(address) {
+			if reason := failureOf(t, d); reason.Text != fmt.Sprint("HTTP ", code) || len(elsewhere.Bodies()) > 0 {
+				t.Errorf("%d: %+v, and %q was sent on", code, reason, elsewhere.Bodies())
+			}
+		}
+	}
+}
+
+func TestARedirectThatOnlyAddsASlashDeliversTheText(t *testing.T) {
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); !strings.HasSuffix(r.URL.Path, "/") {
+			http.Redirect(w, r, r.URL.Path+"/", http.StatusPermanentRedirect)
+		} else if strings.Contains(string(body), "test") {
+			accept(w, r)
+		} else {
+			http.NotFound(w, r)
+		}
+	})
+	for _, d := range eachKind(address) {
+		if err := d.Deliver(t.Context(), nil); err != nil {
+			t.Errorf("%s: %v", d.Label, err)
+		}
+	}
+}
+
+func deliveryError(t *testing.T, d *Destination) rules.DeliveryError {
+	failed, _ := errors.AsType[rules.DeliveryError](d.Deliver(t.Context(), nil))
+	return failed
+}
+
+func TestRetryAfterIsRead(t *testing.T) {
+	for _, value := range []string{"3600", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)} {
+		address := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", value)
+			w.WriteHeader(http.StatusTooManyRequests)
+		})
+		for _, d := range eachKind(address) {
+			if failed := deliveryError(t, d); failed.RetryAfter.Round(10*time.Minute) != time.Hour {
+				t.Errorf("%s, %s: %+v", d.Label, value, failed.RetryAfter)
+			}
+		}
+	}
+}
+
+func TestOnlyAnAlertThatWasSentCountsAsUnanswered(t *testing.T) {
+	hook := hooktest.New(t)
+	hook.Answer(hooktest.Never)
+	address := strings.TrimPrefix(hook.URL, "http://")
+	silent, err := net.Listen("tcp", "127.0.0.1:0") // no TLS handshake ever ends
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = silent.Close() }()
+	unsent := one(settings.AlertWebhook, "https://"+silent.Addr().String())
+	var all sync.WaitGroup
+	for _, d := range append(eachKind(address), unsent) {
+		d.timeout = 2 * time.Second
+		all.Go(func() {
+			if failed := deliveryError(t, d); failed.Err == nil || failed.Unanswered == (d == unsent) {
+				t.Errorf("%s: %v, unanswered: %v", d.words, failed.Err, failed.Unanswered)
+			}
+		})
+	}
+	all.Wait()
+}
+
+func TestEveryKindFollowsTheProxyVariables(t *testing.T) {
+	t.Setenv("http_proxy", "http://"+serve(t, accept))
+	t.Setenv("no_proxy", "other.invalid")
+	for _, d := range eachKind("alerts.invalid") {
+		if err := d.Deliver(t.Context(), nil); err != nil {
+			t.Errorf("%s: %v", d.Label, err)
+		}
+	}
+}
+
+func TestAServiceMayStillBeToldToTakeAnyCertificate(t *testing.T) {
+	server := httptest.NewTLSServer(http.HandlerFunc(accept))
+	defer server.Close()
+	address := server.Listener.Addr().String()
+	for url, option := range map[string]string{
+		"ntfy://" + address + "/topic": "?disabletlsverification=yes", "gotify://" + address + "/Aaa.bbb.ccc.ddd": "?insecureskipverify=yes",
+	} {
+		failureOf(t, one(settings.AlertService, url))
+		if err := one(settings.AlertService, url+option).Deliver(t.Context(), nil); err != nil {
+			t.Errorf("%s: %v", option, err)
+		}
 	}
 }
 

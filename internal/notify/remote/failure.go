@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/launch/proc"
@@ -19,32 +21,36 @@ import (
 	"mcptray/internal/sys/secret"
 )
 
-// errBadAddress means that a service cannot use its URL.
-var errBadAddress = errors.New("bad address")
+// A failure is what went wrong with an attempt, in a form that the child of a service can print.
+type failure struct {
+	Phrase i18n.Phrase // "" if there is only Text
+	Code   int         // the HTTP status or exit code that Phrase names
+	Text   string      // it may quote the address
 
-// A refusal is an HTTP status, or an exit code, that says no.
-type refusal struct {
-	phrase i18n.Phrase
-	code   int
+	BadAddress bool // a service cannot use its URL
+	RetryAfter time.Duration
+	Unanswered bool
 }
 
-func (r refusal) Error() string { return r.in(i18n.English) }
+var errBadAddress = failure{BadAddress: true}
 
-func (r refusal) in(l i18n.Language) string { return l.Say(r.phrase, "n", strconv.Itoa(r.code)) }
+func (f failure) Error() string { return cmp.Or(string(f.Phrase), f.Text, "bad address") }
+
+func failureFrom(err error) failure {
+	if known, ok := errors.AsType[failure](err); ok {
+		return known
+	}
+	const longest = 1000 // so that a child's output is not cut short
+	return failure{Phrase: commonFailure(err), Text: safetext.Cut(rootCause(err), longest)}
+}
 
 // describe says what went wrong, and nothing of where.
-func (d *Destination) describe(err error) string {
-	if refused, ok := errors.AsType[refusal](err); ok {
-		return refused.in(d.language)
-	}
-	if worded, ok := errors.AsType[*i18n.Error](err); ok {
-		return d.language.Error(worded)
-	}
-	if phrase := commonFailure(err); phrase != "" {
-		return d.language.Say(phrase)
+func (d *Destination) describe(f failure) string {
+	if f.Phrase != "" {
+		return d.language.Say(f.Phrase, "n", strconv.Itoa(f.Code))
 	}
 	const longest = 200
-	return safetext.Line(d.hideAddress(rootCause(err)), longest)
+	return safetext.Line(d.hideAddress(f.Text), longest)
 }
 
 // commonFailure gives "" for an error that has no wording of ours.

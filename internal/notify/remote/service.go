@@ -2,17 +2,19 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"mime"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/nicholas-fedor/shoutrrr/pkg/router"
+	"github.com/nicholas-fedor/shoutrrr/pkg/services/push/ntfy"
 	"github.com/nicholas-fedor/shoutrrr/pkg/types"
 
 	"mcptray/internal/health"
@@ -28,15 +30,11 @@ const sendTask child.Task = "--send-alert"
 
 func init() { sendTask.Serve(sendOne) }
 
-// The child's exit codes. Go's own, for a panic, is 2.
-const (
-	exitUndelivered = 10
-	exitBadAddress  = 11
-	exitWithPhrase  = 12 // it prints which one
-)
-
-// A letter goes to the child on its stdin, where other accounts cannot read the URL.
-type letter struct{ URL, Title, Body string }
+// A message goes to the child on its stdin, where other accounts cannot read the URL. The child prints a failure, or nothing.
+type message struct {
+	URL, Title, Body string
+	Timeout          time.Duration
+}
 
 // serviceName is "generic" for generic+https://….
 func serviceName(address *url.URL) string {
@@ -51,7 +49,7 @@ func isService(address *url.URL) bool {
 
 func (d *Destination) sendToService(ctx context.Context, alert health.Alert) error {
 	title, body := output.Message(d.language, alert, time.Now())
-	input, err := json.Marshal(letter{URL: d.words[0], Title: title, Body: body})
+	input, err := json.Marshal(message{URL: d.words[0], Title: title, Body: body, Timeout: d.timeout})
 	if err != nil {
 		return err
 	}
@@ -60,64 +58,70 @@ func (d *Destination) sendToService(ctx context.Context, alert health.Alert) err
 		return err
 	}
 	spec := proc.Spec{Command: cmd.Path, Args: cmd.Args[1:], Environ: os.Environ()}
-	output, code, err := run(ctx, spec, bytes.NewReader(input), networkTimeout+time.Second)
-	switch {
-	case err != nil || code == 0:
+	printed, code, err := run(ctx, spec, bytes.NewReader(input), d.timeout+connectTimeout) // so that the child's own limit comes first
+	if err != nil || code == 0 {
 		return err
-	case code == exitUndelivered:
-		return errors.New(string(output))
-	case code == exitWithPhrase:
-		return i18n.NewError(i18n.Phrase(output))
-	case code == exitBadAddress:
-		return errBadAddress
 	}
-	return refusal{i18n.AlertExitCode, code}
+	var failed failure
+	if json.Unmarshal(printed, &failed) != nil {
+		return failure{Phrase: i18n.AlertExitCode, Code: code}
+	}
+	return failed
 }
 
 // sendOne sends the message on stdin.
 func sendOne() (exitCode int) {
-	var wanted letter
-	err := json.NewDecoder(os.Stdin).Decode(&wanted)
+	var m message
+	err := json.NewDecoder(os.Stdin).Decode(&m)
 	if err == nil {
-		err = wanted.send()
+		err = m.send()
 	}
-	switch {
-	case errors.Is(err, errBadAddress):
-		return exitBadAddress
-	case commonFailure(err) != "":
-		fmt.Print(commonFailure(err))
-		return exitWithPhrase
-	case err != nil:
-		fmt.Print(rootCause(err))
-		return exitUndelivered
+	if err != nil {
+		_ = json.NewEncoder(os.Stdout).Encode(failureFrom(err))
+		return 1
 	}
 	return 0
 }
 
-func (l letter) send() error {
-	address, err := url.Parse(l.URL)
+func (m message) send() error {
+	address, err := url.Parse(m.URL)
 	if err != nil {
 		return errBadAddress
 	}
-	service, err := new(router.ServiceRouter).Locate(l.URL)
+	ctx, cancel := context.WithTimeout(context.Background(), m.Timeout)
+	defer cancel()
+	ours := &transport{ctx: ctx}
+	http.DefaultTransport = ours
+	service, err := new(router.ServiceRouter).Locate(m.URL)
 	switch {
 	case err != nil && serviceName(address) == "matrix": // it signs in at this point, so the server may be at fault
-		return err
+		return cmp.Or(ours.failed, err)
 	case err != nil:
 		return errBadAddress
 	}
-	params := l.heading(address)
-	return service.Send(l.Title+"\n"+l.Body, &params)
+	switch own := service.(type) { // these have transports of their own
+	case *ntfy.Service:
+		ours.tls = &tls.Config{InsecureSkipVerify: own.Config.DisableTLSVerification}
+		own.SetHTTPClient(http.DefaultClient)
+	case interface{ GetHTTPClient() *http.Client }: // Gotify and Mattermost
+		if theirs, ok := own.GetHTTPClient().Transport.(*http.Transport); ok {
+			ours.tls = theirs.TLSClientConfig
+		}
+		own.GetHTTPClient().Transport = ours
+	}
+	params := m.heading(address)
+	err = service.Send(m.Title+"\n"+m.Body, &params)
+	return cmp.Or(ours.failed, err)
 }
 
 // heading is for the services that would put "Shoutrrr notification" over the message.
-func (l letter) heading(address *url.URL) types.Params {
+func (m message) heading(address *url.URL) types.Params {
 	if query := address.Query(); query.Has("subject") || query.Has("title") {
 		return types.Params{}
 	}
 	switch serviceName(address) {
 	case "smtp":
-		return types.Params{"subject": mime.QEncoding.Encode("utf-8", l.Title)}
+		return types.Params{"subject": mime.QEncoding.Encode("utf-8", m.Title)}
 	case "gotify", "pushbullet":
 		return types.Params{"title": "mcptray"}
 	}

@@ -6,12 +6,12 @@ import (
 	"mcptray/internal/health"
 )
 
-// recheckPatience is how long a failure that has come of age waits for the check that shows it still there.
-const recheckPatience = time.Minute
+// recheckTimeout is how long to wait, after the delay, for a check that confirms the failure.
+const recheckTimeout = time.Minute
 
-// A youngFailure has not yet lasted as long as the destination's After. The rules know nothing of it, so it can
+// A pendingFailure has not yet lasted as long as the destination's After. The rules know nothing of it, so it can
 // bring no recovery and counts toward no flapping.
-type youngFailure struct {
+type pendingFailure struct {
 	seen health.Change
 	due  time.Time
 	// unsure is set while a check could show that it is over. A command's next one may be an hour away.
@@ -19,7 +19,7 @@ type youngFailure struct {
 	rechecks bool // that check has been asked for
 }
 
-// observe gives the rules a row's state, unless it is a failure that is too young.
+// observe gives the rules a row's state, unless it is a failure that has not lasted long enough.
 func (d *Dispatcher) observe(event health.Event, now time.Time) {
 	row := event.Server
 	seen := health.Change{
@@ -29,21 +29,21 @@ func (d *Dispatcher) observe(event health.Event, now time.Time) {
 		d.rules.Observe(now, seen)
 		return
 	}
-	young, known := d.young[row.ID]
-	checkedAgain := young.rechecks && event.Kind == health.Checked
+	pending, known := d.pending[row.ID]
+	checkedAgain := pending.rechecks && event.Kind == health.Checked
 	if d.remote.After == 0 || !row.State.Failing() || d.rules.Told(row.ID).Failing() || d.lasting[row.ID] || checkedAgain {
 		d.pass(seen, now)
 		return
 	}
 	if !known {
-		young.due = earliest(row.Since, now).Add(d.remote.After)
+		pending.due = earliest(row.Since, now).Add(d.remote.After)
 	}
-	young.seen, young.unsure = seen, row.Checked() && !row.Paused
-	d.young[row.ID] = young
+	pending.seen, pending.unsure = seen, row.Checked() && !row.Paused
+	d.pending[row.ID] = pending
 }
 
 func (d *Dispatcher) pass(seen health.Change, now time.Time) {
-	delete(d.young, seen.ID)
+	delete(d.pending, seen.ID)
 	d.lasting[seen.ID] = seen.State.Failing()
 	// The rules drop a recovery that they find at start. Those who were told of the failure elsewhere still wait for it.
 	told := d.rules.Told(seen.ID)
@@ -51,18 +51,18 @@ func (d *Dispatcher) pass(seen health.Change, now time.Time) {
 	d.rules.Restore(seen.ID, told)
 }
 
-// ripen passes on the failures that have lasted, and gives the time when the next one will have.
-func (d *Dispatcher) ripen(now time.Time) (next time.Time) {
-	for id, young := range d.young {
-		if !now.Before(young.due) && young.unsure && !young.rechecks {
+// releaseDue passes on the failures that have lasted, and gives the time when the next one will have.
+func (d *Dispatcher) releaseDue(now time.Time) (next time.Time) {
+	for id, pending := range d.pending {
+		if !now.Before(pending.due) && pending.unsure && !pending.rechecks {
 			d.remote.Recheck(id)
-			young.rechecks, young.due = true, now.Add(recheckPatience)
-			d.young[id] = young
+			pending.rechecks, pending.due = true, now.Add(recheckTimeout)
+			d.pending[id] = pending
 		}
-		if now.Before(young.due) {
-			next = earliest(next, young.due)
+		if now.Before(pending.due) {
+			next = earliest(next, pending.due)
 		} else {
-			d.pass(young.seen, now)
+			d.pass(pending.seen, now)
 		}
 	}
 	return next

@@ -55,7 +55,7 @@ func TestAStormThatNeverCalmsIsSummedUpEachMinute(t *testing.T) {
 	if len(u.alerts) != burstAlerts+3 {
 		t.Errorf("%d alerts in 200 s", len(u.alerts))
 	}
-	u.wait(burstCalm)
+	u.wait(burstGap)
 	u.alerts = nil
 	u.see("0", health.OK)
 	u.wait(Gather)

@@ -35,15 +35,18 @@ type Dispatcher struct {
 
 	// The rest belongs to Run's goroutine.
 	rules      Rules
-	entries    map[string][]string     // the entry ids of each row
-	told       map[string]health.State // by entry id, so that it holds when entries merge into one row or part
-	removed    map[string]time.Time    // when each entry was, for as long as told remembers it
-	young      map[string]youngFailure // by row
-	lasting    map[string]bool         // the rows whose failure has come of age
+	entries    map[string][]string       // the entry ids of each row
+	told       map[string]health.State   // by entry id, so that it holds when entries merge into one row or part
+	removed    map[string]time.Time      // when each entry was, for as long as told remembers it
+	pending    map[string]pendingFailure // by row
+	lasting    map[string]bool           // the rows whose failure has lasted for After
 	outbox     []health.Alert
 	saved      store.Ledger
+	isSaved    bool // false until a write has worked
 	retryAt    time.Time
 	retryPause time.Duration
+	notBefore  time.Time // as the destination has asked; unlike retryAt, it holds for new news too
+	unanswered int       // the attempts at the oldest alert that got no answer
 }
 
 // Remote is what a destination beyond this machine adds to a Dispatcher.
@@ -52,14 +55,14 @@ type Remote struct {
 	After time.Duration
 	// Recheck asks for a check of a row whose failure may have lasted so long.
 	Recheck func(id string)
-	// Report gets the error of each failed attempt, and nil once nothing has failed.
+	// Report gets the result of each attempt.
 	Report func(error)
 }
 
 // NewRemoteDispatcher is NewDispatcher for a destination beyond this machine.
 func NewRemoteDispatcher(name string, destination health.Destination, state *store.Store, remote Remote) *Dispatcher {
 	d := NewDispatcher(name, destination, state)
-	d.remote, d.young, d.lasting = &remote, map[string]youngFailure{}, map[string]bool{}
+	d.remote, d.pending, d.lasting = &remote, map[string]pendingFailure{}, map[string]bool{}
 	d.outbox = slices.DeleteFunc(slices.Clone(d.saved.Outbox), func(alert health.Alert) bool { return len(alert) == 0 })
 	return d
 }
@@ -71,9 +74,8 @@ func NewDispatcher(name string, destination health.Destination, state *store.Sto
 		entries: map[string][]string{}, told: map[string]health.State{}, removed: map[string]time.Time{},
 	}
 	d.saved = state.Ledger(name)
-	if len(d.saved.Told) > 0 { // it may have come from the last results, which are about to be replaced
-		state.SaveLedger(name, d.saved)
-	}
+	// It may have come from the last results, which are about to be replaced. And the file must be there before the disk is full.
+	d.isSaved = state.SaveLedger(name, d.saved)
 	maps.Copy(d.told, d.saved.Told)
 	for _, news := range d.saved.Waiting {
 		d.rules.Add(news)
@@ -123,7 +125,7 @@ func (d *Dispatcher) apply(event health.Event) {
 		d.follow(row.Identity)
 		d.rules.Hold(row.ID, event.Held)
 		if row.Waiting() {
-			delete(d.young, row.ID)
+			delete(d.pending, row.ID)
 		} else {
 			d.observe(event, time.Now())
 		}
@@ -160,15 +162,15 @@ func (d *Dispatcher) forgetRemoved(now time.Time) {
 func (d *Dispatcher) forgetRow(id string) {
 	d.rules.Forget(id)
 	delete(d.entries, id)
-	delete(d.young, id)
+	delete(d.pending, id)
 	delete(d.lasting, id)
 }
 
 // deliverDue gives the time at which to try again; zero if only an event can bring an alert.
 func (d *Dispatcher) deliverDue(ctx context.Context) (again time.Time) {
 	if d.remote != nil {
-		nextRipe := d.ripen(time.Now())
-		return earliest(nextRipe, d.sendInOrder(ctx))
+		nextDue := d.releaseDue(time.Now())
+		return earliest(nextDue, d.sendInOrder(ctx))
 	}
 	due, again := d.rules.Next(time.Now())
 	if len(due) == 0 {
@@ -209,9 +211,9 @@ func (d *Dispatcher) save() {
 		}
 	}
 	sameOutbox := slices.EqualFunc(d.outbox, d.saved.Outbox, slices.Equal)
-	if sameOutbox && maps.Equal(d.told, d.saved.Told) && slices.Equal(d.rules.extra, d.saved.Waiting) {
+	if d.isSaved && sameOutbox && maps.Equal(d.told, d.saved.Told) && slices.Equal(d.rules.extra, d.saved.Waiting) {
 		return
 	}
 	d.saved = store.Ledger{Told: maps.Clone(d.told), Waiting: slices.Clone(d.rules.extra), Outbox: slices.Clone(d.outbox)}
-	d.store.SaveLedger(d.name, d.saved)
+	d.isSaved = d.store.SaveLedger(d.name, d.saved)
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -14,14 +15,30 @@ const (
 	outboxAge  = 24 * time.Hour
 	// longestRemoteRetry spares a service that is down for long.
 	longestRemoteRetry = 5 * time.Minute
+	longestRetryAfter  = time.Hour
+	// mostUnanswered is how often an alert is sent to a receiver that takes it and never answers. It most likely has it.
+	mostUnanswered = 2
 )
+
+// A DeliveryError is a failed attempt, with what bears on the next one.
+type DeliveryError struct {
+	Err error
+	// RetryAfter is how long the receiver has asked to be left alone.
+	RetryAfter time.Duration
+	// Unanswered means that the whole alert was sent, and no answer came in time.
+	Unanswered bool
+}
+
+func (e DeliveryError) Error() string { return e.Err.Error() }
+func (e DeliveryError) Unwrap() error { return e.Err }
 
 // sendInOrder serves a remote destination, which is a record as much as a signal: it gets every alert, even late.
 // It gives the time at which to try again; zero if only an event can bring an alert.
 func (d *Dispatcher) sendInOrder(ctx context.Context) (again time.Time) {
 	now := time.Now()
 	if len(d.outbox) > 0 && now.Sub(d.outbox[0][0].At) > outboxAge {
-		d.takeBack()
+		d.dropOutbox()
+		d.remote.Report(nil)
 	}
 	due, again := d.rules.Next(now)
 	if len(due) > 0 && len(d.outbox) < outboxSize {
@@ -29,10 +46,9 @@ func (d *Dispatcher) sendInOrder(ctx context.Context) (again time.Time) {
 		for i := range due {
 			due[i].At = now.Round(0)
 		}
-		d.outbox, d.retryAt = append(d.outbox, due), time.Time{}
+		d.outbox, d.retryAt = append(d.outbox, due), d.notBefore
 	}
 	if len(d.outbox) == 0 {
-		d.remote.Report(nil)
 		return again
 	}
 	if now.Before(d.retryAt) {
@@ -43,15 +59,25 @@ func (d *Dispatcher) sendInOrder(ctx context.Context) (again time.Time) {
 	if ctx.Err() == nil {
 		d.remote.Report(err)
 	}
-	if err != nil {
+	failed, _ := errors.AsType[DeliveryError](err)
+	if failed.RetryAfter > 0 {
+		d.notBefore = time.Now().Add(min(max(failed.RetryAfter, time.Second), longestRetryAfter))
+		d.retryAt = d.notBefore
+	}
+	if failed.Unanswered {
+		d.unanswered++
+	}
+	if err != nil && d.unanswered < mostUnanswered {
 		return earliest(again, d.retryAt)
 	}
 	d.outbox = d.outbox[1:]
+	d.unanswered, d.retryPause = 0, 0
+	d.retryAt = time.Time{}
 	return now
 }
 
-// takeBack empties the outbox, and notes that its changes of state were never told.
-func (d *Dispatcher) takeBack() {
+// dropOutbox empties the outbox, and notes that its changes of state were never told.
+func (d *Dispatcher) dropOutbox() {
 	for _, alert := range slices.Backward(d.outbox) {
 		for _, change := range alert {
 			if change.Kind != health.StateChanged && change.Kind != health.Flapping {
@@ -67,7 +93,7 @@ func (d *Dispatcher) takeBack() {
 			}
 		}
 	}
-	d.outbox = nil
+	d.outbox, d.unanswered = nil, 0
 }
 
 // earliest takes the zero time for never.

@@ -20,8 +20,10 @@ type chat struct {
 
 	mu       sync.Mutex
 	down     bool
+	failure  error // of each attempt, if it is not down
 	attempts []time.Time
 	got      []string
+	failed   []string
 	rechecks int
 }
 
@@ -52,6 +54,10 @@ func (c *chat) Deliver(_ context.Context, alert health.Alert) error {
 	c.attempts = append(c.attempts, time.Now())
 	if c.down {
 		return errors.New("down")
+	}
+	if c.failure != nil {
+		c.failed = append(c.failed, alert[0].ID)
+		return c.failure
 	}
 	for _, change := range alert {
 		c.got = append(c.got, change.ID+" "+string(change.State))
@@ -163,5 +169,57 @@ func TestAMutedServerSendsNothing(t *testing.T) {
 		c.dispatcher.Consume(muted)
 		c.see("notes", health.Dead, time.Hour)
 		c.expect(t, "notes dead")
+	})
+}
+
+func TestRetryAfterHoldsEvenForNewNews(t *testing.T) {
+	for asked, want := range map[time.Duration]time.Duration{
+		2 * time.Second: 2 * time.Second, 10 * time.Minute: 10 * time.Minute, 1000 * time.Hour: longestRetryAfter,
+	} {
+		withChat(t, 0, func(t *testing.T, c *chat) {
+			c.locked(func() { c.failure = DeliveryError{Err: errors.New("429"), RetryAfter: asked} })
+			c.see("db", health.Dead, Gather)
+			c.locked(func() { c.failure = nil })
+			c.see("notes", health.Dead, 2*time.Hour)
+			c.expect(t, "db dead", "notes dead")
+			c.locked(func() {
+				if waited := c.attempts[1].Sub(c.attempts[0]); waited != want {
+					t.Errorf("asked for %v, it waited %v", asked, waited)
+				}
+			})
+		})
+	}
+}
+
+func TestAReceiverThatNeverAnswersGetsEachAlertTwice(t *testing.T) {
+	withChat(t, 0, func(t *testing.T, c *chat) {
+		c.locked(func() { c.failure = DeliveryError{Err: errors.New("timed out"), Unanswered: true} })
+		c.see("db", health.Dead, 2*Gather)
+		c.see("notes", health.Dead, time.Hour)
+		c.locked(func() {
+			if want := []string{"db", "db", "notes", "notes"}; !slices.Equal(c.failed, want) {
+				t.Errorf("it was sent %q", c.failed)
+			}
+		})
+	})
+}
+
+func TestTenRestartsInARowGiveAtMostFourAlerts(t *testing.T) {
+	withChat(t, 0, func(t *testing.T, c *chat) {
+		for i := range 10 {
+			c.see(fmt.Sprint("s", i), health.OK, time.Minute)
+		}
+		for i := range 10 { // each stays down for two steps
+			c.see(fmt.Sprint("s", i), health.Dead, 2*time.Second)
+			if i > 0 {
+				c.see(fmt.Sprint("s", i-1), health.OK, 0)
+			}
+		}
+		time.Sleep(time.Hour)
+		c.locked(func() {
+			if len(c.attempts) > 4 || !slices.Contains(c.got, "s9 dead") {
+				t.Errorf("%d alerts: %q", len(c.attempts), c.got)
+			}
+		})
 	})
 }

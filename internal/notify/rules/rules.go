@@ -194,3 +194,35 @@ func (r *Rules) Delivered(alert health.Alert) {
 	r.extra, r.since = nil, time.Time{}
 	r.burst.alerts++
 }
+
+const (
+	// burstAlerts come at once; the rest of a burst waits, to be told as one summary.
+	burstAlerts = 3
+	// A burst is over when nothing has happened for burstGap. It outlasts a server's restart.
+	burstGap = 12 * time.Second
+	// longestBurstWait keeps a burst that never ends from silencing everything.
+	longestBurstWait = time.Minute
+)
+
+// A burst is a run of news with no pause in between, as when servers are restarted one after another.
+type burst struct {
+	alerts   int
+	lastNews time.Time
+	firstID  string
+	several  bool // one restless server alone is left to the rule for flapping
+}
+
+func (b *burst) noteNews(id string, now time.Time) {
+	if now.Sub(b.lastNews) >= burstGap {
+		*b = burst{firstID: id}
+	}
+	b.lastNews, b.several = now, b.several || id != b.firstID
+}
+
+// releases gives the time at which news that began to wait at since is told.
+func (b *burst) releases(since time.Time) time.Time {
+	if b.alerts < burstAlerts || !b.several {
+		return since.Add(Gather)
+	}
+	return since.Add(max(Gather, min(b.lastNews.Add(burstGap).Sub(since), longestBurstWait)))
+}
