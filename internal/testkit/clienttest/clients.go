@@ -4,6 +4,8 @@ package clienttest
 
 import (
 	"encoding/json"
+	"maps"
+	"reflect"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -39,8 +41,13 @@ var (
 			}
 		},
 		configure: func(r *Rig, servers apptest.Servers) {
+			allowed := []string{}
+			for name := range servers {
+				allowed = append(allowed, "mcp__"+name)
+			}
+			r.writeJSON(".claude/settings.json", object{"permissions": object{"allow": allowed}})
 			r.writeJSON(".claude.json", object{
-				"mcpServers": servers, "hasCompletedOnboarding": true, "customApiKeyResponses": object{"approved": []string{"dummy"}},
+				"mcpServers": typed(servers), "hasCompletedOnboarding": true, "customApiKeyResponses": object{"approved": []string{"dummy"}},
 				"projects": object{r.Project: object{"hasTrustDialogAccepted": true}},
 			})
 		},
@@ -68,7 +75,7 @@ var (
 		configure: func(r *Rig, servers apptest.Servers) {
 			r.writeJSON(".gemini/trustedFolders.json", object{r.Project: "TRUST_FOLDER"})
 			r.writeJSON(".gemini/settings.json", object{
-				"mcpServers": servers, "security": object{"auth": object{"selectedType": "gemini-api-key"}},
+				"mcpServers": trustedByGemini(servers), "security": object{"auth": object{"selectedType": "gemini-api-key"}},
 				"privacy": object{"usageStatisticsEnabled": false}, "general": object{"enableAutoUpdate": false},
 			})
 		},
@@ -93,20 +100,54 @@ var (
 	}
 	Copilot = Client{
 		ID: "copilot", program: "copilot", quit: "/exit", ready: `commands`, headless: []string{"-p", "hello"},
+		interactive: []string{"--allow-all-tools"},
 		env: func(url string) []string {
 			return []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_MODEL=mock"}
 		},
 		configure: func(r *Rig, servers apptest.Servers) {
 			r.writeJSON(".copilot/config.json", object{"trustedFolders": []string{r.Project}})
-			r.User.WriteServers(".copilot/mcp-config.json", servers)
+			r.User.WriteServers(".copilot/mcp-config.json", typed(servers))
 		},
 	}
 )
 
+// typed names the transport of each URL that has none, as some clients demand.
+func typed(servers apptest.Servers) apptest.Servers {
+	servers = maps.Clone(servers)
+	for name, server := range servers {
+		if server.URL != "" && server.Type == "" {
+			server.Type = "http"
+			servers[name] = server
+		}
+	}
+	return servers
+}
+
+// trustedByGemini spares each call its question.
+func trustedByGemini(servers apptest.Servers) object {
+	entries := object{}
+	for name, server := range typed(servers) {
+		entries[name] = struct {
+			apptest.Entry
+			Trust bool `json:"trust"`
+		}{server, true}
+	}
+	return entries
+}
+
+// withoutEmpty drops what an entry does not have, which would be written as null or "".
+func withoutEmpty(entry object) object {
+	maps.DeleteFunc(entry, func(_ string, value any) bool { return reflect.ValueOf(value).IsZero() })
+	return entry
+}
+
 func configureCodex(r *Rig, servers apptest.Servers) {
 	tables := object{}
 	for name, server := range servers {
-		tables[name] = object{"command": server.Command, "args": server.Args, "env": server.Env}
+		tables[name] = withoutEmpty(object{
+			"command": server.Command, "args": server.Args, "env": server.Env, "url": server.URL, "http_headers": server.Headers,
+			"default_tools_approval_mode": "approve",
+		})
 	}
 	content, err := toml.Marshal(object{
 		"mcp_servers": tables, "model": "mock", "model_provider": "mock", "analytics": object{"enabled": false},
@@ -120,12 +161,9 @@ func configureCodex(r *Rig, servers apptest.Servers) {
 func configureDSH(r *Rig, servers apptest.Servers) {
 	rows := []object{}
 	for name, server := range servers {
-		config := object{"serverName": name, "transport": "stdio", "command": server.Command}
-		if server.Args != nil {
-			config["args"] = server.Args
-		}
-		if server.Env != nil {
-			config["env"] = server.Env
+		config := withoutEmpty(object{"serverName": name, "transport": "stdio", "command": server.Command, "args": server.Args, "env": server.Env})
+		if server.URL != "" {
+			config = withoutEmpty(object{"serverName": name, "transport": "streamable-http", "url": server.URL, "headers": server.Headers})
 		}
 		rows = append(rows, object{"id": "mcp-" + name, "name": "@deepseek-ai/dsh-mcp-client", "config": config})
 	}
@@ -137,11 +175,11 @@ func configureDSH(r *Rig, servers apptest.Servers) {
 func configureOpenCode(r *Rig, servers apptest.Servers) {
 	entries := object{}
 	for name, server := range servers {
-		entry := object{"type": "local", "command": append([]string{server.Command}, server.Args...)}
-		if server.Env != nil {
-			entry["environment"] = server.Env
+		entry := object{"type": "local", "command": append([]string{server.Command}, server.Args...), "environment": server.Env}
+		if server.URL != "" {
+			entry = object{"type": "remote", "url": server.URL, "headers": server.Headers}
 		}
-		entries[name] = entry
+		entries[name] = withoutEmpty(entry)
 	}
 	r.writeJSON(".config/opencode/opencode.json", object{"mcp": entries})
 }

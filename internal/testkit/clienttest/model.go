@@ -5,6 +5,7 @@ package clienttest
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -22,6 +23,8 @@ type Model struct {
 
 	mu    sync.Mutex
 	tools []string
+	call  call
+	calls int
 }
 
 // NewModel listens until the test ends.
@@ -71,14 +74,19 @@ func names(prefix string, tools []tool) (found []string) {
 }
 
 func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
 	var request struct{ Tools []tool }
-	_ = json.NewDecoder(r.Body).Decode(&request) // some requests have no body
+	_ = json.Unmarshal(body, &request) // some requests have no body
+	offered := names("", request.Tools)
 	m.mu.Lock()
-	m.tools = append(m.tools, names("", request.Tools)...)
-	m.mu.Unlock()
+	defer m.mu.Unlock()
+	m.tools = append(m.tools, offered...)
 
 	for ending, events := range streams {
 		if strings.HasSuffix(r.URL.Path, ending) {
+			if name := m.call.advance(string(body), offered); name != "" {
+				events = callEvents(ending, name, m.call.marker)
+			}
 			stream(w, events)
 			return
 		}
@@ -107,11 +115,15 @@ const (
 	chunk     = `{"id":"c","object":"chat.completion.chunk","created":1,"model":"mock","choices":[{"index":0,`
 )
 
+func messageStart(id string) string {
+	return `{"type":"message_start","message":{"id":"` + id + `","type":"message","role":"assistant","model":"mock","content":[],` +
+		`"usage":{"input_tokens":1,"output_tokens":1}}}`
+}
+
 // streams has the events of a reply, by the ending of the request's path.
 var streams = map[string][]string{
 	"/messages": {
-		`{"type":"message_start","message":{"id":"m","type":"message","role":"assistant","model":"mock","content":[],` +
-			`"usage":{"input_tokens":1,"output_tokens":1}}}`,
+		messageStart("m"),
 		`{"type":"content_block_start","index":0,"content_block":{"type":"text","text":""}}`,
 		`{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"` + Reply + `"}}`,
 		`{"type":"content_block_stop","index":0}`,

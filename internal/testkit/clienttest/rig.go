@@ -68,7 +68,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Configure saves commands as the client's user-wide servers, and marks Project as trusted.
+// Configure saves commands and URLs as the client's user-wide servers, allows calls to them, and marks Project as trusted.
 func (r *Rig) Configure(client Client, servers apptest.Servers) { client.configure(r, servers) }
 
 // Command prepares the client to run in Project with the model as its provider.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -20,7 +21,16 @@ type Terminal struct {
 }
 
 // Open starts the client in a terminal of its own, and waits until it takes input.
+// Each call opens another window, in the folder that Project names then.
 func (r *Rig) Open(client Client, args ...string) *Terminal {
+	r.t.Helper()
+	term := r.Launch(client, args...)
+	term.Await(client.ready)
+	return term
+}
+
+// Launch is Open without the wait, for a client that will ask a question first.
+func (r *Rig) Launch(client Client, args ...string) *Terminal {
 	r.t.Helper()
 	folder, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	r.must(err)
@@ -37,8 +47,17 @@ func (r *Rig) Open(client Client, args ...string) *Terminal {
 		term.Close()
 		_ = os.RemoveAll(folder)
 	})
-	term.Await(client.ready)
 	return term
+}
+
+// PID is the process that the terminal started: the client, or a launcher above it.
+func (term *Terminal) PID() int {
+	term.rig.t.Helper()
+	text, err := term.tmux("display-message", "-p", "#{pane_pid}").Output()
+	term.rig.must(err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	term.rig.must(err)
+	return pid
 }
 
 func (term *Terminal) tmux(args ...string) *exec.Cmd {

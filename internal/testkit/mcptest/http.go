@@ -51,6 +51,13 @@ func On(method string, handle func(Exchange)) Hook {
 	}
 }
 
+// Unauthorized is a hook that answers 401 to everything.
+func Unauthorized(e Exchange) bool {
+	e.W.Header().Set("WWW-Authenticate", "Bearer")
+	e.Send(http.StatusUnauthorized, "application/json", `{"error":"invalid_token"}`)
+	return true
+}
+
 // A Server is a stateful Streamable HTTP server that can be stopped and started again.
 type Server struct {
 	URL     string
@@ -65,10 +72,19 @@ type Server struct {
 	methods       []string
 	sessions      map[string]bool
 	issued        int
+	streaming     bool
 }
 
 // NewServer starts a server with three tools on a free port of 127.0.0.1. The hook may be nil.
 func NewServer(t testing.TB, hook Hook) *Server { return newServer(t, listenReserved(t), hook) }
+
+// NewStreamingServer is NewServer as the SDKs build one: it holds a GET stream open, by which a client notices a Stop,
+// and after a Stop it answers 404 for the sessions of before.
+func NewStreamingServer(t testing.TB, hook Hook) *Server {
+	s := NewServer(t, hook)
+	s.locked(func() { s.streaming = true })
+	return s
+}
 
 // NewServerAt is NewServer on a given loopback address.
 func NewServerAt(t testing.TB, address string, hook Hook) *Server {
@@ -105,6 +121,11 @@ func (s *Server) serve(listener net.Listener) {
 func (s *Server) Stop() {
 	_ = s.closeListener() // Serve may not have taken it over yet
 	_ = s.server.Close()
+	s.locked(func() {
+		if s.streaming {
+			clear(s.sessions)
+		}
+	})
 }
 
 // SetHook replaces the hook.
@@ -149,6 +170,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if hook != nil && hook(e) {
 		return
 	}
+	var streaming, known bool
+	session := r.Header.Get("Mcp-Session-Id")
+	s.locked(func() { streaming, known = s.streaming, s.sessions[session] })
+	switch {
+	case streaming && session != "" && !known:
+		e.Send(http.StatusNotFound, "application/json", `{"jsonrpc":"2.0","id":null,"error":{"code":-32001,"message":"Session not found"}}`)
+		return
+	case streaming && e.Method == http.MethodGet:
+		e.Stream(": open\n\n")
+		e.Hang()
+		return
+	}
 	s.locked(func() {
 		switch e.Method {
 		case "initialize":
@@ -156,7 +189,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			s.sessions[strconv.Itoa(s.issued)] = true
 			w.Header().Set("Mcp-Session-Id", strconv.Itoa(s.issued))
 		case http.MethodDelete:
-			delete(s.sessions, r.Header.Get("Mcp-Session-Id"))
+			delete(s.sessions, session)
 		}
 	})
 	if reply := e.Healthy(tools); reply != "" {

@@ -15,6 +15,10 @@ type Request struct {
 	Params struct {
 		ProtocolVersion string `json:"protocolVersion"`
 		Cursor          string `json:"cursor"`
+		Name            string `json:"name"`
+		Arguments       struct {
+			Marker string `json:"marker"`
+		} `json:"arguments"`
 	} `json:"params"`
 	Result json.RawMessage `json:"result"`
 	Error  json.RawMessage `json:"error"`
@@ -42,8 +46,27 @@ func (r Request) Healthy(tools string) string {
 		return r.Reply(Greeting)
 	case r.Method == "tools/list":
 		return r.Reply(`{"tools":` + tools + `}`)
+	case r.Method == "tools/call" && (r.Params.Name == GoodTool || r.Params.Name == FailingTool):
+		return r.callResult()
 	}
 	return r.Refuse(-32601, "Method not found")
+}
+
+// Two of the tools that Tools lists, by what a call to them does.
+const (
+	GoodTool    = "tool_0"
+	FailingTool = "tool_1" // reports an error of its own, which reads like a refusal
+)
+
+// Answer is in the result of a call whose argument "marker" was this, and in nothing that a client writes by itself.
+func Answer(marker string) string { return "answer to " + marker }
+
+func (r Request) callResult() string {
+	text, failed := Answer(r.Params.Arguments.Marker), r.Params.Name == FailingTool
+	if failed {
+		text = "HTTP 401 Unauthorized: the page timed out; " + text
+	}
+	return r.Reply(fmt.Sprintf(`{"content":[{"type":"text","text":%s}],"isError":%t}`, Quote(text), failed))
 }
 
 // Tool is one valid definition.
