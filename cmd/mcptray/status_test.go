@@ -8,7 +8,7 @@ import (
 	"mcptray/internal/testkit/mcptest"
 )
 
-func awaitStatus(t *testing.T, user *apptest.User, line string, flags ...string) (ending apptest.Ending) {
+func awaitStatus(t *testing.T, user *apptest.User, line string) (ending apptest.Ending) {
 	t.Helper()
 	defer func() {
 		if t.Failed() {
@@ -16,7 +16,7 @@ func awaitStatus(t *testing.T, user *apptest.User, line string, flags ...string)
 		}
 	}()
 	mcptest.Eventually(t, "the status "+line, func() bool {
-		ending = user.Run(append([]string{"status"}, flags...)...)
+		ending = user.Run("status")
 		return ending.Stdout == line+"\n"
 	})
 	return ending
