@@ -1,7 +1,9 @@
 package secret
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -13,6 +15,9 @@ type cover struct {
 }
 
 func (c *cover) mark(start, end int) {
+	if start >= end {
+		return
+	}
 	if c.hidden == nil {
 		c.hidden = make([]bool, len(c.text))
 	}
@@ -55,6 +60,24 @@ func (c *cover) exactly(secret string) {
 	each(c.text, secret, func(at int) { c.mark(at, at+len(secret)) })
 }
 
+// shapes hides what is a secret by its looks, in any spelling.
+func (c *cover) shapes(doubtful bool) *cover {
+	eachView(c.text, func(v *view) {
+		eachShape(v.text, doubtful, func(start, end int) { c.mark(v.written(start, end)) })
+	})
+	return c
+}
+
+// word hides a secret only where it is no part of a longer word.
+func (c *cover) word(v *view, secret string) {
+	isInWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
+	each(v.text, secret, func(at int) {
+		if end := at + len(secret); !isInWord(utf8.DecodeLastRuneInString(v.text[:at])) && !isInWord(utf8.DecodeRuneInString(v.text[end:])) {
+			c.mark(v.written(at, end))
+		}
+	})
+}
+
 // A piece of a secret gives it away from longPiece bytes on. A shorter one is hidden only if it cannot be an ordinary word.
 const (
 	shortestPiece = 6
@@ -62,8 +85,8 @@ const (
 	longPiece     = 12
 )
 
-// spelt hides a secret that a view holds whole, and the pieces of one that was cut short or broken up.
-func (c *cover) spelt(v *view, secret string) {
+// spelt hides a secret that a view holds whole, and the pieces of one that was cut short or broken up, but for the names in it.
+func (c *cover) spelt(v *view, secret string, names []string) {
 	// Every piece holds one of these blocks.
 	const block, stride = 4, 3
 	divisible := !strings.Contains(secret, "://") // most of an address is no secret, and its password is one of its own
@@ -74,7 +97,8 @@ func (c *cover) spelt(v *view, secret string) {
 				return
 			}
 			start, end := widen(v.text, secret, at, offset)
-			if end-start == len(secret) || divisible && isTelling(v.text, start, end) {
+			inName := func(name string) bool { return strings.Contains(name, v.text[start:end]) }
+			if end-start == len(secret) || divisible && isTelling(v.text, start, end) && !slices.ContainsFunc(names, inName) {
 				c.mark(v.written(start, end))
 				done = end
 			}

@@ -2,64 +2,43 @@ package secret
 
 import (
 	"encoding/base64"
-	"regexp"
-	"slices"
+	"encoding/json"
 	"strings"
-	"sync"
 	"unicode"
+	"unicode/utf8"
 )
-
-// The patterns are compiled on first use: a plain list of URLs never needs them.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-const secretWords = `token|secret|passw(?:or)?d|passphrase|pwd|credential|authorization|bearer|cookie|webhook|keys?\b|key_|dsn|jwt|` +
-	`pass\b|auth\b|(?:\b|_)(?:pat|pw|creds?|sig|signature)\b`
-
-// Each of secretWords holds one of these.
-var secretStems = []string{
-	"token", "secret", "pass", "pw", "cred", "auth", "bearer", "cookie", "webhook", "key", "dsn", "pat", "jwt", "sig",
-}
-
-var (
-	secretName = pattern(secretWords)
-	camelHump  = pattern(`([a-z\d])([A-Z])`)
-	// namedValue finds name=value, name: value and "name":"value" with a secret's name.
-	namedValue = pattern(`(?i)(?:` + secretWords + `)[\w-]*\\?["']?\s*[=:]\s*` +
-		`(?:"([^"]*)"|'([^']*)'|\\"([^"]*)\\"|["']?(?:(?:bearer|basic|token)\s+)?([^\s"';&,]+))`)
-	embeddedURL = pattern(`[a-zA-Z][a-zA-Z0-9+.-]*://[^\s"']+`)
-	// loginInDSN finds the password in Go's user:password@tcp(host) and in Oracle's thin:user/password@host.
-	loginInDSN = pattern(`:(\S+)@(?:tcp|unix)\(|:thin:[^\s/@]+/(\S+)@`)
-)
-
-// ordinaryWords end as a secret's name does.
-var ordinaryWords = strings.NewReplacer("bypass", "", "compass", "", "monkey", "", "hotkey", "")
-
-// IsSecretName reports whether a variable, flag or key is named like a credential.
-func IsSecretName(name string) bool {
-	// The pattern is too slow for every inherited variable of 2,000 servers.
-	lower := strings.ToLower(name)
-	if !slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
-		return false
-	}
-	words := strings.ToLower(camelHump().ReplaceAllString(name, "${1}_${2}"))
-	return secretName().MatchString(ordinaryWords.Replace(words)) || secretName().MatchString(ordinaryWords.Replace(lower))
-}
 
 // addCredential remembers a value that is certainly secret.
 func (m *Mask) addCredential(value string) {
-	const shortestWorthMasking = 4
-	if value = strings.TrimSpace(value); len(value) < shortestWorthMasking {
-		return
+	const shortest = 3
+	value = strings.TrimSpace(value)
+	m.names = append(m.names, references(value)...)
+	switch {
+	case len(value) < shortest || value == Hidden || isReference(value):
+	case len(value) == shortest: // which is also a part of many a word
+		m.words = append(m.words, value)
+	default:
+		m.values = append(m.values, value)
 	}
-	m.values = append(m.values, value)
 	if strings.Contains(value, "\n") { // a report quotes a single line of what a server printed
 		for line := range strings.Lines(value) {
 			if line = strings.TrimSpace(line); !isOrdinary(line) {
 				m.addCredential(line)
 			}
 		}
+	}
+}
+
+// addVariable is addValue for the environment, where a password may be a plain word under a name in any language.
+func (m *Mask) addVariable(name, value string) {
+	const shortest = 6
+	m.addValue(name, value)
+	value = strings.TrimSpace(value)
+	if utf8.RuneCountInString(value) < shortest || m.explains(name, value) || isChoiceName(name) {
+		return
+	}
+	if !isSetting(value) && !isReference(value) {
+		m.words = append(m.words, value)
 	}
 }
 
@@ -98,29 +77,81 @@ func (m *Mask) addParts(name, value string) {
 	}
 }
 
-func (m *Mask) addEmbedded(text string) {
-	if !strings.ContainsAny(text, ":=") {
-		return
+// addEmbedded remembers the secrets inside a longer text, and returns it without them.
+func (m *Mask) addEmbedded(text string) string {
+	if !strings.ContainsAny(text, ":=@") {
+		return text
 	}
-	for _, address := range embeddedURL().FindAllString(text, -1) {
-		m.hideURL(address)
-	}
-	if strings.Contains(text, "@") {
-		for _, match := range loginInDSN().FindAllStringSubmatch(text, -1) {
-			m.addCredential(match[1] + match[2])
+	eachLogin(text, func(start, end int) { m.addCredential(strings.Trim(text[start:end], `"`)) })
+	if strings.Contains(text, "://") {
+		for _, address := range embeddedURL().FindAllString(text, -1) {
+			m.hideURL(address)
 		}
 	}
-	m.addNamed(text)
+	if text = m.hideNamed(text); strings.Contains(text, "://") { // in this order, as a space in a password ends a URL
+		return embeddedURL().ReplaceAllStringFunc(text, m.hideURL)
+	}
+	return text
 }
 
-func (m *Mask) addNamed(text string) {
-	if !strings.ContainsAny(text, "=:") { // far cheaper than the pattern
-		return
-	}
-	for _, match := range namedValue().FindAllStringSubmatch(text, -1) {
-		if value := strings.Join(match[1:], ""); !isSwitch(value) && !isFilePath(value) {
-			m.addCredential(value)
-			m.addParts("secret", value)
+// hideNamed takes a config's word for it: whatever is assigned to a secret's name is one.
+func (m *Mask) hideNamed(text string) string {
+	found := cover{text: text}
+	eachNamed(text, foldCase(text), func(n named) bool {
+		isHost := n.start > 0 && text[n.start-1] == ':' && strings.Contains(text, "://"+n.name+":")
+		if n.sign == ' ' || isHost || isSwitch(n.value) || isFilePath(n.value) {
+			return false
+		}
+		m.addCredential(n.value)
+		m.addParts("secret", n.value)
+		if !isReference(n.value) {
+			found.mark(n.start-len(n.scheme), n.start+len(n.value))
+		}
+		return true
+	})
+	return found.String()
+}
+
+func (m *Mask) addJSON(key string, encoded json.RawMessage) {
+	var (
+		text    string
+		items   []json.RawMessage
+		members map[string]json.RawMessage
+	)
+	switch {
+	case json.Unmarshal(encoded, &text) == nil:
+		m.addValue(key, text)
+	case json.Unmarshal(encoded, &items) == nil:
+		for _, item := range items {
+			m.addJSON(key, item)
+		}
+	case json.Unmarshal(encoded, &members) == nil:
+		for name, member := range members {
+			m.addJSON(name, member)
 		}
 	}
+}
+
+// isSecretValue judges by name or shape. Hiding any other value would hide the cause of an error with it.
+func (m *Mask) isSecretValue(name, value string) bool {
+	switch {
+	case IsSecretName(name):
+		isCount := len(value) <= 3 && allOf(value, unicode.IsDigit) && !isPasswordName(name) // as in MAX_TOKENS=500
+		return !isSwitch(value) && !isFilePath(value) && !isCount
+	case isOrdinary(value):
+		return false
+	case m.explains(name, value):
+		return !isFilePath(value) && looksLikeToken(value) && !plainName().MatchString(value)
+	}
+	return looksGenerated(value) || numberedWord().MatchString(value)
+}
+
+// isSecretWord is stricter, for the places where even a plain word is often a password: a header, a query, or a variable that
+// is kept out of the config.
+func (m *Mask) isSecretWord(name, value string) bool {
+	return m.isSecretValue(name, value) || !isOrdinary(value) && !m.explains(name, value) && !strings.ContainsAny(value, `./\:`)
+}
+
+func (m *Mask) explains(name, value string) bool {
+	return strings.Contains(m.public, strings.ToLower(value)) || isOrdinaryName(name)
 }

@@ -6,170 +6,124 @@ import (
 	"unicode"
 )
 
-// tokenPrefixes begin the tokens of well-known services.
-var tokenPrefixes = []string{
-	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_",
-	"xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxc-", "xoxd-", "xoxe-", "xapp-", "AKIA", "AIza", "ya29.", "eyJ",
-	"ntn_", "sntrys_", "sntryu_", "lin_api_", "figd_", "tvly-", "ATATT", "sbp_", "hf_",
-}
+// tokenPrefixes begin the tokens of well-known services. They are matched in either letter case.
+const tokenPrefixes = `gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|sk-|[sr]k_(?:live|test)_|whsec_|xox[abcdeprs]-|xapp-|AKIA|AIza|ya29\.|` +
+	`GOCSPX-|eyJ|ntn_|sntry[su]_|lin_api_|figd_|tvly-|ATATT|sbp_|sb_secret_|hf_|npm_|pypi-|dckr_pat_|do[opr]_v1_|shp(?:at|ss)_|` +
+	`gsk_|xai-|pplx-|r8_|glsa_|hvs\.|dp\.(?:st|pt)\.|PMAK-|AGE-SECRET-KEY-`
 
 var (
-	wellKnown = pattern(`\b(?:` + strings.ReplaceAll(strings.Join(tokenPrefixes, "|"), ".", `\.`) + `)[\w.-]{12,}`)
-	bearer    = pattern(`(?i)\b(bearer\s+)([\w.~+/=-]{12,})`)
-	userInfo  = pattern(`(://[^\s/:@]*:)[^\s/]+@`)
+	prefixed = pattern(`(?i)\b(?:` + tokenPrefixes + `)([\w.-]{12,})`)
+	// wordsOnly is the rest of a name such as HF_HUB_DISABLE_TELEMETRY or sk-learn-mcp-server.
+	wordsOnly = pattern(`^(?:(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11}|\d{1,2})(?:[-_.]+|$))+$`)
+	bearer    = pattern(`(?i)\bbearer\s+([\w.~+/=-]{12,})`)
 	// Documentation has "bearer" before these.
 	proseAfterBearer = pattern(`(?i)auth|token|credential`)
+	// privateKey also finds a key that has lost its start or its end.
+	privateKey = pattern(`(?i)-----BEGIN[A-Z ]* PRIVATE KEY[A-Z ]*-----\s*(?:((?s:.*?))\s*-----END|((?:[\w+/=\\]+\s*)+))|` +
+		`((?:[\w+/=]{16,}\s+)*[\w+/=]+)\s+-----END[A-Z ]* PRIVATE KEY`)
+	// loginInDSN finds the password in Go's user:password@tcp(host) and in Oracle's thin:user/password@host.
+	loginInDSN = pattern(`:(\S+)@(?:tcp|unix)\(|:thin:[^\s/@]+/("[^"]+"|\S+)@`)
+	// oracleLogin is user/password@host, which reads like owner/repository@revision.
+	oracleLogin = pattern(`(?:^|[\s="'(])\pL[\w$#]*/(?:([^\s/]\S*)@[\w./-]+:\d{4,5}\b|("[^"]+"|[^\s/]+)@[\w(/])`)
+	revision    = pattern(`^(?:v?\d+(?:\.\w+){0,2}|main|master|latest|next|beta|dev|develop|HEAD|sha256|[\da-f]{7,})(?:$|[-_])`)
 )
 
-// hideShapes hides what is a secret by its looks alone, such as one that a server loaded by itself. Each pattern runs only
-// on text that may match, as thousands of tool descriptions pass through here.
-func hideShapes(text string) string {
-	if slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.Contains(text, prefix) }) {
-		text = wellKnown().ReplaceAllString(text, Hidden)
+func hasTokenPrefix(word string) bool {
+	match := prefixed().FindStringSubmatch(word)
+	return match != nil && !wordsOnly().MatchString(match[1])
+}
+
+// eachGroup calls found with the first group that took part in each match.
+func eachGroup(matches [][]int, found func(start, end int)) {
+	for _, match := range matches {
+		if at := slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 }); at >= 0 {
+			found(match[2+at], match[3+at])
+		}
 	}
-	if strings.Contains(text, "earer") || strings.Contains(text, "BEARER") {
-		text = bearer().ReplaceAllStringFunc(text, func(found string) string {
-			parts := bearer().FindStringSubmatch(found)
-			if proseAfterBearer().MatchString(parts[2]) && !strings.ContainsAny(parts[2], "0123456789") {
-				return found
+}
+
+// eachShape finds what is a secret by its looks alone, such as one that a server loaded by itself. With doubtful it also gives
+// the names that only resemble one. Each pattern runs only on text that may match, as thousands of descriptions pass through here.
+func eachShape(text string, doubtful bool, found func(start, end int)) {
+	const shortestToken = 15
+	for start, end := 0, 0; end < len(text); start = end + 1 {
+		if end = wordEnd(text, start); end-start < shortestToken || !doubtful && isWords(text[start:end]) {
+			continue
+		}
+		if match := prefixed().FindStringIndex(text[start:end]); match != nil && (doubtful || hasTokenPrefix(text[start:end])) {
+			found(start+match[0], end)
+		}
+	}
+	lower := foldCase(text)
+	if strings.Contains(lower, "bearer") {
+		eachGroup(bearer().FindAllStringSubmatchIndex(text, -1), func(start, end int) {
+			if value := text[start:end]; !proseAfterBearer().MatchString(value) || strings.ContainsAny(value, "0123456789") {
+				found(start, end)
 			}
-			return parts[1] + Hidden
 		})
 	}
-	if strings.Contains(text, "://") && strings.Contains(text, "@") {
-		text = userInfo().ReplaceAllString(text, "${1}"+Hidden+"@")
+	if strings.Contains(lower, "private key") {
+		eachGroup(privateKey().FindAllStringSubmatchIndex(text, -1), found)
 	}
-	return text
+	eachLogin(text, found)
+	eachNamed(text, lower, func(n named) bool {
+		isSecret := n.looksSecret() || doubtful && looksGenerated(n.value)
+		if isSecret {
+			found(n.start, n.start+len(n.value))
+		}
+		if isSecret && looksGenerated(n.value) {
+			each(text, n.value, func(at int) { found(at, at+len(n.value)) })
+		}
+		return isSecret
+	})
 }
 
-// hideNamed hides a generated value after a secret's name, and spares words, as in "token: expired".
-func hideNamed(text string) string {
-	found := cover{text: text}
-	for _, match := range namedValue().FindAllStringSubmatch(text, -1) {
-		if value := strings.Join(match[1:], ""); looksGenerated(value) && !IsSecretName(value) {
-			found.exactly(value)
+// isWords is the quick test that spares most long names the patterns.
+func isWords(name string) bool {
+	const longestWord = 11
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '-' || r == '_' || r == '.' }) {
+		if len(word) > longestWord || !allOf(word, unicode.IsLower) {
+			return false
 		}
 	}
-	return found.String()
+	return true
 }
 
-// looksLikeToken tells a generated string from a word, a version or a package name.
-func looksLikeToken(word string) bool {
-	if len(word) < 16 {
-		return false
+// eachLogin finds the passwords in URLs and in the addresses of databases.
+func eachLogin(text string, found func(start, end int)) {
+	if !strings.Contains(text, "@") {
+		return
 	}
-	var digits, upper, letters, run, longestRun int
-	for _, r := range word {
-		switch {
-		case r > unicode.MaxASCII:
-			return false
-		case unicode.IsDigit(r):
-			digits, run = digits+1, run+1
-		case unicode.IsLetter(r):
-			letters, run = letters+1, run+1
-			if unicode.IsUpper(r) {
-				upper++
+	if strings.Contains(text, "://") {
+		for _, match := range embeddedURL().FindAllStringIndex(text, -1) {
+			scheme, rest, _ := strings.Cut(text[match[0]:match[1]], "://")
+			start, end := match[1]-len(rest), max(0, userInfoEnd(scheme, rest))
+			if colon := strings.Index(rest[:end], ":"); colon >= 0 {
+				found(start+colon+1, start+end)
+			} else if looksLikeToken(rest[:end]) {
+				found(start, start+end)
 			}
-		case strings.ContainsRune("_-+=.", r):
-			run = 0
-		default:
-			return false
 		}
-		longestRun = max(longestRun, run)
 	}
-	jumbled := digits >= 2 || upper >= 6 && letters-upper >= 6
-	return longestRun >= 14 && jumbled || digits >= 6 && letters > 0 && !strings.Contains(word, ".") || wellKnown().MatchString(word)
-}
-
-// plainName matches hosts, versions, regions, models and the like: words, each perhaps with a number, and numbers.
-var plainName = pattern(`^(?:(?:\p{Lu}?\p{Ll}+|\p{Lu}+)?\d{0,5}\p{Ll}?(?:[-_.:/@,]+|$))+$`)
-
-// looksGenerated is true of what may be a token or a password, whatever it is called.
-func looksGenerated(value string) bool {
-	const shortest = 8
-	if len(value) < shortest || isFilePath(value) || strings.Contains(value, "://") || strings.ContainsAny(value, " \n") {
-		return false
+	if strings.Contains(text, "(") || strings.Contains(text, ":thin:") {
+		eachGroup(loginInDSN().FindAllStringSubmatchIndex(text, -1), found)
 	}
-	mixed := strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsAny(value, "0123456789!#$%^&*")
-	return looksLikeToken(strings.ReplaceAll(value, "/", "+")) || mixed && !plainName().MatchString(value)
-}
-
-// isOrdinary spares short values such as 1, true or debug, which would blot out
-// unrelated words.
-func isOrdinary(value string) bool {
-	allOf := func(class func(rune) bool) bool {
-		return !strings.ContainsFunc(value, func(r rune) bool { return !class(r) })
+	if strings.Count(text, "/") > 2*strings.Count(text, "://") {
+		eachGroup(oracleLogin().FindAllStringSubmatchIndex(text, -1), func(start, end int) {
+			if host := text[end+1 : wordEnd(text, end+1)]; !revision().MatchString(host) {
+				found(start, end)
+			}
+		})
 	}
-	return len(value) < 6 || len(value) < 8 && (allOf(unicode.IsLetter) || allOf(unicode.IsDigit))
 }
 
-func isPath(text string) bool {
-	return strings.IndexAny(text, `/~.\`) == 0 || len(text) > 2 && text[1] == ':'
+func isWordByte(b byte) bool {
+	return 'a' <= b|' ' && b|' ' <= 'z' || '0' <= b && b <= '9' || b == '_' || b == '-' || b == '.'
 }
 
-// filePath is stricter than isPath, since a key in base64 may begin with a slash.
-var filePath = pattern(`^(?:[A-Za-z]:[\\/]|\\\\|(?:~|\.\.?)[\\/]|/(?:[a-z]+|[A-Z][a-z]+)(?:/|$))`)
-
-func isFilePath(text string) bool { return isPath(text) && filePath().MatchString(text) }
-
-func isRelativePath(text string) bool {
-	rest := strings.TrimLeft(text, ".~")
-	return rest != text && strings.IndexAny(rest, `/\`) == 0
-}
-
-// isSwitch is true of the words that turn a feature on or off, whatever its name.
-func isSwitch(value string) bool {
-	return slices.Contains([]string{"true", "false", "none", "null"}, strings.ToLower(value))
-}
-
-var (
-	// ordinaryName is that of a value which often explains an error, and is seldom a secret.
-	ordinaryName = pattern(`(?i)(?:host|user|name|database|db|schema|region|zone|home|path|dir|file|model|version|level|env|python|project)$`)
-	// numberedWord is the shape of a password that a person has thought up.
-	numberedWord = pattern(`^\pL{4,}\d+$`)
-)
-
-// isSecretValue judges by name or shape. Hiding any other value would hide the cause of an error with it.
-func (m *Mask) isSecretValue(name, value string) bool {
-	switch {
-	case IsSecretName(name):
-		return !isSwitch(value) && !isFilePath(value)
-	case isOrdinary(value):
-		return false
-	case m.explains(name, value):
-		return !isFilePath(value) && looksLikeToken(value) && !plainName().MatchString(value)
+func wordEnd(text string, at int) int {
+	for at < len(text) && isWordByte(text[at]) {
+		at++
 	}
-	return looksGenerated(value) || numberedWord().MatchString(value)
-}
-
-// isSecretWord is stricter, for the places where even a plain word is often a password: a header, a query, or a variable that
-// is kept out of the config.
-func (m *Mask) isSecretWord(name, value string) bool {
-	return m.isSecretValue(name, value) || !isOrdinary(value) && !m.explains(name, value) && !strings.ContainsAny(value, `./\:`)
-}
-
-func (m *Mask) explains(name, value string) bool {
-	inServerName := !strings.Contains(m.serverName, "://") && strings.Contains(strings.ToLower(m.serverName), strings.ToLower(value))
-	return inServerName || ordinaryName().MatchString(name)
-}
-
-// InVariable reports whether a variable that is filled into a launch could hold a secret. Folders, hosts and base URLs are
-// spared, or no endpoint built from a variable could be shown; the secret parts of a URL are masked wherever it comes from.
-func InVariable(name, value string) bool {
-	const shortest = 8
-	if IsSecretName(name) {
-		return strings.TrimSpace(value) != ""
-	}
-	isPlace := strings.HasPrefix(value, "/") || isFilePath(value) || strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
-	return len(value) >= shortest && !isPlace && !placeName().MatchString(name)
-}
-
-var placeName = pattern(`(?i)(?:^|_)(?:host|hostname|user|username|region|dir|path)$`)
-
-// IsToken tells a credential from the variable's name in whose place it was pasted.
-func IsToken(text string) bool {
-	const shortest = 20
-	return len(text) >= shortest && (hideShapes(text) != text || slices.ContainsFunc(strings.Split(text, "_"), func(run string) bool {
-		return len(run) >= shortest && len(strings.FieldsFunc(run, unicode.IsDigit)) > 2
-	}))
+	return at
 }

@@ -6,6 +6,7 @@ import (
 	"html"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -30,6 +31,17 @@ func withoutSpacing(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// foldCase gives the text in lower case, with every byte in its place.
+func foldCase(text string) string {
+	folded := []byte(text)
+	for at, r := range text {
+		if lower := unicode.ToLower(r); lower != r && utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			utf8.EncodeRune(folded[at:], lower)
+		}
+	}
+	return string(folded)
 }
 
 func percentEscape(text string) (string, int) {

@@ -140,3 +140,31 @@ func BenchmarkDescription(b *testing.B) {
 		mask.Known(description)
 	}
 }
+
+func BenchmarkFor(b *testing.B) {
+	launch := command("-y", "@modelcontextprotocol/server-postgres@1.2.3", "--port", "5432", "postgres://me:hunter2@db/shop")
+	launch.Env = map[string]string{"API_TOKEN": token, "LOG_LEVEL": "verbose", "TEAM": "platform", "DATA": "/var/lib/data"}
+	for b.Loop() {
+		For(launch)
+	}
+}
+
+func BenchmarkStderr(b *testing.B) {
+	mask, stderr := Mask{}.With(token), strings.Repeat("Error: token expired\n    at load (/srv/node_modules/auth/index.js:12:7)\n", 20)
+	for b.Loop() {
+		mask.Text(stderr)
+	}
+}
+
+func FuzzLaunch(f *testing.F) {
+	f.Add("Server=db;Password='a''b';x=me/p@h:1521 -pX", `a://u:p q@h/;k=1?token=\\"%41 PWD={}}`)
+	f.Fuzz(func(t *testing.T, arg, text string) {
+		mask, _ := For(Launch{Command: "run", Args: []string{arg, text}, URL: arg, Env: map[string]string{"A": arg, "TOKEN": token}})
+		if shown := mask.WithOutput(text).Address(text + token + arg); strings.Contains(shown, token) {
+			t.Fatalf("shows %q", shown)
+		}
+		if mask.Shapes(text); !mask.Matcher(text)(text) {
+			t.Fatal("a text does not match itself")
+		}
+	})
+}

@@ -10,8 +10,14 @@ import (
 // hostFirst matches what follows "://" in a URL that has no user before its host.
 var hostFirst = pattern(`^(?:\[[^\]]*\]|[^/?#@:;]*)(:\d+)?(?:[/?;]|$)`)
 
-// hostAndPort has a colon, but is no name with a value.
-var hostAndPort = pattern(`^[\w.-]+:\d{1,5}/`)
+var (
+	// embeddedURL ends at a space or a quote, unless that is in the password.
+	embeddedURL = pattern(`[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^\s/:@"'\[]*:\d*[^\d\s/@"',.;:)$][^\n@]{0,64}@[^\s"']*|[^\s"']+)`)
+	// hostAndPort has a colon, but is no name with a value.
+	hostAndPort = pattern(`^[\w.-]+:\d{1,5}/`)
+	fullHost    = pattern(`^(?:localhost|[\w.-]+\.[a-z]{2,}|[\d.]{7,}|[\w.-]+:\d+)(?:[:/?]|$)`)
+	parameter   = pattern(`[?&;][\w.-]+=`)
+)
 
 // hideURL remembers a URL's secrets and returns it without them. It works on the text,
 // because a URL that does not parse has secrets too.
@@ -23,7 +29,7 @@ func (m *Mask) hideURL(address string) string {
 	if end := userInfoEnd(shown, rest); end >= 0 {
 		shown, rest = shown+m.hideUserInfo(rest[:end])+"@", rest[end+1:]
 	}
-	m.addNamed(strings.TrimPrefix(rest, hostAndPort().FindString(rest)))
+	m.hideNamed(strings.TrimPrefix(rest, hostAndPort().FindString(rest)))
 	rest, _, _ = strings.Cut(rest, "#")
 	rest, query, hasQuery := strings.Cut(rest, "?")
 	shown += m.hidePath(rest)
@@ -46,11 +52,20 @@ func userInfoEnd(scheme, rest string) int {
 			return -1
 		}
 	}
-	upToPath := rest
+	path := len(rest)
 	if end := strings.IndexAny(rest[first:], "/?"); end >= 0 {
-		upToPath = rest[:first+end]
+		path = first + end
 	}
-	return strings.LastIndex(upToPath, "@")
+	query := len(rest)
+	if found := parameter().FindStringIndex(rest[path:]); found != nil {
+		query = path + found[0]
+	}
+	// Only on the web does a path hold an @, and there no host follows it.
+	last := strings.LastIndex(rest[:query], "@")
+	if !strings.HasPrefix(scheme, "http") || fullHost().MatchString(rest[last+1:]) {
+		return last
+	}
+	return strings.LastIndex(rest[:path], "@")
 }
 
 func (m *Mask) hideUserInfo(info string) string {
@@ -76,8 +91,8 @@ func (m *Mask) hidePath(hostAndPath string) string {
 			m.addEscaped(parts[0])
 			parts[0] = Hidden
 		}
-		for j, parameter := range parts[1:] {
-			if name, value, _ := strings.Cut(parameter, "="); m.isSecretValue(name, value) {
+		for j, pair := range parts[1:] {
+			if name, value, _ := strings.Cut(pair, "="); m.isSecretValue(name, value) {
 				m.addEscaped(value)
 				parts[j+1] = name + "=" + Hidden
 			}

@@ -22,7 +22,7 @@ var escapes = []struct {
 	undo decoder
 }{{"%", percentEscape}, {`\`, backslashEscape}, {"&", entity}}
 
-// eachView gives the text without its spacing: as it is, and with its escapes undone in every order. The order matters, since
+// eachView gives the text as it is, and with its escapes undone in every order. The order matters, since
 // a secret may itself hold what looks like an escape.
 func eachView(text string, visit func(*view)) {
 	seen := map[string]bool{text: true}
@@ -30,7 +30,7 @@ func eachView(text string, visit func(*view)) {
 	for depth := 0; len(level) > 0; depth++ {
 		var deeper []*view
 		for _, v := range level {
-			visit(v.decode(dropSpacing))
+			visit(v)
 			for _, escape := range escapes {
 				if depth == mostEscapings || !strings.Contains(v.text, escape.lead) {
 					continue
@@ -63,7 +63,7 @@ func (v *view) walk(undo decoder, take func(decoded string, spelling span)) {
 
 // written gives the place, in the text as it was written, of a part of the view.
 func (v *view) written(start, end int) (int, int) {
-	if v.parent == nil {
+	if v.parent == nil || start >= end {
 		return start, end
 	}
 	if v.origins == nil {

@@ -1,0 +1,134 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A named is a value that follows a secret's name in a text: name=value, "name": "value", or just name value.
+type named struct {
+	name, value string
+	start       int  // of the value
+	sign        byte // '=', ':' or ' '
+	quoted      bool
+	scheme      string // before the value, as in Authorization: Bearer value
+	inSentence  bool   // more words follow
+}
+
+var (
+	afterName = pattern(`^\\?["']?(?:\s*(=>?|:)\s*|(?: is| was| provided| given)?:? +)`)
+	// bareEnd is where a value without quotes ends. An & or a comma is a part of it, unless another pair follows.
+	bareEnd = pattern(`[.,;)\]}\\]*(?:\s|$|["'](?:\W|$))|[&;,][\w.-]+[=:]`)
+	// pairEnd is the same for a connection string, whose passwords may hold spaces.
+	pairEnd = pattern(`;(?:\s*[\w .]+=|\s|$|\\?["'])|\\?["'](?:\W|$)|: | \(|\s*(?:\n|$)`)
+	// A connection string is known by the pair before the password, or the one after it.
+	pairBefore = pattern(`(?:=[^;\n]*;\s*|;)$`)
+	pairAfter  = pattern(`^\s*=[^\n=]*;\s*[\w ]+=`)
+	// tokenName leaves out a bare "key", which is mostly that of a map.
+	tokenName = pattern(`(?i)(?:token|(?:api|access|secret|private|account|license)[_-]?key)$`)
+)
+
+// eachNamed offers take every value after a secret's name, but for those inside one that it has taken.
+func eachNamed(text, lower string, take func(named) bool) {
+	var stems []int
+	for _, stem := range secretStems {
+		each(lower, stem, func(at int) { stems = append(stems, at) })
+	}
+	slices.Sort(stems)
+	done := 0
+	for _, start := range stems {
+		if start < done {
+			continue
+		}
+		for start > done && isWordByte(text[start-1]) {
+			start--
+		}
+		done = wordEnd(text, start)
+		if n, found := readNamed(text, start, done); found && take(n) {
+			firstWord, _, _ := strings.Cut(n.value, " ") // the rest may be another name
+			done = n.start + len(firstWord)
+		}
+	}
+}
+
+func readNamed(text string, start, end int) (n named, found bool) {
+	const longestValue, nearby = 4096, 80 // or a text full of names would take quadratic time
+	n.name, n.sign = text[start:end], ' '
+	if end == len(text) || !strings.Contains("=: \t\"'\\", text[end:end+1]) || !IsSecretName(n.name) {
+		return n, false
+	}
+	gap := afterName().FindStringSubmatch(text[end:min(len(text), end+nearby)])
+	if gap == nil {
+		return n, false
+	} else if gap[1] != "" {
+		n.sign = gap[1][0]
+	}
+	n.start = end + len(gap[0])
+	rest := text[n.start:min(len(text), n.start+longestValue)]
+	inConnection := n.sign == '=' && (strings.EqualFold(n.name, "password") || strings.EqualFold(n.name, "pwd")) &&
+		(pairBefore().MatchString(text[max(0, start-nearby):start]) || pairAfter().MatchString(text[end:min(len(text), end+nearby)]))
+	opening, length := quotedValue(rest, inConnection)
+	if n.quoted = length >= 0; n.quoted {
+		rest = rest[:opening+length]
+	}
+	n.scheme = authScheme().FindString(rest[opening:])
+	n.start += opening + len(n.scheme)
+	n.value = rest[opening+len(n.scheme):]
+	if !n.quoted {
+		ending := bareEnd
+		if inConnection {
+			ending = pairEnd
+		}
+		at := ending().FindStringIndex(n.value)
+		n.inSentence = n.value[at[0]:at[1]] == " " && at[1] < len(n.value) && unicode.IsLetter(rune(n.value[at[1]]))
+		if strings.HasPrefix(n.value[at[0]:], "}") && strings.Contains(n.value[:at[0]], "{") {
+			at[0]++
+		}
+		n.value = n.value[:at[0]]
+	}
+	return n, n.value != ""
+}
+
+// quotedValue gives the width of the quote that opens a text, and the length of what it holds: -1 if it is not closed.
+func quotedValue(text string, inConnection bool) (opening, length int) {
+	for _, quote := range []string{`"`, `'`, `\"`, "`", "{"} {
+		if !strings.HasPrefix(text, quote) || quote == "{" && !inConnection {
+			continue
+		}
+		closing := strings.Replace(quote, "{", "}", 1)
+		for at := len(quote); at < len(text); at++ {
+			if strings.HasPrefix(text[at:], closing+closing) || strings.HasPrefix(text[at:], `\`+closing) {
+				at++ // an escaped quote
+			} else if strings.HasPrefix(text[at:], closing) {
+				return len(quote), at - len(quote)
+			}
+		}
+		return len(quote), -1
+	}
+	return 0, -1
+}
+
+// looksSecret judges a value in free text. It spares what is said about a secret, as in "token: expired".
+func (n named) looksSecret() bool {
+	value := n.value
+	isName := strings.Contains(value, "_") && IsSecretName(value) && wordsOnly().MatchString(value)
+	isPlaceholder := value[0] == '<' && strings.HasSuffix(value, ">") || strings.Trim(value, "*.…[]{}") == "" || isReference(value)
+	isSaid := isRemark(value) || n.sign != '=' && slices.ContainsFunc(strings.Fields(value), isRemark)
+	if isName || isPlaceholder || isSaid || isSwitch(value) || isFilePath(value) {
+		return false
+	}
+	if n.sign == ' ' && (!n.quoted || !strings.EqualFold(n.name, "password")) {
+		return looksLikeToken(value) || looksLikePassword(value)
+	}
+	switch isWord := allOf(value, unicode.IsLetter); {
+	case looksGenerated(value) || looksLikePassword(value):
+		return true
+	case n.scheme != "":
+		return !isWord || !n.inSentence && !IsSecretName(value)
+	case isPasswordName(n.name):
+		return n.sign == '=' || !isWord || !n.inSentence || variableName().MatchString(n.name)
+	}
+	isAssigned := n.sign == '=' || variableName().MatchString(n.name) || numberedWord().MatchString(value)
+	return isAssigned && !isOrdinary(value) && tokenName().MatchString(n.name) && !isSetting(value)
+}
