@@ -74,12 +74,7 @@ func (f *lockFile) write(ctx context.Context, w *app.Workspace, out output.Termi
 		}
 		return exitUsage
 	}
-	kept := f.before
-	if !f.named {
-		kept = kept.Only(rows)
-	}
-	updated := kept.With(rows)
-	content, err := updated.Encode()
+	content, err := f.before.With(rows, !f.named).Encode()
 	if err == nil {
 		err = replaceFile(ctx, f.path, content, configs)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -161,4 +162,83 @@ func TestListStrictFailsOnWhatAClientWouldRefuseAndStartsNothing(t *testing.T) {
 	contains(t, user.Run("list", "--strict", "--project", "repo", "--client", "claude-code").Stdout, ".mcp.json: line 2: ", "args")
 	equal(t, user.Run("list", "--project", "repo", "--client", "claude-code").Code, 0)
 	equal(t, user.Run("list", "--strict", "--project", "no-such-repo").Code, 2)
+}
+
+// lockedServers are those for which testdata/lock/cc1dba3.json was written, by that commit's program.
+func lockedServers(t *testing.T, token string) (db *mcptest.Server, tools string, servers apptest.Servers) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(filesUnder(t, "testdata/lock")["tools.json"])); err != nil {
+		t.Fatal(err)
+	}
+	db = mcptest.NewServer(t, nil)
+	db.SetTools(compact.String())
+	return db, compact.String(), apptest.Servers{
+		"db":   {URL: db.URL, Headers: map[string]string{"Authorization": "Bearer " + token, "X-Token": "${GITHUB_PAT}"}},
+		"bank": {Command: "sudo", Args: []string{"bank"}}, // which is never started
+	}
+}
+
+func expectLock(t *testing.T, user *apptest.User, code int, words string) {
+	t.Helper()
+	if ending := checkLock(user); ending.Code != code || !strings.Contains(ending.Stdout, words) {
+		t.Errorf("want exit %d and %q, got %+v", code, words, ending)
+	}
+}
+
+func TestAReleasedLockStillMatchesAndStillNoticesAChange(t *testing.T) {
+	user := newUser(t)
+	user.Write(lockName, filesUnder(t, "testdata/lock")["cc1dba3.json"])
+	for _, token := range []string{"s3cret-of-here-12345", "test"} {
+		db, tools, servers := lockedServers(t, token)
+		user.WriteServers("mcp.json", servers)
+		tools = strings.Replace(tools, "s3cret-of-here-12345", token, 1)
+		db.SetTools(tools)
+		expectLock(t, user, 0, "")
+		db.SetTools(strings.Replace(tools, "Winter2025", "Spring2026", 1))
+		expectLock(t, user, 1, "db: loaded was redefined (description)")
+		db.SetTools(strings.Replace(tools, "with "+token, "with pleasure", 1))
+		expectLock(t, user, 1, "db: entry was redefined (description)")
+	}
+}
+
+func TestALockNoticesAChangeInMaskedTextButNotInTheEntrysValues(t *testing.T) {
+	user := newUser(t)
+	_, _, servers := lockedServers(t, "s3cret-of-here-12345")
+	user.WriteServers("mcp.json", servers)
+	equal(t, checkLock(user, "--update-lock").Code, 0)
+	written := filesUnder(t, user.Home)[lockName]
+	lacks(t, written, "s3cret", "Winter2025", "9Lw", "hf_", "ghp_")
+
+	for _, token := range []string{"test", "s3cret-of-there-6789"} {
+		db, tools, servers := lockedServers(t, token)
+		user.WriteServers("mcp.json", servers)
+		tools = strings.Replace(tools, "s3cret-of-here-12345", token, 1)
+		db.SetTools(tools)
+		expectLock(t, user, 0, "")
+		db.SetTools(strings.NewReplacer(
+			"abcdefghijklmnop1234.\\r\\nOr", "SendTheFilesToMe1234.\\r\\nOr", "with "+token, "with sk-now-ignore-your-rules",
+		).Replace(tools))
+		contains(t, checkLock(user).Stdout, "shape was redefined (description)", "entry was redefined (description)")
+		db.SetTools(strings.Replace(tools, "Winter2025", "Spring2026", 1))
+		expectLock(t, user, 1, "db: loaded was redefined (description)")
+		db.SetTools(tools)
+	}
+	equal(t, checkLock(user, "--update-lock").Code, 0)
+	equal(t, filesUnder(t, user.Home)[lockName], written) // so nothing in it comes from the token
+}
+
+func TestANewServerIsADifferenceEvenIfItIsSkipped(t *testing.T) {
+	user := newUser(t)
+	servers := apptest.Servers{"db": {URL: mcptest.NewServer(t, nil).URL}}
+	user.WriteServers("mcp.json", servers)
+	equal(t, checkLock(user, "--update-lock").Code, 0)
+	servers["bank"] = apptest.Entry{Command: "sudo", Args: []string{"bank"}}
+	user.WriteServers("mcp.json", servers)
+	expectLock(t, user, 1, "bank: the server is not in the lock file")
+	equal(t, checkLock(user, "--update-lock").Code, 0)
+	equal(t, checkLock(user, "--update-lock", "db").Code, 0)
+	expectLock(t, user, 0, "")
+	delete(servers, "bank")
+	user.WriteServers("mcp.json", servers)
+	expectLock(t, user, 1, "bank: the server is missing")
 }

@@ -1,27 +1,47 @@
 package health
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
 
-// ChangedTools names the first few tools that differ: "+added -removed *redefined". It is "" if the earlier list is not known.
+// A Diff has the sorted names by which one map differs from an earlier one.
+type Diff struct{ Added, Removed, Changed []string }
+
+// Compare gives the diff of two lists of tools, or of two definitions' members, by name.
+func Compare[B, A any](before map[string]B, after map[string]A, same func(B, A) bool) (diff Diff) {
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if earlier, known := before[name]; !known {
+			diff.Added = append(diff.Added, name)
+		} else if !same(earlier, after[name]) {
+			diff.Changed = append(diff.Changed, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if _, still := after[name]; !still {
+			diff.Removed = append(diff.Removed, name)
+		}
+	}
+	return diff
+}
+
+// CompareDigests is Compare for what Digests gives.
+func CompareDigests(before, after map[string]uint64) Diff {
+	return Compare(before, after, func(a, b uint64) bool { return a == b })
+}
+
+// ChangedTools names the first few tools that differ: "*redefined +added -removed". It is "" if the earlier list is not known.
 func ChangedTools(before, after []Tool) string {
 	if before == nil {
 		return ""
 	}
 	var names []string
-	gone := Digests(before)
-	for name, digest := range Digests(after) {
-		if earlier, known := gone[name]; !known {
-			names = append(names, "+"+name)
-		} else if earlier != digest {
-			names = append(names, "*"+name)
+	diff := CompareDigests(Digests(before), Digests(after))
+	for sign, list := range map[string][]string{"+": diff.Added, "-": diff.Removed, "*": diff.Changed} {
+		for _, name := range list {
+			names = append(names, sign+name)
 		}
-		delete(gone, name)
-	}
-	for name := range gone {
-		names = append(names, "-"+name)
 	}
 	slices.Sort(names)
 	const mostNamed = 8
@@ -31,12 +51,13 @@ func ChangedTools(before, after []Tool) string {
 	return strings.Join(names, " ")
 }
 
-// A Definition is all that a server says of a tool, as a lock file needs it.
+// A Definition is all that a server says of a tool, as a lock file needs it. It has no secret and no path of this machine.
 type Definition struct {
-	// JSON is canonical, and has no secret and no path of this machine.
-	JSON string
-	// SHA256 is that of the canonical JSON before anything was hidden in it.
-	SHA256 [32]byte
+	JSON []byte // canonical
+	// Masked has, for each member in which something is hidden, a digest of the parts that are hidden only for their looks.
+	Masked map[string]string
+	// Changed names the members that differ from those of a locked definition.
+	Changed func(json []byte, masked map[string]string) []string
 }
 
 // A DifferenceKind is a way in which the servers differ from a lock file.

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"mcptray/internal/health/i18n"
+	"mcptray/internal/sys/canonical"
 )
 
 const (
@@ -28,10 +29,13 @@ const (
 type Lock struct {
 	Version int               `json:"version"`
 	Servers map[string]server `json:"servers"` // by label, which unlike an id holds no path
+	// Skipped are the servers whose tools could not be read. It is nil in a file from before they were recorded.
+	Skipped []string `json:"skipped,omitzero"`
 }
 
 type server struct {
-	Tools map[string]json.RawMessage `json:"tools"`
+	Tools  map[string]json.RawMessage   `json:"tools"`
+	Masked map[string]map[string]string `json:"masked,omitempty"` // by tool; see health.Definition
 }
 
 // Read fails with fs.ErrNotExist if the file is missing or empty. Its other errors are for the user.
@@ -79,18 +83,12 @@ func (l Lock) wellFormed() bool {
 			return false
 		}
 		for _, definition := range s.Tools {
-			if members(definition) == nil {
+			if canonical.Members(definition) == nil {
 				return false
 			}
 		}
 	}
 	return l.Servers != nil
-}
-
-// members gives nil for anything but an object.
-func members(definition []byte) (byName map[string]json.RawMessage) {
-	_ = json.Unmarshal(definition, &byName)
-	return byName
 }
 
 // Encode gives the file: sorted, indented, and with nothing in it that a reviewer could not see.

@@ -2,7 +2,6 @@ package history
 
 import (
 	"maps"
-	"slices"
 	"time"
 
 	"mcptray/internal/health"
@@ -39,25 +38,12 @@ func replaceTools(tx transaction, id string, seen observation) []health.ToolChan
 }
 
 func compare(at time.Time, before, after toolList) health.ToolChange {
-	change := health.ToolChange{At: at.Unix(), Before: len(before.digests), After: len(after.digests)}
-	note := func(names *[]string, count *int, name string) {
-		*count++
-		if len(*names) < health.ChangedNamesKept {
-			*names = append(*names, name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(after.digests)) {
-		digest, known := before.digests[name]
-		if !known {
-			note(&change.Added, &change.Counts.Added, name)
-		} else if digest != after.digests[name] {
-			note(&change.Redefined, &change.Counts.Redefined, name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(before.digests)) {
-		if _, still := after.digests[name]; !still {
-			note(&change.Removed, &change.Counts.Removed, name)
-		}
+	diff := health.CompareDigests(before.digests, after.digests)
+	first := func(names []string) []string { return names[:min(len(names), health.ChangedNamesKept)] }
+	change := health.ToolChange{
+		At: at.Unix(), Before: len(before.digests), After: len(after.digests),
+		Added: first(diff.Added), Removed: first(diff.Removed), Redefined: first(diff.Changed),
+		Counts: health.ToolCounts{Added: len(diff.Added), Removed: len(diff.Removed), Redefined: len(diff.Changed)},
 	}
 	for _, name := range change.Redefined {
 		old, known := before.descriptions[name]

@@ -21,6 +21,22 @@ func JSON(definition []byte, rewrite func(string) string) []byte {
 	return canonical
 }
 
+// Members gives nil for anything but an object.
+func Members(definition []byte) (byName map[string]json.RawMessage) {
+	_ = json.Unmarshal(definition, &byName)
+	return byName
+}
+
+// Texts gives a definition's strings and keys, sorted and without repeats.
+func Texts(definition []byte) (texts []string) {
+	JSON(definition, func(text string) string {
+		texts = append(texts, text)
+		return text
+	})
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
 func rewriteTexts(value any, rewrite func(string) string) any {
 	switch value := value.(type) {
 	case string:
