@@ -38,7 +38,9 @@ func TestNoPlantedSecretReachesAnyOutputOrFile(t *testing.T) {
 	watch := user.Start("watch")
 	page := strings.TrimPrefix(watch.Await(`http://`+address+`/\S+`), "http://"+address)
 	watch.Await("2 of 3 answering")
-	failing.SetHook(mcptest.On("initialize", func(e mcptest.Exchange) { e.Send(http.StatusInternalServerError, "text/plain", "bad j~z "+loaded) }))
+	failing.SetHook(mcptest.On("initialize", func(e mcptest.Exchange) {
+		e.Send(http.StatusInternalServerError, "text/plain", "bad j~z "+loaded)
+	}))
 	get := func(path string) string {
 		reply, err := http.Get("http://" + address + path)
 		if err != nil {
@@ -87,7 +89,7 @@ func TestNoPlantedSecretReachesAnyOutputOrFile(t *testing.T) {
 
 func TestAnUnsetVariableIsNamed(t *testing.T) {
 	user := newUser(t)
-	refusing := mcptest.NewServer(t, mcptest.On("initialize", func(e mcptest.Exchange) { e.Send(http.StatusUnauthorized, "text/plain", "no") }))
+	refusing := mcptest.NewServer(t, mcptest.On("initialize", func(e mcptest.Exchange) { e.Send(http.StatusUnauthorized, "text/plain", "") }))
 	user.WriteServers(".claude.json", apptest.Servers{
 		"remote": {Type: "http", URL: refusing.URL, Headers: map[string]string{"Authorization": "Bearer ${GITHUB_PAT}"}},
 		"local":  {Command: "docker", Args: []string{"run", "-e", "GITHUB_PAT", "image"}, Env: map[string]string{"GITHUB_PAT": "${GITHUB_PAT}"}},

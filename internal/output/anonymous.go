@@ -111,13 +111,13 @@ var hostPatterns = []func() *regexp.Regexp{
 	pattern(`\*\*\*@([\pL\d][\pL\d._-]*)`),
 	pattern(`(?:^|[\s'"(=@,\[])(\pL[\pL\d._-]*):\d{4,5}\b`),
 	// A name under a country's domain or a usual one.
-	pattern(`(?im)(?:^|[^\pL\d./\\_-])((?:[\pL\d-]+\.)+(?:[a-z]{2}|рф|com|net|org|edu|gov|biz|dev|app|cloud|tech|example|internal|intranet|local|` +
-		`localdomain|lan|corp|home|svc|invalid))\.?(?:$|[^\pL\d._(-])`),
+	pattern(`(?im)(?:^|[^\pL\d./\\_-])((?:[\pL\d-]+\.)+(?:[a-z]{2}|рф|com|net|org|edu|gov|biz|dev|app|cloud|tech|example|internal|` +
+		`intranet|local|localdomain|lan|corp|home|svc|invalid))\.?(?:$|[^\pL\d._(-])`),
 }
 
 // notAHost is a file, a member of an object, or the name of a number.
-var notAHost = pattern(`(?i)\.(?:[cm]?[jt]sx?|py|rs|go|sh|md|rb|cs|cc|kt|so|pl|db|gz|id|fs|os|java|php|json)$|^(?:java|system|this|self|process)\.|` +
-	`^(?:node|port|pid|code|line|error|errno|status|timeout)$`)
+var notAHost = pattern(`(?i)\.(?:[cm]?[jt]sx?|py|rs|go|sh|md|rb|cs|cc|kt|so|pl|db|gz|id|fs|os|java|php|json)$|` +
+	`^(?:java|system|this|self|process)\.|^(?:node|port|pid|code|line|error|errno|status|timeout)$`)
 
 func withoutHosts(text string) string {
 	text = withColons().ReplaceAllStringFunc(text, withoutIPv6)

@@ -136,7 +136,7 @@ func passwordStart(before []string, arg string) int {
 	switch name, _, assigned := strings.Cut(arg, "="); {
 	case assigned && (strings.HasPrefix(arg, "--") || plainName().MatchString(name)):
 		flag, start = name, len(name)+1
-	case strings.HasPrefix(arg, "--") || strings.HasPrefix(arg, "-") && (IsSecretName(arg) && isWords(arg) || longFlagWithP().MatchString(arg)):
+	case strings.HasPrefix(arg, "--"), longFlagWithP().MatchString(arg), strings.HasPrefix(arg, "-") && IsSecretName(arg) && isWords(arg):
 		return -1
 	case len(arg) > 2 && arg[0] == '-':
 		flag, start = arg[:2], 2

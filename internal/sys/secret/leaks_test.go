@@ -88,9 +88,9 @@ func TestAVariablesNameIsNoSecret(t *testing.T) {
 func TestAPlainWordInAVariable(t *testing.T) {
 	e := command("mcp-server-sqlite")
 	e.Env = map[string]string{
-		"DB_PAROL": "swordfish", "KENNWORT": "correct horse", "ПАРОЛЬ": "рыбамеч", "ENGINE": "sqlite", "PGUSER": "reporter", "PGDATABASE": "orders",
+		"DB_PAROL": "swordfish", "KENNWORT": "correct horse", "ПАРОЛЬ": "рыбамеч", "ENGINE": "sqlite", "PGUSER": "reporter",
 		"RUN_MODE": "careful", "LOG_LEVEL": "chatty", "STAGE": "production", "WAIT": "300000", "PEER": "db.corp.example", "OUT": "data/out.db",
-		"MAX_TOKENS": "500",
+		"MAX_TOKENS": "500", "PGDATABASE": "orders",
 	}
 	e.Headers = map[string]string{"Authorization": "Bearer abc"}
 	mask, _ := For(e)

@@ -55,7 +55,7 @@ func eachNamed(text, lower string, take func(named) bool) {
 func readNamed(text string, start, end int) (n named, found bool) {
 	const longestValue, nearby = 4096, 80 // or a text full of names would take quadratic time
 	n.name, n.sign = text[start:end], ' '
-	if end == len(text) || !strings.Contains("=: \t\"'\\", text[end:end+1]) || !IsSecretName(n.name) {
+	if end == len(text) || !strings.ContainsAny(text[end:end+1], "=: \t\"'\\") || !IsSecretName(n.name) {
 		return n, false
 	}
 	gap := afterName().FindStringSubmatch(text[end:min(len(text), end+nearby)])

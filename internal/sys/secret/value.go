@@ -61,8 +61,8 @@ func InVariable(name, value string) bool {
 	if IsSecretName(name) {
 		return strings.TrimSpace(value) != ""
 	}
-	isPlace := isFilePath(value) || strings.HasPrefix(value, "/") || strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
-	return len(value) >= shortest && !isPlace && !placeName().MatchString(name)
+	isPlace := strings.HasPrefix(value, "/") || strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
+	return len(value) >= shortest && !isPlace && !isFilePath(value) && !placeName().MatchString(name)
 }
 
 var placeName = pattern(`(?i)(?:^|_)(?:host|hostname|user|username|region|dir|path)$`)
