@@ -52,7 +52,7 @@ func TestDetailsGivesAnotherAccountNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"/", "/plugin/mcp-status", "/plugin/mcp-status?refresh=1", "/metrics", "/live", "/pulse"} {
+	for _, path := range []string{"/", "/plugin/mcp-status", "/plugin/mcp-status?refresh=1", "/metrics", "/live", "/summary"} {
 		if got := asNobody("curl", "-si", "-m", "30", "http://"+link.Host+path); !strings.HasPrefix(got, "HTTP/1.1 403") {
 			t.Errorf("%s gives %q", path, got)
 		}

@@ -10,7 +10,7 @@ import (
 // tap prepares the connection that systray and beeep share, before systray uses it. signals gets the comings and goings
 // of panels, and is closed with the connection. see gets every message that arrives, and must not block.
 func tap(bus *dbus.Conn, signals chan<- *dbus.Signal, see dbus.Interceptor) error {
-	// After an answer, the greetings of the bus are over, and the connection's reader is idle.
+	// After an answer, the handshake with the bus is over, and the connection's reader is idle.
 	matching := bus.AddMatchSignal(dbus.WithMatchSender("org.freedesktop.DBus"),
 		dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, watcherName))
 	handler := &lossySignals{channels: []chan<- *dbus.Signal{signals}}
@@ -72,19 +72,19 @@ type menuEvent struct {
 	Time uint32
 }
 
-// noteVisit reads the panel's word that the menu or a submenu has opened or closed, which systray keeps to itself.
-func noteVisit(call *dbus.Message, user *visit, menuOpened chan<- struct{}) {
+// noteMenuEvents reads the panel's report that the menu or a submenu has opened or closed, which systray keeps to itself.
+func noteMenuEvents(call *dbus.Message, state *menuState, menuOpened chan<- struct{}) {
 	for _, event := range menuEvents(call) {
 		switch event.Kind {
 		case "opened":
-			user.opened(event.ID, longestVisit)
+			state.opened(event.ID, longestOpen)
 			if event.ID == 0 {
-				nudge(menuOpened)
+				trySend(menuOpened)
 			}
 		case "closed":
-			user.closed(event.ID)
+			state.closed(event.ID)
 		case "clicked":
-			user.closed(0)
+			state.closed(0)
 		}
 	}
 }

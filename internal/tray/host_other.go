@@ -20,12 +20,12 @@ func (root) dialect() dialect {
 // awaitHost has nothing to wait for: the menu bar is always there.
 func awaitHost(context.Context, time.Duration) {}
 
-// watchHost guesses how long a visit lasts, since systray tells when the menu opens but not when it closes.
-func watchHost(user *visit) {
-	const usualVisit = 15 * time.Second
+// watchHost guesses how long the menu stays open, since systray tells when the menu opens but not when it closes.
+func watchHost(state *menuState) {
+	const usuallyOpen = 15 * time.Second
 	go func() {
 		for range systray.TrayOpenedCh {
-			user.opened(0, usualVisit)
+			state.opened(0, usuallyOpen)
 		}
 	}()
 }

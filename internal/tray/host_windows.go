@@ -33,8 +33,8 @@ func nextWindow(class string, after uintptr) uintptr {
 }
 
 // awaitHost waits for the taskbar, which at login may come after us; systray tries only once.
-func awaitHost(ctx context.Context, patience time.Duration) {
-	deadline := time.Now().Add(patience)
+func awaitHost(ctx context.Context, timeout time.Duration) {
+	deadline := time.Now().Add(timeout)
 	for nextWindow("Shell_TrayWnd", 0) == 0 && time.Now().Before(deadline) && ctx.Err() == nil {
 		time.Sleep(250 * time.Millisecond)
 	}
@@ -54,7 +54,7 @@ func ownWindow() uintptr {
 
 // watchHost sees the window's messages before systray does. systray does not tell when the menu is open, and
 // it quits at every WM_ENDSESSION, even the one which says that the user has cancelled the shutdown.
-func watchHost(user *visit) {
+func watchHost(state *menuState) {
 	window := ownWindow()
 	if window == 0 || setWindowLongPtr.Find() != nil { // 32-bit Windows has no such function
 		log.Print("tray: cannot see the window's messages")
@@ -66,9 +66,9 @@ func watchHost(user *visit) {
 		case message == wmEndSession && wParam == 0:
 			return 0
 		case message == wmEnterMenuLoop:
-			user.opened(0, longestVisit)
+			state.opened(0, longestOpen)
 		case message == wmExitMenuLoop:
-			user.closed(0)
+			state.closed(0)
 		}
 		result, _, _ := callWindowProc.Call(systrayProc, window, uintptr(message), wParam, lParam)
 		return result

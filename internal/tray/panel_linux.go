@@ -19,11 +19,11 @@ const (
 // A panel is systray's menu, with what GNOME and KDE need beyond it.
 type panel struct {
 	root
-	user     *visit
+	state    *menuState
 	submenus []int32
 	isGNOME  atomic.Bool
-	// met says that something has shown the icon, on any bus; missed, that the user was told that nothing does.
-	met, missed bool
+	// hostSeen: something has shown the icon, on any bus. warned: the user was told that nothing does.
+	hostSeen, warned bool
 
 	mu     sync.Mutex // systray loses an icon or tooltip that is set while it joins a bus
 	icon   []byte
@@ -39,19 +39,19 @@ func (p *panel) dialect() dialect {
 
 // join has systray export its icon and menu, as they stand, on a new connection.
 func (p *panel) join(bus *dbus.Conn) {
-	p.meet(bus)
+	p.detectHost(bus)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	start, _ := systray.RunWithExternalLoop(nil, nil)
 	start()
 }
 
-// meet finds out what shows the icon now, and reports whether anything does.
-func (p *panel) meet(bus *dbus.Conn) bool {
+// detectHost finds out what shows the icon now, and reports whether anything does.
+func (p *panel) detectHost(bus *dbus.Conn) bool {
 	owner := ownerOf(bus, watcherName)
-	p.met = p.met || owner != ""
+	p.hostSeen = p.hostSeen || owner != ""
 	p.isGNOME.Store(owner != "" && owner == ownerOf(bus, "org.gnome.Shell"))
-	p.user.closed(0) // which also has the labels spelled anew
+	p.state.closed(0) // which also has the labels spelled anew
 	return owner != ""
 }
 

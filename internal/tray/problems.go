@@ -30,8 +30,8 @@ type problem interface {
 	submenu(builder) *Submenu
 }
 
-// addProblems gives the worst problems a row with a submenu each, and folds the rest, all in at most room rows.
-func (b builder) addProblems(menu *Menu, room int, files []health.Problem, servers serverGroups) {
+// addProblems gives the worst problems a row with a submenu each, and folds the rest, all in at most maxRows rows.
+func (b builder) addProblems(menu *Menu, maxRows int, files []health.Problem, servers serverGroups) {
 	problems := ailing(servers.failing)
 	for _, file := range files {
 		problems = append(problems, faultyFile(file))
@@ -39,11 +39,11 @@ func (b builder) addProblems(menu *Menu, room int, files []health.Problem, serve
 	problems = append(problems, ailing(servers.failedBefore)...)
 	signIns := ailing(servers.signIn)
 
-	if len(problems)+len(signIns) > room || len(signIns) > signInRows {
-		room-- // for the row that folds the rest
+	if len(problems)+len(signIns) > maxRows || len(signIns) > signInRows {
+		maxRows-- // for the row that folds the rest
 	}
-	menu.Problems = b.withSubmenus(firstOf(problems, room))
-	menu.SignIns = b.withSubmenus(firstOf(signIns, min(signInRows, room-len(menu.Problems))))
+	menu.Problems = b.withSubmenus(firstOf(problems, maxRows))
+	menu.SignIns = b.withSubmenus(firstOf(signIns, min(signInRows, maxRows-len(menu.Problems))))
 
 	title := i18n.MoreProblems
 	if len(menu.Problems) == len(problems) {
@@ -69,7 +69,7 @@ func (b builder) withSubmenus(problems []problem) (rows []Item) {
 	return rows
 }
 
-// explain gives the cause, if the problem's own row had no room for it, and then the remedy.
+// explain gives the cause, if the problem's own row had no space for it, and then the remedy.
 func (b builder) explain(p problem, cause, id string) (rows []Item) {
 	if utf8.RuneCountInString(p.row(b).Label) > rowWidth {
 		rows = b.prose(cause, causeRows, id)

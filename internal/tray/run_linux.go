@@ -13,14 +13,14 @@ import (
 
 const (
 	watcherName = "org.kde.StatusNotifierWatcher"
-	// busPatience is how long the session bus may be away before the session is taken to have ended.
-	busPatience = 20 * time.Second
+	// busTimeout is how long the session bus may be away before the session is taken to have ended.
+	busTimeout = 20 * time.Second
 )
 
 // Run shows the tray until ctx ends, or the session does.
 func (t *Tray) Run(ctx context.Context) error {
 	systray.SetTitle("mcptray") // the item's id
-	host := &panel{user: newVisit()}
+	host := &panel{state: newMenuState()}
 	// What is drawn before systray is on the bus costs the desktop nothing.
 	screen := newScreen(host)
 	snapshot, _ := t.Snapshot()
@@ -28,7 +28,7 @@ func (t *Tray) Run(ctx context.Context) error {
 	screen.showIcon(first)
 	screen.showRows(first)
 	host.submenus = submenuIDs(screen)
-	go t.follow(ctx, screen, host.user)
+	go t.follow(ctx, screen, host.state)
 
 	for bus := awaitBus(ctx); bus != nil; bus = awaitBus(ctx) {
 		t.serve(ctx, bus, host)
@@ -39,7 +39,7 @@ func (t *Tray) Run(ctx context.Context) error {
 
 // awaitBus gives the connection that systray and beeep share, or nil if the bus or ctx has gone for good.
 func awaitBus(ctx context.Context) *dbus.Conn {
-	deadline := time.Now().Add(busPatience)
+	deadline := time.Now().Add(busTimeout)
 	for ctx.Err() == nil && time.Now().Before(deadline) {
 		if desktop.Missing() == nil { // or else the library might start a bus of its own
 			if bus, err := dbus.SessionBus(); err == nil {
@@ -60,7 +60,7 @@ func (t *Tray) serve(ctx context.Context, bus *dbus.Conn, host *panel) {
 	noHost := time.After(t.Patience)
 	opened := make(chan struct{}, 1)
 	signals := make(chan *dbus.Signal, 64)
-	if err := tap(bus, signals, func(call *dbus.Message) { noteVisit(call, host.user, opened) }); err != nil {
+	if err := tap(bus, signals, func(call *dbus.Message) { noteMenuEvents(call, host.state, opened) }); err != nil {
 		log.Printf("tray: watching for a panel: %v", err)
 	}
 	host.join(bus)
@@ -68,8 +68,8 @@ func (t *Tray) serve(ctx context.Context, bus *dbus.Conn, host *panel) {
 		select {
 		case <-noHost:
 			// A panel that has been there once is only on its way back.
-			if !host.met && !host.missed && ownerOf(bus, watcherName) == "" && bus.Connected() {
-				host.missed = true
+			if !host.hostSeen && !host.warned && ownerOf(bus, watcherName) == "" && bus.Connected() {
+				host.warned = true
 				t.NoHost()
 			}
 		case <-opened:
@@ -79,7 +79,7 @@ func (t *Tray) serve(ctx context.Context, bus *dbus.Conn, host *panel) {
 				log.Print("tray: the session bus has gone")
 				return
 			}
-			if signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && host.meet(bus) {
+			if signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && host.detectHost(bus) {
 				register(bus)
 			}
 		case <-ctx.Done():

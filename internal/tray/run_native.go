@@ -18,10 +18,10 @@ func (t *Tray) Run(ctx context.Context) error {
 	notReady := time.AfterFunc(readyWait, func() { t.GiveUp(errors.New("the system tray did not accept the icon")) })
 	systray.Run(func() {
 		notReady.Stop()
-		user := newVisit()
-		watchHost(user)
+		state := newMenuState()
+		watchHost(state)
 		go func() {
-			t.follow(ctx, newScreen(root{}), user)
+			t.follow(ctx, newScreen(root{}), state)
 			t.CleanUp()
 			systray.Quit()
 		}()

@@ -31,16 +31,16 @@ type Tray struct {
 var ErrUnsupported = errors.New("this build has no tray: on macOS, build with cgo")
 
 // follow keeps the screen in step with the snapshots until ctx ends.
-func (t *Tray) follow(ctx context.Context, screen *screen, user *visit) {
+func (t *Tray) follow(ctx context.Context, screen *screen, state *menuState) {
 	// Results that arrive together are drawn together.
 	const gather = 100 * time.Millisecond
-	var progress pace
+	var progress redrawThrottle
 	for {
 		snapshot, outdated := t.Snapshot()
 		menu := Build(snapshot, t.Actions, time.Now(), t.Demo)
 		screen.showIcon(menu)
 
-		depth, again := user.now()
+		depth, again := state.now()
 		due := progress.due(menu)
 		switch {
 		case time.Now().Before(due):
@@ -61,7 +61,7 @@ func (t *Tray) follow(ctx context.Context, screen *screen, user *visit) {
 		select {
 		case <-outdated:
 		case <-t.Redraw:
-		case <-user.changed:
+		case <-state.changed:
 		case <-timer:
 		case <-ctx.Done():
 			return
@@ -69,14 +69,14 @@ func (t *Tray) follow(ctx context.Context, screen *screen, user *visit) {
 	}
 }
 
-// A pace draws the progress of a long round ever more seldom, so that the round's length does not decide the desktop's work.
-type pace struct {
+// A redrawThrottle spaces out the redraws of a long round's progress, from 0.5 to 30 s, to spare the desktop.
+type redrawThrottle struct {
 	began, last       time.Time
 	waiting, problems int
 }
 
 // due gives the earliest time for a menu. Only one that differs by its progress, and has no new problem on top, has to wait.
-func (p *pace) due(menu Menu) time.Time {
+func (p *redrawThrottle) due(menu Menu) time.Time {
 	const shortest, longest = 500 * time.Millisecond, 30 * time.Second
 	if menu.Waiting == 0 || menu.Waiting >= p.waiting || len(menu.Problems) > p.problems {
 		return time.Time{}
@@ -84,7 +84,7 @@ func (p *pace) due(menu Menu) time.Time {
 	return p.last.Add(min(max(p.last.Sub(p.began)/2, shortest), longest))
 }
 
-func (p *pace) drawn(menu Menu) {
+func (p *redrawThrottle) drawn(menu Menu) {
 	p.last = time.Now()
 	if p.waiting == 0 {
 		p.began = p.last

@@ -18,7 +18,7 @@ import (
 // A running is a tray that follows the snapshots that a test gives it.
 type running struct {
 	*fakePanel
-	user    *visit
+	state   *menuState
 	actions *recorder
 	redraw  chan struct{}
 
@@ -30,7 +30,7 @@ type running struct {
 func withTray(t *testing.T, test func(*testing.T, *running)) {
 	withPanel(t, func(t *testing.T, p *fakePanel) {
 		r := &running{
-			fakePanel: p, user: newVisit(), actions: &recorder{}, redraw: make(chan struct{}, 1),
+			fakePanel: p, state: newMenuState(), actions: &recorder{}, redraw: make(chan struct{}, 1),
 			latest: &health.Snapshot{Language: "en"}, outdated: make(chan struct{}),
 		}
 		tray := Tray{Actions: r.actions, Redraw: r.redraw, Snapshot: func() (*health.Snapshot, <-chan struct{}) {
@@ -40,7 +40,7 @@ func withTray(t *testing.T, test func(*testing.T, *running)) {
 		}}
 		ctx, stop := context.WithCancel(t.Context())
 		var following sync.WaitGroup
-		following.Go(func() { tray.follow(ctx, newScreen(p), r.user) })
+		following.Go(func() { tray.follow(ctx, newScreen(p), r.state) })
 		defer following.Wait()
 		defer stop()
 		after(time.Second)
@@ -88,27 +88,27 @@ func TestTrayFollowsSnapshotsAndRedraws(t *testing.T) {
 
 func TestNoRowMovesWhileTheMenuIsOpen(t *testing.T) {
 	const healthyA, healthyB, deadB = "● a — 1 tool", "● b — 1 tool", "✖ b — connection refused"
-	endings := map[string]func(*visit){
-		"closed":     func(user *visit) { user.closed(0) },
-		"never told": func(*visit) { after(longestVisit) },
+	endings := map[string]func(*menuState){
+		"closed":     func(state *menuState) { state.closed(0) },
+		"never told": func(*menuState) { after(longestOpen) },
 	}
 	for name, end := range endings {
 		t.Run(name, func(t *testing.T) {
 			withTray(t, func(t *testing.T, r *running) {
 				r.publish(working("a", 1), working("b", 1))
 				after(time.Second)
-				r.user.opened(0, longestVisit)
-				r.user.opened(7, longestVisit)
+				r.state.opened(0, longestOpen)
+				r.state.opened(7, longestOpen)
 				r.publish(working("a", 1), refused("b"))
 				after(time.Second)
 				expectLabels(t, r.serverRows(), healthyA, healthyB)
 				if !bytes.Equal(r.icon, assets.Tray(health.Dead)) {
 					t.Error("the icon waits for the menu")
 				}
-				r.user.closed(7)
+				r.state.closed(7)
 				after(time.Second)
 				expectLabels(t, r.serverRows(), healthyA, deadB)
-				end(r.user)
+				end(r.state)
 				after(time.Second)
 				expectLabels(t, r.serverRows(), deadB, healthyA)
 			})

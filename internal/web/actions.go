@@ -30,8 +30,8 @@ const (
 
 const (
 	formLimit = 1 << 10
-	// patience is how long an action gets to fail. An editor's opener may not return until the editor is closed.
-	patience = 3 * time.Second
+	// actionTimeout is how long an action gets to fail. An editor's opener may not return until the editor is closed.
+	actionTimeout = 3 * time.Second
 )
 
 var (
@@ -106,11 +106,11 @@ func (s *Server) act(snapshot *health.Snapshot, name verb, handle string) error 
 		return onRow(func(id string) { actions.SetMuted(id, name == verbMute) })
 	case verbOpenConfig:
 		if path, found := fileWith(snapshot, handle); found {
-			return patiently(func() error { return actions.OpenConfig(path) })
+			return runBriefly(func() error { return actions.OpenConfig(path) })
 		}
 	case verbEnd:
 		if process, found := leftoverWith(snapshot, handle); found {
-			return patiently(func() error { return actions.EndLeftover(process.PID, process.Started) })
+			return runBriefly(func() error { return actions.EndLeftover(process.PID, process.Started) })
 		}
 	default:
 		return errUnknownVerb
@@ -118,8 +118,8 @@ func (s *Server) act(snapshot *health.Snapshot, name verb, handle string) error 
 	return errGone
 }
 
-// patiently takes an action that is still running after a while for one that has worked.
-func patiently(action func() error) error {
+// runBriefly counts an action that is still running after actionTimeout as a success.
+func runBriefly(action func() error) error {
 	ended := make(chan error, 1)
 	go func() {
 		err := action()
@@ -131,7 +131,7 @@ func patiently(action func() error) error {
 	select {
 	case err := <-ended:
 		return err
-	case <-time.After(patience):
+	case <-time.After(actionTimeout):
 		return nil
 	}
 }

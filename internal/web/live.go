@@ -22,7 +22,7 @@ const (
 
 // An update names the cards in order, and carries the parts that have changed.
 type update struct {
-	pulse
+	summary
 	Cards   []string         `json:"cards"`
 	Changed map[string]*part `json:"changed"`
 }
@@ -40,7 +40,7 @@ func (t *tab) advance(p page, now time.Time) (update, error) {
 	if renew {
 		t.language, t.renewed = p.Language, now
 	}
-	next, sent := update{pulse: p.pulse, Cards: []string{}, Changed: map[string]*part{}}, t.parts
+	next, sent := update{summary: p.summary, Cards: []string{}, Changed: map[string]*part{}}, t.parts
 	t.parts = make(map[string]part, len(sent))
 	for _, current := range p.parts() {
 		before, known := sent[current.ID]
@@ -119,9 +119,9 @@ func (s *Server) serveLive(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// servePulse is all that a hidden tab asks for.
-func (s *Server) servePulse(w http.ResponseWriter, _ *http.Request) {
+// serveSummary is all that a hidden tab asks for.
+func (s *Server) serveSummary(w http.ResponseWriter, _ *http.Request) {
 	snapshot, _ := s.config.Snapshot()
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(pulseOf(snapshot))
+	_ = json.NewEncoder(w).Encode(summaryOf(snapshot))
 }

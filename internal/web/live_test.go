@@ -67,5 +67,5 @@ func TestAQuietStreamHasAHeartbeat(t *testing.T) {
 
 func TestAHiddenTabGetsItsTitleAndIcon(t *testing.T) {
 	s := newSite(t, nil, working, crashed)
-	has(t, s.get(s.origin+"/pulse?key="+s.key), "1 of 2", string(iconOf(health.Dead)))
+	has(t, s.get(s.origin+"/summary?key="+s.key), "1 of 2", string(iconOf(health.Dead)))
 }

@@ -37,21 +37,21 @@ func (p *part) render(language i18n.Language) error {
 	return nil
 }
 
-// A pulse is what the browser's tab shows.
-type pulse struct {
+// A summary is what the browser's tab shows.
+type summary struct {
 	Language i18n.Language `json:"language"`
 	Title    string        `json:"title"`
 	Icon     template.URL  `json:"icon"`
 }
 
-func pulseOf(snapshot *health.Snapshot) pulse {
+func summaryOf(snapshot *health.Snapshot) summary {
 	language := i18n.Choose(snapshot.Language)
-	return pulse{Language: language, Title: language.Summary(snapshot) + " · mcptray", Icon: iconOf(snapshot.Overall())}
+	return summary{Language: language, Title: language.Summary(snapshot) + " · mcptray", Icon: iconOf(snapshot.Overall())}
 }
 
 // A page has fixed places for its sections, and a list of cards whose order changes.
 type page struct {
-	pulse
+	summary
 	Key      string
 	Sections map[string]*part
 	Cards    []*part
@@ -73,7 +73,7 @@ func (s *Server) compose(snapshot *health.Snapshot) page {
 	events := eventsOf(cards)
 	whole := newOverview(snapshot, cards, events, time.Now())
 
-	p := page{pulse: pulseOf(snapshot), Key: s.currentKey(), Sections: map[string]*part{}}
+	p := page{summary: summaryOf(snapshot), Key: s.currentKey(), Sections: map[string]*part{}}
 	section := func(name string, data any) { p.Sections[name] = &part{ID: name, template: name, data: data} }
 	section("summary", whole)
 	section("client-filter", clientsOf(cards))

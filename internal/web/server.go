@@ -113,7 +113,7 @@ func (s *Server) routes(guard func(http.HandlerFunc) http.HandlerFunc) http.Hand
 	mux.HandleFunc("GET /open/{token}", s.serveLink)
 	mux.HandleFunc("GET /{$}", s.withKey(s.servePage))
 	mux.HandleFunc("GET /live", s.withKey(s.serveLive))
-	mux.HandleFunc("GET /pulse", s.withKey(s.servePulse))
+	mux.HandleFunc("GET /summary", s.withKey(s.serveSummary))
 	mux.HandleFunc("POST /{$}", s.withKey(notCrossSite(s.serveAction)))
 	mux.HandleFunc("POST /refresh", s.withKey(notCrossSite(func(w http.ResponseWriter, _ *http.Request) {
 		s.config.Actions.Refresh()

@@ -53,7 +53,7 @@ func TestGuards(t *testing.T) {
 		{"GET", s.origin + "/", "Accept: */*", 403, 0},
 		{"GET", s.page[:len(s.page)-1], "Accept: */*", 403, 0},
 		{"GET", s.origin + "/live?key=", "Accept: */*", 403, 0},
-		{"GET", s.origin + "/pulse", "Accept: */*", 403, 0},
+		{"GET", s.origin + "/summary", "Accept: */*", 403, 0},
 		{"GET", s.origin + "/open/guess", "Accept: */*", 403, 0},
 	} {
 		code, header, body := s.send(c.method, c.url, "", c.header)
@@ -106,7 +106,7 @@ func TestWithoutListenNothingAnswersWithoutTheKey(t *testing.T) {
 	s := newSite(t, nil, crashed)
 	s.Close()
 	s.link("")
-	for _, path := range []string{routePath + "?refresh=1&key=", "/metrics?key=", "/?key=", "/pulse?key="} {
+	for _, path := range []string{routePath + "?refresh=1&key=", "/metrics?key=", "/?key=", "/summary?key="} {
 		s.wantCode(s.origin+path, http.StatusForbidden)
 		if calls := s.actions.taken(); calls != "" {
 			t.Errorf("%s: %s", path, calls)

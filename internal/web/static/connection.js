@@ -15,11 +15,11 @@ function showBanner(id) {
   for (const banner of document.querySelectorAll(".banner")) banner.hidden = banner.id !== id;
 }
 
-function showPulse(pulse) {
-  if (pulse.language !== document.documentElement.lang) location.reload();
+function showSummary(summary) {
+  if (summary.language !== document.documentElement.lang) location.reload();
   heardAt = new Date();
   showBanner(null);
-  showTab(pulse.title, pulse.icon);
+  showTab(summary.title, summary.icon);
 }
 
 function showTrouble(id) {
@@ -33,12 +33,12 @@ function showTrouble(id) {
 // Resolves to whether mcptray answers this page. Unlike a stream, a request can tell a refused key from silence.
 async function takePulse() {
   try {
-    const response = await fetch("/pulse" + location.search, { signal: AbortSignal.timeout(SILENCE_MS) });
+    const response = await fetch("/summary" + location.search, { signal: AbortSignal.timeout(SILENCE_MS) });
     if (response.status === 403) {
       showTrouble("restarted");
       return false;
     }
-    showPulse(await response.json());
+    showSummary(await response.json());
     return true;
   } catch {
     showTrouble("silent");
@@ -67,7 +67,7 @@ function stream(apply) {
     };
     source.addEventListener("message", ({ data }) => {
       const update = JSON.parse(data);
-      showPulse(update);
+      showSummary(update);
       apply(update);
       expectMore();
     });
