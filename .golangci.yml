@@ -113,6 +113,8 @@ linters:
           allow:
             - mcptray/internal/notify
             - mcptray/internal/health
+            - mcptray/internal/launch/proc # to run the user's command
+            - mcptray/internal/output$ # the event is the one that watch --json prints
             - mcptray/internal/store$
             - mcptray/internal/sys
             - mcptray/assets

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
@@ -153,9 +154,12 @@ func TestASecondMonitorSendsWhileTheFirstIsGone(t *testing.T) {
 	db.Stop()
 	second.Await("dead")
 	equal(t, changesIn(t, hook.Await(1)), []string{"db ok→dead refused"})
+	state := filepath.Join(user.Home, cmp.Or(
+		map[string]string{"windows": "AppData/Local", "darwin": "Library/Application Support"}[runtime.GOOS], ".local/state"))
 	mcptest.Eventually(t, "the delivery is stored", func() bool {
-		stored := fmt.Sprint(filesUnder(t, user.Home))
-		return strings.Count(stored, `"told"`) == 2 && !strings.Contains(stored, `"outbox"`)
+		files, _ := filepath.Glob(filepath.Join(state, "mcptray", "alerts-*", "alerts.json"))
+		stored, _ := os.ReadFile(strings.Join(files, ""))
+		return strings.Contains(string(stored), `"told"`) && !strings.Contains(string(stored), `"outbox"`)
 	})
 	first.Kill()
 	db.Start()

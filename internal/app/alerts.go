@@ -17,6 +17,7 @@ import (
 	"mcptray/internal/notify/rules"
 	"mcptray/internal/output"
 	"mcptray/internal/roster"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
 )
 
@@ -97,7 +98,7 @@ func (a *remoteAlerts) Consume(event health.Event) {
 func (a *remoteAlerts) follow(loaded *roster.Roster) {
 	a.updating.Lock()
 	defer a.updating.Unlock()
-	a.wanted = remote.All(loaded.Settings)
+	a.wanted = destinationsIn(loaded.Settings)
 	a.isPartial = slices.ContainsFunc(loaded.Base.Problems, func(p health.Problem) bool { return p.File == a.settingsPath })
 	a.updateLocked()
 }
@@ -147,6 +148,14 @@ func (a *remoteAlerts) mainIsOther() bool {
 	}
 	other, running := a.main.Status()
 	return running && other.Settings == a.settingsPath
+}
+
+func destinationsIn(set settings.Settings) []*remote.Destination {
+	var specs []remote.Spec
+	for _, alert := range set.Alerts {
+		specs = append(specs, remote.Spec{Kind: string(alert.Kind), Words: alert.Words, After: alert.After, Line: alert.Line})
+	}
+	return remote.All(specs, i18n.Choose(set.Language), settings.Expand)
 }
 
 func keysOf(destinations []*remote.Destination) (keys []string) {
@@ -226,7 +235,7 @@ func (w *Workspace) TestAlerts(ctx context.Context) (test AlertTest) {
 	w.Terminal(os.Stderr).Problems(&health.Snapshot{Problems: problems})
 	test.BadSettings = len(problems) > 0
 
-	destinations := remote.All(loaded.Settings)
+	destinations := destinationsIn(loaded.Settings)
 	if len(destinations) == 0 && !test.BadSettings {
 		output.Complain(w.Say(i18n.NoDestinations, "file", i18n.Path(w.settingsPath)))
 	}

@@ -17,11 +17,28 @@ import (
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/notify/rules"
 	"mcptray/internal/output"
-	"mcptray/internal/roster/settings"
 )
 
 // attemptTimeout is how long one attempt may take.
 const attemptTimeout = time.Minute
+
+// The kinds of destination, by their keys in the settings.
+const (
+	kindService = "url"
+	kindWebhook = "webhook"
+	kindCommand = "command"
+)
+
+// A Spec is one item of the alerts setting, as it is written.
+type Spec struct {
+	Kind  string
+	Words []string // the URL alone, or the command and its arguments
+	After time.Duration
+	Line  int
+}
+
+// An Expander fills in the variables of a word, and gives their values. Its error is a health.Reason.
+type Expander func(word string) (expanded string, values []string, err error)
 
 // A Destination is one item of the alerts setting, with its variables filled in.
 type Destination struct {
@@ -34,7 +51,7 @@ type Destination struct {
 	// Fault says why nothing can be sent to it; the zero value if something can.
 	Fault health.Reason
 
-	kind     settings.AlertKind
+	kind     string
 	words    []string
 	values   []string // of its variables
 	language i18n.Language
@@ -42,39 +59,39 @@ type Destination struct {
 }
 
 // All gives the destinations of the settings. It contacts nothing.
-func All(set settings.Settings) []*Destination {
-	all := make([]*Destination, len(set.Alerts))
+func All(specs []Spec, language i18n.Language, expand Expander) []*Destination {
+	all := make([]*Destination, len(specs))
 	repeats := map[string]int{}
-	for i, written := range set.Alerts {
-		d := &Destination{Label: string(written.Kind), After: written.After, Line: written.Line, kind: written.Kind, timeout: attemptTimeout}
+	for i, written := range specs {
+		d := &Destination{Label: written.Kind, After: written.After, Line: written.Line, kind: written.Kind, timeout: attemptTimeout}
 		identity := fmt.Sprintf("%s %q", written.Kind, written.Words)
 		repeats[identity]++
 		digest := sha256.Sum256(fmt.Append(nil, identity, repeats[identity]))
-		d.Key, d.language = fmt.Sprintf("%x", digest[:6]), i18n.Choose(set.Language)
-		d.Fault = d.resolve(written.Words)
+		d.Key, d.language = fmt.Sprintf("%x", digest[:6]), language
+		d.Fault = d.resolve(written.Words, expand)
 		all[i] = d
 	}
 	return all
 }
 
-func (d *Destination) resolve(written []string) health.Reason {
+func (d *Destination) resolve(written []string, expand Expander) health.Reason {
 	for _, word := range written {
-		expanded, values, err := settings.Expand(word)
+		expanded, values, err := expand(word)
 		if unset, failed := errors.AsType[health.Reason](err); failed {
 			return unset
 		}
 		d.words, d.values = append(d.words, expanded), append(d.values, values...)
 	}
-	if d.kind == settings.AlertCommand {
+	if d.kind == kindCommand {
 		return health.Reason{}
 	}
 	d.words[0] = strings.TrimSpace(d.words[0])
 	address, err := url.Parse(d.words[0])
 	switch {
 	case err != nil:
-	case d.kind == settings.AlertWebhook && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https"):
+	case d.kind == kindWebhook && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https"):
 		return health.Reason{}
-	case d.kind == settings.AlertService && isService(address):
+	case d.kind == kindService && isService(address):
 		d.Label = serviceName(address)
 		return health.Reason{}
 	}
@@ -98,11 +115,11 @@ func (d *Destination) Deliver(ctx context.Context, alert health.Alert) error {
 	}
 	var err error
 	switch d.kind {
-	case settings.AlertService:
+	case kindService:
 		err = d.sendToService(ctx, alert)
-	case settings.AlertWebhook:
+	case kindWebhook:
 		err = d.post(ctx, alert)
-	case settings.AlertCommand:
+	case kindCommand:
 		err = d.runCommand(ctx, alert)
 	}
 	if err == nil {

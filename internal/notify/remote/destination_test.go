@@ -14,14 +14,15 @@ import (
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/notify/rules"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/testkit/hooktest"
 	"mcptray/internal/testkit/mcptest"
 )
 
-func one(kind settings.AlertKind, words ...string) *Destination {
-	return All(settings.Settings{Language: "en", Alerts: []settings.Alert{{Kind: kind, Words: words}}})[0]
+func one(kind string, words ...string) *Destination {
+	return All([]Spec{{Kind: kind, Words: words}}, i18n.English, settings.Expand)[0]
 }
 
 func serve(t *testing.T, handler http.HandlerFunc) (address string) {
@@ -42,11 +43,11 @@ func failureOf(t *testing.T, d *Destination) health.Reason {
 // eachKind gives a webhook and the services with a client of their own or the default one, all at a plain HTTP address.
 func eachKind(address string) []*Destination {
 	return []*Destination{
-		one(settings.AlertWebhook, "http://"+address+"/hook"),
-		one(settings.AlertService, "generic+http://"+address+"/hook"),
-		one(settings.AlertService, "ntfy://"+address+"/topic?scheme=http"),
-		one(settings.AlertService, "gotify://"+address+"/Aaa.bbb.ccc.ddd?disabletls=yes"),
-		one(settings.AlertService, "mattermost://"+address+"/token?disabletls=yes"),
+		one(kindWebhook, "http://"+address+"/hook"),
+		one(kindService, "generic+http://"+address+"/hook"),
+		one(kindService, "ntfy://"+address+"/topic?scheme=http"),
+		one(kindService, "gotify://"+address+"/Aaa.bbb.ccc.ddd?disabletls=yes"),
+		one(kindService, "mattermost://"+address+"/token?disabletls=yes"),
 	}
 }
 
@@ -115,7 +116,7 @@ func TestOnlyAnAlertThatWasSentCountsAsUnanswered(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = silent.Close() }()
-	unsent := one(settings.AlertWebhook, "https://"+silent.Addr().String())
+	unsent := one(kindWebhook, "https://"+silent.Addr().String())
 	var all sync.WaitGroup
 	for _, d := range append(eachKind(address), unsent) {
 		d.timeout = 2 * time.Second
@@ -145,8 +146,8 @@ func TestAServiceMayStillBeToldToTakeAnyCertificate(t *testing.T) {
 	for url, option := range map[string]string{
 		"ntfy://" + address + "/topic": "?disabletlsverification=yes", "gotify://" + address + "/Aaa.bbb.ccc.ddd": "?insecureskipverify=yes",
 	} {
-		failureOf(t, one(settings.AlertService, url))
-		if err := one(settings.AlertService, url+option).Deliver(t.Context(), nil); err != nil {
+		_ = failureOf(t, one(kindService, url))
+		if err := one(kindService, url+option).Deliver(t.Context(), nil); err != nil {
 			t.Errorf("%s: %v", option, err)
 		}
 	}
@@ -164,7 +165,7 @@ func TestAServiceThatQuotesItsAddressGivesNoPieceAway(t *testing.T) {
 		"generic+http://" + address + "/s3cret-path?token=s3cret-token",
 		"gotify://" + address + "/As3cret-token12?disabletls=yes",
 	} {
-		reason := failureOf(t, one(settings.AlertService, url))
+		reason := failureOf(t, one(kindService, url))
 		if reason.Cause != health.CauseUndelivered || strings.Contains(reason.Text, "s3cret") || strings.Contains(reason.Text, "127.0") {
 			t.Errorf("%s: %+v", url, reason)
 		}
@@ -180,7 +181,7 @@ func TestAHungServiceIsLeftWhenTheMonitorEnds(t *testing.T) {
 		<-r.Context().Done()
 		close(left)
 	})
-	if err := one(settings.AlertService, "generic+http://"+address).Deliver(ctx, nil); err == nil || ctx.Err() == nil {
+	if err := one(kindService, "generic+http://"+address).Deliver(ctx, nil); err == nil || ctx.Err() == nil {
 		t.Fatalf("it ended with %v", err)
 	}
 	<-left
@@ -191,14 +192,14 @@ func TestCommonFailuresAreToldInTheUsersLanguage(t *testing.T) {
 	gone := httptest.NewServer(nil)
 	gone.Close()
 	for _, c := range []struct {
-		kind       settings.AlertKind
+		kind       string
 		word, want string
 	}{
-		{settings.AlertWebhook, gone.URL, "соединение отклонено"},
-		{settings.AlertService, "ntfy://" + gone.Listener.Addr().String() + "/topic?scheme=http", "соединение отклонено"},
-		{settings.AlertWebhook, "https://" + plain, "без TLS"},
-		{settings.AlertService, "ntfy://" + plain + "/topic", "без TLS"},
-		{settings.AlertCommand, "page-me --urgent", "списком"},
+		{kindWebhook, gone.URL, "соединение отклонено"},
+		{kindService, "ntfy://" + gone.Listener.Addr().String() + "/topic?scheme=http", "соединение отклонено"},
+		{kindWebhook, "https://" + plain, "без TLS"},
+		{kindService, "ntfy://" + plain + "/topic", "без TLS"},
+		{kindCommand, "page-me --urgent", "списком"},
 	} {
 		d := one(c.kind, c.word)
 		d.language = "ru"
@@ -212,7 +213,7 @@ func TestAMessageIsNotHeadedByTheLibrarysName(t *testing.T) {
 	for query, want := range map[string]string{"": `"mcptray"`, "&title=mine": `"mine"`} {
 		hook := hooktest.New(t)
 		address := strings.Replace(hook.URL, "http", "gotify", 1) + "/Aaa.bbb.ccc.ddd?disabletls=yes" + query
-		_ = one(settings.AlertService, address).Deliver(t.Context(), nil) // the hook's answer is not Gotify's
+		_ = one(kindService, address).Deliver(t.Context(), nil) // the hook's answer is not Gotify's
 		if body := hook.Await(1); !strings.Contains(body, want) {
 			t.Errorf("no %s in %s", want, body)
 		}
