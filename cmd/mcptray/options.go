@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"mcptray/internal/app"
-	"mcptray/internal/clients/dsh"
+	"mcptray/internal/clients"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/roster/settings"
@@ -137,9 +137,9 @@ func (o *options) overlay(set *settings.Settings) {
 	if len(o.clients) > 0 || o.profile != "" {
 		set.Clients = o.clients
 		if len(o.clients) == 0 {
-			set.Clients = []health.Client{dsh.ID}
+			set.Clients = []health.Client{clients.DSH}
 		}
-		if o.profile == "" && !slices.Contains(o.clients, dsh.ID) {
+		if o.profile == "" && !slices.Contains(o.clients, clients.DSH) {
 			set.Profile = ""
 		}
 		if !slices.Contains(o.clients, health.UnknownClient) {

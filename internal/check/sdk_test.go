@@ -88,7 +88,6 @@ func TestModernOnlyServer(t *testing.T) {
 	if notes := expect(t, got, spec.Traits{}, ok(3)).Notes; len(notes) != 1 || notes[0].Cause != health.CauseModernOnly {
 		t.Errorf("notes: %v", notes)
 	}
-	expect(t, got, spec.Traits{LegacyOnly: true}, outcome{health.Warn, health.CauseModernOnly, health.StageHandshake, 3})
 
 	remembered := check.Target{Transport: health.HTTP, URL: server.URL, Timeout: patient, Modern: true}
 	expect(t, check.Run(t.Context(), remembered), spec.Traits{}, ok(3))

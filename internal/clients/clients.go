@@ -1,17 +1,53 @@
-// Package clients finds each AI client's config and reads it into entries. A client is
-// a declaration (see client.go) over shared mechanisms; DSH has a package of its own.
+// Package clients finds each AI client's config and reads it into entries. Each client is one declaration, a read.Client,
+// in a file named for it. This file lists them.
 package clients
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/dsh"
 	"mcptray/internal/clients/dsh/jsvalue"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
+
+// all lists the clients in the order of the inventory. The last owns files of unknown origin.
+var all []*read.Client
+
+// The list is made here, not in its declaration, since some clients' rules look at it.
+func init() {
+	all = []*read.Client{
+		&deepSeekHarness, &claudeDesktop, &claudeCode, &cursor, &vscode, &windsurf, &codex, &gemini, &zed,
+		&cline, &roo, &openCode, &goose, &copilot, &kiro, &lmStudio,
+		&qwen, &antigravity, &junie, &trae, &kimi, &warp, &amp, &kilo, &crush, &continueDev, &unknownClient,
+	}
+	for _, c := range all {
+		health.RegisterClient(c.ID, c.Title)
+		if c.Format != nil {
+			maps.Copy(namedFormat.Keep, c.Format.Keep)
+		}
+	}
+}
+
+// All gives what every client declares about itself, in the order of the inventory.
+func All() []*spec.Client {
+	list := make([]*spec.Client, len(all))
+	for i, c := range all {
+		list[i] = &c.Client
+	}
+	return list
+}
+
+// Find gives what a client declares about itself, or nil if no client has the id.
+func Find(id health.Client) *spec.Client {
+	if at := slices.IndexFunc(all, func(c *read.Client) bool { return c.ID == id }); at >= 0 {
+		return &all[at].Client
+	}
+	return nil
+}
 
 // Options say which machine to look at, and how much of it.
 type Options struct {
@@ -43,16 +79,16 @@ func (o Options) wants(id health.Client) bool {
 // A Loader reads configs again and again. It parses only what has changed, and keeps the
 // last good servers of a file that breaks. The zero value is ready; it is not concurrent.
 type Loader struct {
-	files   configscan.Cache
+	files   read.Cache
 	scripts jsvalue.Evaluator
 }
 
 // Load reads every config that the options select.
 func (l *Loader) Load(options Options) spec.Inventory {
 	defer l.scripts.EndPass()
-	s := l.files.Begin(configscan.Machine{
+	s := l.files.Begin(read.Machine{
 		Home: options.Home, GOOS: options.GOOS, SystemRoot: options.SystemRoot,
-		Env: configscan.NewEnv(options.Environ, options.GOOS),
+		Env: read.NewEnv(options.Environ, options.GOOS),
 	})
 	if len(options.Only) > 0 {
 		l.readNamed(s, options.Only)
@@ -61,69 +97,27 @@ func (l *Loader) Load(options Options) spec.Inventory {
 		l.readNamed(s, options.Extra)
 	}
 	inventory := s.Finish()
-	putDSHFirst(inventory.Entries)
+	// The rows of a DSH file that the user named move up too.
+	rank := map[health.Client]int{DSH: -1}
+	slices.SortStableFunc(inventory.Entries, func(a, b spec.Entry) int { return rank[a.Client] - rank[b.Client] })
 	return inventory
 }
 
-func (l *Loader) discover(s *configscan.Scan, options Options) {
+func (l *Loader) discover(s *read.Scan, options Options) {
 	if options.Profile != "" {
-		dsh.NewReader(s, &l.scripts).ReadProfile(options.Profile)
-	} else if options.wants(dsh.ID) {
-		dsh.NewReader(s, &l.scripts).ReadAll()
+		l.dshReader(s).ReadProfile(options.Profile)
+	} else if options.wants(DSH) {
+		l.dshReader(s).ReadAll()
 	}
-
-	named := absolute(s, options.Projects)
-	projects := slices.Clone(named)
-	var readings []*reading
-	for _, c := range declared() {
-		if options.wants(c.id) {
-			r := newReading(s, c, c.userFiles(s))
-			r.namedProjects = named
-			if c.plugins != nil {
-				r.plugins = c.plugins(r)
-			}
-			readings = append(readings, r)
-			projects = append(projects, r.policy.projects()...)
-		}
-	}
-	known := distinctProjects(s, projects)
-	for _, r := range readings {
-		r.addUserServers()
-		r.findMisplaced()
-		for _, p := range known {
-			s.ForProject(p.folder, func() {
-				r.addProjectServers(p)
-				r.findMisplacedIn(p)
-			})
-		}
-	}
+	wanted := slices.DeleteFunc(slices.Clone(all), func(c *read.Client) bool { return c.UserFiles == nil || !options.wants(c.ID) })
+	s.Discover(wanted, absolute(s, options.Projects))
 }
 
-// A project is a folder that the user named or a client has on record.
-type project struct {
-	folder string
-	exists bool
-	closed bool // it exists, but we may not look inside
+func (l *Loader) dshReader(s *read.Scan) *dsh.Reader {
+	return dsh.NewReader(s, &l.scripts, &deepSeekHarness.Client)
 }
 
-func distinctProjects(s *configscan.Scan, folders []string) []project {
-	var projects []project
-	seen := map[string]bool{}
-	for _, folder := range folders {
-		if key := s.PathKey(folder); filepath.IsAbs(folder) && !seen[key] {
-			seen[key] = true
-			p := project{folder: filepath.Clean(folder)}
-			s.ForProject(p.folder, func() {
-				p.exists = s.IsFolder(p.folder)
-				p.closed = p.exists && !s.CanEnter(p.folder)
-			})
-			projects = append(projects, p)
-		}
-	}
-	return projects
-}
-
-func absolute(s *configscan.Scan, paths []string) []string {
+func absolute(s *read.Scan, paths []string) []string {
 	resolved := make([]string, len(paths))
 	for i, path := range paths {
 		resolved[i] = s.ExpandTilde(path)
@@ -134,25 +128,10 @@ func absolute(s *configscan.Scan, paths []string) []string {
 	return resolved
 }
 
-// putDSHFirst moves up the rows of a DSH file that the user named.
-func putDSHFirst(entries []spec.Entry) {
-	if !slices.ContainsFunc(entries, func(e spec.Entry) bool { return e.Client == dsh.ID }) {
-		return
+// IDs lists every known client.
+func IDs() (ids []health.Client) {
+	for _, c := range all {
+		ids = append(ids, c.ID)
 	}
-	rank := func(id health.Client) int {
-		if id == dsh.ID {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(entries, func(a, b spec.Entry) int { return rank(a.Client) - rank(b.Client) })
-}
-
-// IDs lists every known client. The last, "config", owns files of unknown origin.
-func IDs() []health.Client {
-	ids := []health.Client{dsh.ID}
-	for _, c := range declared() {
-		ids = append(ids, c.id)
-	}
-	return append(ids, health.UnknownClient)
+	return ids
 }

@@ -190,7 +190,7 @@ func TestTraitsAndTimeouts(t *testing.T) {
 		{"gemini", `"url": "http://h"`, 0, spec.Traits{}},
 		{"gemini", `"url": "http://h", "type": "http", "timeout": 2000`, 2 * time.Second,
 			spec.Traits{NoSSEFallback: true, StartupTimeout: 2 * time.Second}},
-		{"cline", `"url": "http://h", "transportType": "http", "timeout": 1e30`, longestTimeout, spec.Traits{NoSSEFallback: true}},
+		{"cline", `"url": "http://h", "transportType": "http", "timeout": 1e30`, 10 * time.Minute, spec.Traits{NoSSEFallback: true}},
 		{"opencode", `"type": "remote", "url": "http://h", "oauth": false`, 0, spec.Traits{NoSignIn: true}},
 	} {
 		got := withServer(t, c.id, c.fields).only()
@@ -224,12 +224,4 @@ func TestSlips(t *testing.T) {
 		equal(t, withServer(t, "claude-desktop", fields).only().Slip.Cause, want)
 	}
 	equal(t, withServer(t, "claude-code", `"command": "${B}"`).only().Slip, health.Reason{Cause: health.CauseUnsetVar, Subject: "B"})
-}
-
-func TestEveryClientHasATitle(t *testing.T) {
-	for _, id := range IDs() {
-		if id.Title() == string(id) && id != health.UnknownClient {
-			t.Errorf("%s has no title", id)
-		}
-	}
 }

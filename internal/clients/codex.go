@@ -2,7 +2,6 @@ package clients
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,57 +9,108 @@ import (
 	"sync"
 	"time"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/network"
 )
 
-func codex() *client {
-	return &client{
-		id:     "codex",
-		traits: spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
-		userFiles: func(s *configscan.Scan) []source {
-			system := "/etc/codex/config.toml"
-			if s.IsWindows() {
-				system = s.PathFrom("ProgramData", `C:\ProgramData`) + `\OpenAI\Codex\config.toml`
-			}
-			return []source{
-				{path: s.SystemPath(system), minor: true},
-				{path: filepath.Join(s.PathFrom("CODEX_HOME", s.InHome(".codex")), "config.toml")},
-			}
-		},
-		projectFiles: []string{".codex/config.toml"},
-		format:       &tomlFormat,
-		strictness:   configscan.Strictness{Rejects: document.UTF16, Stops: true},
-		topKey:       "mcp_servers",
-		mergesKeys:   true,
-		oneSpoilsAll: true,
-		spelling: spelling{
-			untyped:         true,
-			headers:         []string{"http_headers"},
-			bareURL:         viaHTTP,
-			offSwitch:       enabledFalse,
-			ignoresSwitches: true,
-			schema: schema{
-				numbers: []string{"startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec"}, booleans: []string{"enabled"},
+var codex = read.Client{
+	Client: spec.Client{
+		ID: "codex", Title: "Codex",
+		Traits:            spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
+		Reconnect:         health.AdviceNewThread,
+		ForwardsVariables: true,
+		Programs: []spec.Program{{
+			Names: []string{"codex"}, Paths: []string{"/codex-x86_64-", "/codex-aarch64-"},
+			Habits: spec.Habits{Lifetime: spec.UntilQuit}, DaemonArgument: "app-server", HoldsPipes: true,
+			// It stops a thread's servers when it drops the thread, and logs that exactly as it logs a death.
+			SessionLocks: func(home string, getenv func(string) string) string {
+				return filepath.Join(cmp.Or(getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "thread-writer-locks")
 			},
-			timeouts: []timeoutKey{{"startup_timeout_sec", time.Second}, {"startup_timeout_ms", time.Millisecond}},
+		}},
+		ToolRules: []spec.ToolRule{
+			{Kind: spec.NameLength, Form: "{tool}", Limit: 64, Doubtful: true, Source: "Codex, run: it sends the name whole"},
 		},
-		environment: codexEnvironment,
-		adjust:      adjustCodex,
-		policy:      newCodexPolicy,
-		plugins:     userPlugins(codexPlugins),
+	},
+	UserFiles: func(s *read.Scan) []read.Source {
+		system := "/etc/codex/config.toml"
+		if s.IsWindows() {
+			system = s.PathFrom("ProgramData", `C:\ProgramData`) + `\OpenAI\Codex\config.toml`
+		}
+		return []read.Source{
+			{Path: s.SystemPath(system), Minor: true},
+			{Path: filepath.Join(s.PathFrom("CODEX_HOME", s.InHome(".codex")), "config.toml")},
+		}
+	},
+	ProjectFiles: []string{".codex/config.toml"},
+	Lookalikes: read.Lookalikes{
+		Beside:  []string{"config.json", "mcp.json", "mcp.toml", "config.yaml"},
+		Project: []string{".codex/mcp.json", ".codex/config.json"},
+	},
+	Claims: func(file read.File) read.Locator {
+		if file.Syntax == document.TOML && file.Root.Has("mcp_servers") && !file.Root.Has("mcpServers") {
+			return read.Under("mcp_servers")
+		}
+		return nil
+	},
+	Format:       read.TOML,
+	Strictness:   read.Strictness{Rejects: document.UTF16, Stops: true},
+	TopKey:       "mcp_servers",
+	MergesKeys:   true,
+	OneSpoilsAll: true,
+	Dialect: read.Dialect{
+		Untyped:         true,
+		Headers:         []string{"http_headers"},
+		BareURL:         read.ViaHTTP,
+		OffSwitch:       read.EnabledFalse,
+		IgnoresSwitches: true,
+		OnlyTools:       "enabled_tools",
+		ExceptTools:     "disabled_tools",
+		Schema: read.Schema{
+			Numbers: []string{"startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec"}, Booleans: []string{"enabled"},
+		},
+		Timeouts: []read.TimeoutKey{{Key: "startup_timeout_sec", Unit: time.Second}, {Key: "startup_timeout_ms", Unit: time.Millisecond}},
+	},
+	Environment: codexEnvironment,
+	OAuth: read.OAuthKeys{
+		ID: "oauth.client_id", Scopes: "scopes", Port: "oauth.callback_port",
+		FilePort: "mcp_oauth_callback_port", FileURL: "mcp_oauth_callback_url",
+	},
+	Proxy: func(d *read.Draft, route *network.Route) {
+		read.RustProxy(d, route)
+		route.Authorities = nil
+		route.Trust(d.Reader.OwnEnv.Get("SSL_CERT_FILE"), d.Reader.OwnEnv.Get("CODEX_CA_CERTIFICATE"))
+	},
+	Adjust:        adjustCodex,
+	Policy:        newCodexPolicy,
+	Plugins:       read.UserPlugins(codexPlugins),
+	PluginRejects: read.PluginRejects{Manifest: read.NotPlainJSON, Servers: read.NotPlainJSON},
+}
+
+// loadCodexDotenv lays the .env in Codex's folder over its environment. Its own CODEX_ names cannot be set that way.
+func loadCodexDotenv(r *read.Reader) {
+	own := r.Layers[len(r.Layers)-1]
+	if own.Root == nil {
+		return
 	}
+	m := r.Machine
+	for _, variable := range r.Open(filepath.Join(filepath.Dir(own.Path), ".env"), read.Dotenv).Root.Fields() {
+		if !strings.HasPrefix(strings.ToUpper(variable.Key), "CODEX_") {
+			m.Env = m.Env.With(variable.Key, variable.Value.Text)
+		}
+	}
+	r.OwnEnv, r.ChildEnv = m.Env, codexEnvironment(m)
 }
 
 // codexEnvironment takes the wider Windows list of newer builds.
-func codexEnvironment(m configscan.Machine) configscan.Env {
+func codexEnvironment(m read.Machine) read.Env {
 	more := "LANG LC_ALL TMPDIR TZ __CF_USER_TEXT_ENCODING"
 	if m.IsWindows() {
 		more = "PATHEXT COMSPEC SHELL POWERSHELL PWSH TMP TMPDIR PROGRAMFILES(X86) PROGRAMW6432 PROGRAMDATA"
 	}
-	return m.Env.Only(slices.Concat(sdkNames(m), strings.Fields(more), codexAuthorityNames)...)
+	return m.Env.Only(slices.Concat(read.SDKNames(m), strings.Fields(more), codexAuthorityNames)...)
 }
 
 // codexAuthorityNames are passed on so that a server's own tools trust a company's certificates.
@@ -72,22 +122,22 @@ var codexAuthorityNames = []string{
 // codexName is the rule of newer builds; older ones also refuse : @ / and the dot.
 var codexName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_:@/.-]+$`) })
 
-func adjustCodex(d *draft) {
+func adjustCodex(d *read.Draft) {
 	own, foreign := "url", []string{"args", "env", "env_vars", "cwd"}
 	if d.Transport == health.Stdio {
 		own, foreign = "command", []string{"url", "bearer_token_env_var", "http_headers", "env_http_headers"}
 	}
-	if at := slices.IndexFunc(foreign, d.node.Has); at >= 0 {
-		d.refuse(health.Reason{Cause: health.CauseMixedFields, Subject: foreign[at], Text: own})
+	if at := slices.IndexFunc(foreign, d.Node.Has); at >= 0 {
+		d.Refuse(health.Reason{Cause: health.CauseMixedFields, Subject: foreign[at], Text: own})
 	}
-	if d.node.Has("bearer_token") {
-		d.refuse(health.Reason{Cause: health.CauseMixedFields, Subject: "bearer_token", Text: own})
+	if d.Node.Has("bearer_token") {
+		d.Refuse(health.Reason{Cause: health.CauseMixedFields, Subject: "bearer_token", Text: own})
 	}
 	if !codexName().MatchString(d.Name) {
 		d.Settle(spec.Refused, health.Reason{Cause: health.CauseBadName})
 	}
-	if d.node.Get("experimental_environment").Scalar() == "remote" {
-		d.skip(health.CauseSandboxed, "experimental_environment")
+	if d.Node.Get("experimental_environment").Scalar() == "remote" {
+		d.Skip(health.CauseSandboxed, "experimental_environment")
 	}
 	d.Traits.StartupTimeout = cmp.Or(d.Timeout, d.Traits.StartupTimeout)
 	if d.Transport == health.Stdio {
@@ -97,82 +147,67 @@ func adjustCodex(d *draft) {
 	}
 }
 
-func forwardCodexVariables(d *draft) {
-	for _, item := range d.node.Get("env_vars").Items() {
+func forwardCodexVariables(d *read.Draft) {
+	for _, item := range d.Node.Get("env_vars").Items() {
 		name := cmp.Or(item.Scalar(), item.Get("name").Scalar())
 		if _, written := d.Env[name]; written {
 			continue
 		}
-		if fault := d.notAName(name, "env_vars", "env"); !fault.IsZero() {
-			d.noteIgnored(fault)
-		} else if value, set := d.variable(name, substitution{unset: unsetKept}); set {
-			d.setEnv(name, value)
+		if fault := d.NotAName(name, "env_vars", "env"); !fault.IsZero() {
+			d.NoteIgnored(fault)
+		} else if value, set := d.Variable(name, read.Substitution{Unset: read.UnsetKept}); set {
+			d.SetEnv(name, value)
 		}
 	}
 }
 
-func fillCodexHeaders(d *draft) {
-	for header, name := range d.pairs("env_http_headers", inHeaders) {
-		if value, _ := d.lookUp(name); strings.TrimSpace(value) != "" {
-			d.setHeader(header, value)
+func fillCodexHeaders(d *read.Draft) {
+	for header, name := range d.Pairs("env_http_headers", read.InHeaders) {
+		if value, _ := d.LookUp(name); strings.TrimSpace(value) != "" {
+			d.SetHeader(header, value)
 		} else {
-			unset := health.Reason{Cause: health.CauseUnsetVar, Subject: showableName(name)}
-			d.noteIgnored(cmp.Or(d.notAName(name, "env_http_headers", "http_headers"), unset))
+			unset := health.Reason{Cause: health.CauseUnsetVar, Subject: read.ShowableName(name)}
+			d.NoteIgnored(cmp.Or(d.NotAName(name, "env_http_headers", "http_headers"), unset))
 		}
 	}
-	if d.node.Has("bearer_token_env_var") {
-		d.readBearerVariable("bearer_token_env_var", "http_headers")
+	if d.Node.Has("bearer_token_env_var") {
+		d.ReadBearerVariable("bearer_token_env_var", "http_headers")
 	}
 }
 
 type codexPolicy struct {
-	openPolicy
-	records folderIndex
+	*read.Reader
+	records read.FolderIndex
 }
 
-func newCodexPolicy(r *reading) policy {
+func newCodexPolicy(r *read.Reader) read.Policy {
 	loadCodexDotenv(r)
 	var records *document.Node
-	for _, from := range r.layers {
-		if from.root.Has("projects") {
-			records = document.Merge(records, from.root.Get("projects"))
+	for _, from := range r.Layers {
+		if from.Root.Has("projects") {
+			records = document.Merge(records, from.Root.Get("projects"))
 		}
 	}
-	return codexPolicy{openPolicy{r}, indexFolders(r.Machine, records)}
+	return codexPolicy{r, read.IndexFolders(r.Machine, records)}
 }
 
-func (p codexPolicy) projects() []string { return p.records.folders }
+func (p codexPolicy) Projects() []string { return p.records.Folders }
 
-// files are those from the repository's root down to the folder, where trusted. A folder
+// ProjectSources are those from the repository's root down to the folder, where trusted. A folder
 // without a record of its own has the root's.
-func (p codexPolicy) files(folder string) []source {
-	if len(p.records.folders) == 0 {
+func (p codexPolicy) ProjectSources(folder string) []read.Source {
+	if len(p.records.Folders) == 0 {
 		return nil
 	}
-	chain := p.fromRepositoryRoot(folder)
-	var files []source
+	chain := p.FromRepositoryRoot(folder)
+	var files []read.Source
 	for _, step := range chain {
-		record := cmp.Or(p.records.get(step), p.records.get(chain[0]))
+		record := cmp.Or(p.records.Get(step), p.records.Get(chain[0]))
 		if record.Get("trust_level").Scalar() == "trusted" {
-			files = append(files, p.openPolicy.files(step)...)
+			files = append(files, p.Reader.ProjectSources(step)...)
 		} else if step == folder {
 			return nil
 		}
 	}
 	return files
-}
-
-// fromRepositoryRoot lists the folders from the nearest one with a .git down to folder,
-// or only folder if there is none.
-func (r *reading) fromRepositoryRoot(folder string) []string {
-	var chain []string
-	for step := folder; ; step = filepath.Dir(step) {
-		chain = slices.Insert(chain, 0, step)
-		if _, err := os.Lstat(filepath.Join(step, ".git")); err == nil {
-			return chain
-		}
-		if step == filepath.Dir(step) {
-			return []string{folder}
-		}
-	}
 }

@@ -7,56 +7,59 @@ import (
 	"sync"
 	"time"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
-func continueDev() *client {
-	return &client{
-		id: "continue", graphical: true,
-		userFiles: func(s *configscan.Scan) []source {
-			main := source{path: filepath.Join(continueHome(s), "config.yaml"), format: &yamlFormat, serversAt: serversByName}
-			return append([]source{main}, continueBlocks(s, continueHome(s))...)
+var continueDev = read.Client{
+	Client: spec.Client{
+		ID: "continue", Title: "Continue", Graphical: true, IsExtension: true,
+		Programs: []spec.Program{{Names: []string{"cn", "continue-binary"}, Paths: []string{"/@continuedev/cli/"}}},
+	},
+	UserFiles: func(s *read.Scan) []read.Source {
+		main := read.Source{Path: filepath.Join(continueHome(s), "config.yaml"), Format: read.YAML, ServersAt: serversByName}
+		return append([]read.Source{main}, continueBlocks(s, continueHome(s))...)
+	},
+	KnownAs: []string{".continue/config.yaml"},
+	Dialect: read.Dialect{
+		Reshape: func(n *document.Node) *document.Node {
+			return read.WithField(n, "headers", n.Get("requestOptions", "headers"))
 		},
-		knownAs: []string{".continue/config.yaml"},
-		spelling: spelling{
-			reshape: func(n *document.Node) *document.Node {
-				return withField(n, "headers", n.Get("requestOptions", "headers"))
-			},
-			timeouts: []timeoutKey{{"connectionTimeout", time.Millisecond}},
-		},
-		prepare: steps{fillContinueSecrets},
-		adjust: func(d *draft) {
-			if key := d.node.Get("apiKey").Scalar(); key != "" && d.Transport != health.Stdio {
-				d.setBearer(key)
-			}
-		},
-		policy: func(r *reading) policy { return continuePolicy{openPolicy{r}} },
-	}
+		Timeouts: []read.TimeoutKey{{Key: "connectionTimeout", Unit: time.Millisecond}},
+	},
+	Editor:  "Code",
+	Prepare: read.Steps{fillContinueSecrets},
+	Adjust: func(d *read.Draft) {
+		if key := d.Node.Get("apiKey").Scalar(); key != "" && d.Transport != health.Stdio {
+			d.SetBearer(key)
+		}
+	},
+	Policy: func(r *read.Reader) read.Policy { return continuePolicy{r} },
 }
 
-func continueHome(s *configscan.Scan) string {
+func continueHome(s *read.Scan) string {
 	return s.PathFrom("CONTINUE_GLOBAL_DIR", s.InHome(".continue"))
 }
 
-type continuePolicy struct{ openPolicy }
+type continuePolicy struct{ *read.Reader }
 
-func (p continuePolicy) files(folder string) []source {
+func (p continuePolicy) ProjectSources(folder string) []read.Source {
 	return continueBlocks(p.Scan, filepath.Join(folder, ".continue"))
 }
 
 // continueBlocks are the files of an mcpServers folder.
-func continueBlocks(s *configscan.Scan, parent string) []source {
+func continueBlocks(s *read.Scan, parent string) []read.Source {
 	folder := filepath.Join(parent, "mcpServers")
-	var files []source
+	var files []read.Source
 	for _, name := range s.List(folder) {
-		file := source{path: filepath.Join(folder, name), minor: true}
+		file := read.Source{Path: filepath.Join(folder, name), Minor: true}
 		switch filepath.Ext(name) {
 		case ".yaml", ".yml":
-			file.format, file.serversAt = &yamlFormat, serversByName
+			file.Format, file.ServersAt = read.YAML, serversByName
 		case ".json":
-			file.format, file.serversAt = &wholeJSON, wrappedOrSingle(strings.TrimSuffix(name, ".json"))
+			file.Format, file.ServersAt = read.WholeJSON, wrappedOrSingle(strings.TrimSuffix(name, ".json"))
 		default:
 			continue
 		}
@@ -66,7 +69,7 @@ func continueBlocks(s *configscan.Scan, parent string) []source {
 }
 
 // wrappedOrSingle allows for a file that is nothing but one server, which is named after it.
-func wrappedOrSingle(name string) func(*document.Node) *document.Node {
+func wrappedOrSingle(name string) read.Locator {
 	return func(root *document.Node) *document.Node {
 		if root.Has("command") || root.Has("url") {
 			return document.NewMap(root.Line, []document.Field{{Key: name, Line: root.Line, Value: root}})
@@ -96,12 +99,12 @@ func serversByName(root *document.Node) *document.Node {
 
 var continueTemplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{[^}]*\}\}`) })
 
-func fillContinueSecrets(d *draft) {
-	if d.node.Has("uses") {
-		d.skip(health.CauseClientValue, "uses")
+func fillContinueSecrets(d *read.Draft) {
+	if d.Node.Has("uses") {
+		d.Skip(health.CauseClientValue, "uses")
 	}
-	resolve := d.bounded(d.continueSecret)
-	d.node = mapTexts(d.node, func(text string) string {
+	resolve := d.Bounded(func(reference string) (string, bool) { return continueSecret(d, reference) })
+	d.Node = read.MapTexts(d.Node, func(text string) string {
 		return continueTemplate().ReplaceAllStringFunc(text, func(written string) string {
 			if value, known := resolve(strings.Trim(written, "${} \t")); known {
 				return value
@@ -112,18 +115,18 @@ func fillContinueSecrets(d *draft) {
 }
 
 // continueSecret gives up on a secret that is in no .env file: it may be kept in the hub.
-func (d *draft) continueSecret(reference string) (string, bool) {
+func continueSecret(d *read.Draft, reference string) (string, bool) {
 	name, isSecret := strings.CutPrefix(reference, "secrets.")
-	folders := []string{continueHome(d.reading.Scan)}
-	if d.folder != "" {
-		folders = []string{d.folder, filepath.Join(d.folder, ".continue"), folders[0]}
+	folders := []string{continueHome(d.Reader.Scan)}
+	if d.Folder != "" {
+		folders = []string{d.Folder, filepath.Join(d.Folder, ".continue"), folders[0]}
 	}
 	for _, folder := range folders {
-		if value := d.reading.Open(filepath.Join(folder, ".env"), &dotenvFormat).Root.Get(name); isSecret && value != nil {
-			d.noteSecret(name, value.Text)
+		if value := d.Reader.Open(filepath.Join(folder, ".env"), read.Dotenv).Root.Get(name); isSecret && value != nil {
+			d.NoteSecret(name, value.Text)
 			return value.Text, true
 		}
 	}
-	d.skip(health.CauseClientValue, "${{ "+reference+" }}")
+	d.Skip(health.CauseClientValue, "${{ "+reference+" }}")
 	return "", false
 }

@@ -12,14 +12,12 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/health"
 )
 
 const (
 	oneServer  = `{"mcpServers": {"a": {"command": "run"}}}`
-	cursorFile = ".cursor/mcp.json"
-	kiroFile   = ".kiro/settings/mcp.json"
 	clineFile  = ".cline/data/settings/cline_mcp_settings.json"
 	vscodeFile = ".config/Code/User/mcp.json"
 	codexFile  = ".codex/config.toml"
@@ -197,7 +195,7 @@ func TestConsultedHasEveryFileThatMatters(t *testing.T) {
 			t.Errorf("%s is not consulted", name)
 		}
 	}
-	equal(t, len(inventory.Searched), len(IDs())-1)
+	equal(t, len(inventory.Searched), len(All())-1)
 }
 
 func manyServers(count int) string {
@@ -210,15 +208,15 @@ func manyServers(count int) string {
 
 func TestLimits(t *testing.T) {
 	m := newMachine(t)
-	path := m.write(cursorFile, manyServers(configscan.MaxServers))
-	equal(t, len(m.load().Entries), configscan.MaxServers)
+	path := m.write(cursorFile, manyServers(read.MaxServers))
+	equal(t, len(m.load().Entries), read.MaxServers)
 	m.write(kiroFile, oneServer)
 	m.expect("kiro:a run", "!mcp.json:0 too-many-servers")
-	m.write(cursorFile, manyServers(configscan.MaxServers+1))
+	m.write(cursorFile, manyServers(read.MaxServers+1))
 	m.expect("kiro:a run", "!mcp.json:0 too-many-servers")
 
 	m.loader = Loader{}
-	equal(t, os.Truncate(path, configscan.MaxFileBytes+1), nil)
+	equal(t, os.Truncate(path, read.MaxFileBytes+1), nil)
 	m.expect("kiro:a run", "!mcp.json:0 config-too-large")
 }
 
@@ -263,8 +261,8 @@ func BenchmarkClaudeFileOf50MB(b *testing.B) {
 
 func Benchmark2000Servers(b *testing.B) {
 	m := newMachine(b)
-	m.Only = []string{m.write("many.json", manyServers(configscan.MaxServers))}
+	m.Only = []string{m.write("many.json", manyServers(read.MaxServers))}
 	for b.Loop() {
-		equal(b, len(new(Loader).Load(m.Options).Entries), configscan.MaxServers)
+		equal(b, len(new(Loader).Load(m.Options).Entries), read.MaxServers)
 	}
 }

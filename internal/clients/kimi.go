@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
@@ -13,66 +13,67 @@ import (
 // olderKimiFile is that of Kimi Code's forerunner, whose rules are not known to be as strict.
 const olderKimiFile = ".kimi/mcp.json"
 
-func kimi() *client {
-	return &client{
-		id:     "kimi",
-		traits: spec.Traits{StartupTimeout: 30 * time.Second},
-		userFiles: func(s *configscan.Scan) []source {
-			current := kimiFile(s, "mcp.json")
-			// The older file stays behind after it has been migrated.
-			if older := s.InHome(olderKimiFile); !s.Exists(current) && s.Exists(older) {
-				return []source{{path: older, strictness: &configscan.Strictness{Doubts: notPlainJSON}}}
-			}
-			return sources(current)
-		},
-		projectFiles: []string{".kimi-code/mcp.json"},
-		knownAs:      []string{olderKimiFile},
-		strictness:   configscan.Strictness{Rejects: notPlainJSON, Stops: true}, // it runs, but with no server at all
-		oneSpoilsAll: true,
-		spelling: spelling{
-			typeKey:   []string{"transport"},
-			types:     map[string]route{"stdio": viaStdio, "http": viaHTTP, "sse": viaSSE},
-			bareURL:   viaHTTP,
-			offSwitch: enabledFalse,
-			timeouts:  []timeoutKey{{"startupTimeoutMs", time.Millisecond}},
-		},
-		prepare: steps{func(d *draft) {
-			if isOlderKimi(d) && d.node.Get("transport").Scalar() == "streamable-http" {
-				d.node = withField(d.node, "transport", textNode(d.Line, "http"))
-			}
-		}},
-		adjust: adjustKimi,
-		policy: newKimiPolicy,
-	}
+var kimi = read.Client{
+	Client: spec.Client{
+		ID: "kimi", Title: "Kimi Code",
+		Traits:   spec.Traits{StartupTimeout: 30 * time.Second},
+		Programs: []spec.Program{{Names: []string{"kimi", "kimi-code", "kimi-cli"}, Paths: []string{"/kimi-code/"}}},
+	},
+	UserFiles: func(s *read.Scan) []read.Source {
+		current := kimiFile(s, "mcp.json")
+		// The older file stays behind after it has been migrated.
+		if older := s.InHome(olderKimiFile); !s.Exists(current) && s.Exists(older) {
+			return []read.Source{{Path: older, Strictness: &read.Strictness{Doubts: read.NotPlainJSON}}}
+		}
+		return read.Sources(current)
+	},
+	ProjectFiles: []string{".kimi-code/mcp.json"},
+	KnownAs:      []string{olderKimiFile},
+	Strictness:   read.Strictness{Rejects: read.NotPlainJSON, Stops: true}, // it runs, but with no server at all
+	OneSpoilsAll: true,
+	Dialect: read.Dialect{
+		TypeKey:   []string{"transport"},
+		Types:     map[string]read.Via{"stdio": read.ViaStdio, "http": read.ViaHTTP, "sse": read.ViaSSE},
+		BareURL:   read.ViaHTTP,
+		OffSwitch: read.EnabledFalse,
+		Timeouts:  []read.TimeoutKey{{Key: "startupTimeoutMs", Unit: time.Millisecond}},
+	},
+	Prepare: read.Steps{func(d *read.Draft) {
+		if isOlderKimi(d) && d.Node.Get("transport").Scalar() == "streamable-http" {
+			d.Node = read.WithField(d.Node, "transport", read.TextNode(d.Line, "http"))
+		}
+	}},
+	Adjust: adjustKimi,
+	Policy: newKimiPolicy,
 }
 
-func kimiFile(s *configscan.Scan, name string) string {
+func kimiFile(s *read.Scan, name string) string {
 	return filepath.Join(s.PathFrom("KIMI_CODE_HOME", s.InHome(".kimi-code")), name)
 }
 
-func isOlderKimi(d *draft) bool { return d.Source == d.reading.InHome(olderKimiFile) }
+func isOlderKimi(d *read.Draft) bool { return d.Source == d.Reader.InHome(olderKimiFile) }
 
-func adjustKimi(d *draft) {
-	spoilsFile := d.invalid && !isOlderKimi(d) // a token is missed later, and by its own entry alone
+func adjustKimi(d *read.Draft) {
+	spoilsFile := d.Invalid && !isOlderKimi(d) // a token is missed later, and by its own entry alone
 	d.Traits.StartupTimeout = cmp.Or(d.Timeout, d.Traits.StartupTimeout)
-	if d.hasValue("bearerTokenEnvVar") && d.Transport != health.Stdio {
-		d.readBearerVariable("bearerTokenEnvVar", "headers")
+	if d.HasValue("bearerTokenEnvVar") && d.Transport != health.Stdio {
+		d.ReadBearerVariable("bearerTokenEnvVar", "headers")
 	}
-	d.invalid = spoilsFile
+	d.Invalid = spoilsFile
 }
 
 type kimiPolicy struct {
-	openPolicy
+	*read.Reader
 	folders []string
 	trusted map[string]bool // by PathKey
 }
 
 // newKimiPolicy reads the folders that the user has trusted, each of which has a small file.
-func newKimiPolicy(r *reading) policy {
-	p := kimiPolicy{openPolicy: openPolicy{r}, trusted: map[string]bool{}}
+func newKimiPolicy(r *read.Reader) read.Policy {
+	p := kimiPolicy{Reader: r, trusted: map[string]bool{}}
 	records := kimiFile(r.Scan, "workspace-trust")
 	for _, name := range r.List(records) {
-		if folder := r.Open(filepath.Join(records, name), &wholeJSON).Root.Get("root").Scalar(); folder != "" {
+		if folder := r.Open(filepath.Join(records, name), read.WholeJSON).Root.Get("root").Scalar(); folder != "" {
 			p.folders = append(p.folders, folder)
 			p.trusted[r.PathKey(folder)] = true
 		}
@@ -80,11 +81,11 @@ func newKimiPolicy(r *reading) policy {
 	return p
 }
 
-func (p kimiPolicy) projects() []string { return p.folders }
+func (p kimiPolicy) Projects() []string { return p.folders }
 
-func (p kimiPolicy) files(folder string) []source {
+func (p kimiPolicy) ProjectSources(folder string) []read.Source {
 	if !p.trusted[p.PathKey(folder)] {
 		return nil
 	}
-	return append(sources(filepath.Join(folder, sharedProjectFile)), p.openPolicy.files(folder)...)
+	return append(read.Sources(filepath.Join(folder, read.SharedProjectFile)), p.Reader.ProjectSources(folder)...)
 }

@@ -1,57 +1,30 @@
 package clients
 
 import (
-	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/dsh"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/health"
 )
 
-// unknownClient owns a file of unknown origin, so it takes every common spelling.
-var unknownClient = sync.OnceValue(func() *client {
-	return &client{
-		id: health.UnknownClient,
-		spelling: spelling{
-			reshape:     func(n *document.Node) *document.Node { return flattenCommand(flattenTransport(n)) },
-			command:     []string{"command", "cmd"},
-			env:         []string{"env", "environment", "envs"},
-			url:         []string{"url", "serverUrl", "uri"},
-			headers:     []string{"headers", "http_headers"},
-			typeKey:     []string{"type", "transport", "transportType"},
-			httpURL:     "httpUrl",
-			commandList: optional,
-			envFile:     true,
-			offSwitch:   disabledTrue | enabledFalse,
-			timeouts:    []timeoutKey{{"startup_timeout_sec", time.Second}},
-		},
-		variables: []substitution{{
-			forms: plainName | withDefault | envPrefix | filePrefix | workspace | editorNames | editorState,
-			in:    everywhere, unset: unsetKept,
-		}},
-		adjust: skipHeadersHelper,
-	}
-})
-
-var namedFormat = configscan.Format{
-	Syntax: document.Any, Keep: serverKeys, NeedsContent: true,
+// namedFormat also keeps the keys that any client needs; see init.
+var namedFormat = read.Format{
+	Syntax: document.Any, Keep: read.ServerKeys(nil), NeedsContent: true,
 	Validate: func(root *document.Node) *document.Error {
 		if root.Is(document.List) {
 			return nil
 		}
-		return wantSettings(root)
+		return read.WantSettings(root)
 	},
 }
 
 // readNamed reads the files that the user named, each once.
-func (l *Loader) readNamed(s *configscan.Scan, paths []string) {
+func (l *Loader) readNamed(s *read.Scan, paths []string) {
 	for _, path := range absolute(s, paths) {
 		s.Searched(path)
 		if s.HasUserEntries(path) {
@@ -62,106 +35,91 @@ func (l *Loader) readNamed(s *configscan.Scan, paths []string) {
 		case !file.Exists:
 			s.Report(health.Problem{File: path, Unreadable: true, Reason: health.Reason{Cause: health.CauseFileMissing}})
 		case dsh.NamesPatch(path) || file.Root.Is(document.List):
-			dsh.NewReader(s, &l.scripts).ReadFile(path)
+			l.dshReader(s).ReadFile(path)
 		default:
 			c, from, folder := recognise(s, file)
-			readNamedFile(s, c, from, folder)
-		}
-	}
-}
-
-// readNamedFile takes the user's own per-project entries too, but follows no project's files.
-func readNamedFile(s *configscan.Scan, c *client, from source, folder string) {
-	r := newReading(s, c, []source{from})
-	r.workspace = folder
-	r.addUserServers()
-	if local, ok := r.policy.(*claudePolicy); ok {
-		for _, p := range distinctProjects(s, local.projects()) {
-			r.add(local.review(p, nil))
+			s.ReadNamedFile(c, from, folder)
 		}
 	}
 }
 
 // recognise picks a file's client by its path if the content agrees, else by its content.
 // The folder is the project that the file lies in, if its path tells.
-func recognise(s *configscan.Scan, file configscan.File) (_ *client, _ source, folder string) {
-	from := source{path: file.Path, format: &namedFormat}
+func recognise(s *read.Scan, file read.File) (_ *read.Client, _ read.Source, folder string) {
+	from := read.Source{Path: file.Path, Format: &namedFormat}
 	owner, folder := ownerByPath(s, file.Path)
-	if owner != nil && file.Root.Has(cmp.Or(owner.topKey, "mcpServers")) {
+	if owner != nil && file.Root.Has(owner.ServersKey()) {
 		return owner, from, folder
 	}
-	id, serversAt := ownerByContent(file)
-	from.serversAt = serversAt
-	if serversAt == nil && file.Root != nil {
+	owner, from.ServersAt = ownerByContent(file)
+	if from.ServersAt == nil && file.Root != nil {
 		// Copilot's project files may hold the bare map of servers.
-		if holdsServers(s.Open(file.Path, &wholeJSON).Root) {
-			from.format, from.serversAt = &wholeJSON, wrappedOrBare
+		if read.HoldsServers(s.Open(file.Path, read.WholeJSON).Root) {
+			from.Format, from.ServersAt = read.WholeJSON, read.WrappedOrBare
 		} else if file.Err == nil {
 			s.Report(health.Problem{File: file.Path, Reason: health.Reason{Cause: health.CauseNoServerList}})
 		}
 	}
-	if at := slices.IndexFunc(declared(), func(c *client) bool { return c.id == id }); at >= 0 {
-		return declared()[at], from, folder
-	}
-	return unknownClient(), from, folder
+	return owner, from, folder
 }
 
 // OwnerOf names the client whose config a path is, by the path alone; "" if that does not tell.
 func OwnerOf(path string) health.Client {
-	s := new(configscan.Cache).Begin(configscan.Machine{GOOS: runtime.GOOS})
+	s := new(read.Cache).Begin(read.Machine{GOOS: runtime.GOOS})
 	if owner, _ := ownerByPath(s, path); owner != nil {
-		return owner.id
+		return owner.ID
 	}
 	return ""
 }
 
-func ownerByPath(s *configscan.Scan, path string) (_ *client, folder string) {
+func ownerByPath(s *read.Scan, path string) (_ *read.Client, folder string) {
 	endsWith := func(ending string) bool { return strings.HasSuffix(s.PathKey(path), s.PathKey("/"+ending)) }
-	if endsWith(sharedProjectFile) { // several clients read it, each by its own rules
+	if endsWith(read.SharedProjectFile) {
 		return nil, filepath.Dir(path)
 	}
-	for _, c := range declared() {
-		if at := slices.IndexFunc(c.projectFiles, endsWith); at >= 0 {
-			folder = filepath.Join(path, strings.Repeat("../", 1+strings.Count(c.projectFiles[at], "/")))
+	for _, c := range all {
+		if at := slices.IndexFunc(c.ProjectFiles, endsWith); at >= 0 {
+			folder = filepath.Join(path, strings.Repeat("../", 1+strings.Count(c.ProjectFiles[at], "/")))
 			if s.Within(s.Home, folder) || s.Within(folder, s.XDGConfig()) { // the user's file, not a project's
 				folder = ""
 			}
 			return c, folder
 		}
-		if slices.ContainsFunc(c.knownAs, endsWith) {
+		if slices.ContainsFunc(c.KnownAs, endsWith) {
 			return c, ""
 		}
 	}
 	return nil, ""
 }
 
-// ownerByContent goes by the top key. It gives no function if the file has none.
-func ownerByContent(file configscan.File) (health.Client, func(*document.Node) *document.Node) {
-	root := file.Root
-	under := func(key string) func(*document.Node) *document.Node {
-		return func(root *document.Node) *document.Node { return root.Get(key) }
+// ownerByContent gives no locator if the file has no known top key.
+func ownerByContent(file read.File) (*read.Client, read.Locator) {
+	for _, c := range all {
+		if c.Claims != nil && c.Claims(file) != nil {
+			return c, c.Claims(file)
+		}
 	}
-	switch {
-	case slices.ContainsFunc(root.Get("projects").Fields(), func(p document.Field) bool { return p.Value.Has("mcpServers") }):
-		return "claude-code", under("mcpServers")
-	case root.Has("mcpServers"):
-		return health.UnknownClient, under("mcpServers")
-	case root.Has("mcp_servers") && file.Syntax == document.TOML:
-		return "codex", under("mcp_servers")
-	case root.Has("mcp_servers"):
-		return health.UnknownClient, under("mcp_servers")
-	case root.Has("context_servers"):
-		return "zed", under("context_servers")
-	case root.Has("servers"):
-		return "vscode", under("servers")
-	case serversInSettings(root) != nil:
-		return "vscode", serversInSettings
-	case serversInWorkspace(root) != nil:
-		return "vscode", serversInWorkspace
-	case root.Has("mcp"):
-		return "opencode", under("mcp")
-	case root.Has("extensions"):
-		return "goose", under("extensions")
+	return &unknownClient, byCommonKey(file)
+}
+
+// byCommonKey locates the servers under a top key that many programs use.
+func byCommonKey(file read.File) read.Locator {
+	for _, key := range []string{"mcpServers", "mcp_servers"} {
+		if file.Root.Has(key) {
+			return read.Under(key)
+		}
 	}
-	return health.UnknownClient, nil
+	return nil
+}
+
+// claimBy claims a file in which one of the locators finds something, unless it has a common top key too.
+func claimBy(places ...read.Locator) func(read.File) read.Locator {
+	return func(file read.File) read.Locator {
+		for _, place := range places {
+			if place(file.Root) != nil && byCommonKey(file) == nil {
+				return place
+			}
+		}
+		return nil
+	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
@@ -89,7 +89,7 @@ func TestVSCodeReadsTheSharedFileOnlyWhereItHasBeen(t *testing.T) {
 	m.write("p/.mcp.json", `{"mcpServers": {"a": {"command": "${UNSET:-run}"}}}`)
 	m.expect()
 	m.write(".config/Code/User/globalStorage/storage.json",
-		`{"profileAssociations": {"workspaces": {"`+configscan.FileURL(m.path("p")).String()+`": "default"}}}`)
+		`{"profileAssociations": {"workspaces": {"`+read.FileURL(m.path("p")).String()+`": "default"}}}`)
 	m.expect("vscode:~/p:a run")
 }
 

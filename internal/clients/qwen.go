@@ -5,35 +5,44 @@ import (
 	"slices"
 	"time"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
-func qwen() *client {
-	return &client{
-		id:           "qwen",
-		userFiles:    func(s *configscan.Scan) []source { return sources(qwenFile(s, "settings.json")) },
-		projectFiles: []string{".qwen/settings.json"},
-		strictness:   configscan.Strictness{Doubts: document.TrailingComma | document.UTF16},
-		spelling: spelling{
-			httpURL: "httpUrl", untyped: true, urlFirst: true, bareURL: viaSSE,
-			timeouts: []timeoutKey{{"timeout", time.Millisecond}},
-		},
-		variables: []substitution{{brackets: shellStyle, forms: plainName, in: everywhere, unset: unsetKept}},
-		prepare:   steps{loadQwenVariables},
-		policy:    newQwenPolicy,
-	}
+var qwen = read.Client{
+	Client: spec.Client{
+		ID: "qwen", Title: "Qwen Code",
+		VariableSyntax: "$NAME",
+		Programs: []spec.Program{{
+			Names: []string{"qwen"}, Paths: []string{"/qwen-code/"},
+			Habits: spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+		}},
+	},
+	UserFiles:    func(s *read.Scan) []read.Source { return read.Sources(qwenFile(s, "settings.json")) },
+	ProjectFiles: []string{".qwen/settings.json"},
+	Format:       read.JSONWith(document.Shape{"env": nil}),
+	Strictness:   read.Strictness{Doubts: document.TrailingComma | document.UTF16},
+	Dialect: read.Dialect{
+		HTTPURL: "httpUrl", Untyped: true, URLFirst: true, BareURL: read.ViaSSE,
+		Timeouts: []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
+	},
+	Variables:       []read.Substitution{{Brackets: read.ShellStyle, Forms: read.PlainName, In: read.Everywhere, Unset: read.UnsetKept}},
+	ProjectEnvFiles: []string{".env", ".qwen/.env"},
+	Proxy:           read.OneProxy,
+	Prepare:         read.Steps{loadQwenVariables},
+	Policy:          newQwenPolicy,
 }
 
-func qwenFile(s *configscan.Scan, name string) string {
+func qwenFile(s *read.Scan, name string) string {
 	return filepath.Join(s.PathFrom("QWEN_HOME", s.InHome(".qwen")), name)
 }
 
 // loadQwenVariables adds what the environment lacks from a project's .env file and both of the user's.
 // The settings' env comes too late for references, and reaches only the child.
-func loadQwenVariables(d *draft) {
-	r := d.reading
+func loadQwenVariables(d *read.Draft) {
+	r := d.Reader
 	files := []string{qwenFile(r.Scan, ".env"), r.InHome(".env")}
 	if d.Project != "" {
 		own := []string{filepath.Join(d.Project, ".qwen", ".env"), filepath.Join(d.Project, ".env")}
@@ -41,19 +50,19 @@ func loadQwenVariables(d *draft) {
 			files = slices.Insert(files, 0, own[first])
 		}
 	}
-	env := r.ownEnv
+	env := r.OwnEnv
 	for _, path := range files {
-		env = completed(env, r.Open(path, &dotenvFormat).Root)
+		env = completed(env, r.Open(path, read.Dotenv).Root)
 	}
-	d.useVariables(env)
-	d.childEnv = completed(env, d.from.root.Get("env"))
-	for _, settings := range r.layers {
-		d.childEnv = completed(d.childEnv, settings.root.Get("env"))
+	d.UseVariables(env)
+	d.ChildEnv = completed(env, d.From.Root.Get("env"))
+	for _, settings := range r.Layers {
+		d.ChildEnv = completed(d.ChildEnv, settings.Root.Get("env"))
 	}
 }
 
 // completed gives a value to the variables that are unset or empty.
-func completed(env configscan.Env, variables *document.Node) configscan.Env {
+func completed(env read.Env, variables *document.Node) read.Env {
 	for _, variable := range variables.Fields() {
 		if env.Get(variable.Key) == "" {
 			env = env.With(variable.Key, variable.Value.Scalar())
@@ -63,49 +72,49 @@ func completed(env configscan.Env, variables *document.Node) configscan.Env {
 }
 
 type qwenPolicy struct {
-	openPolicy
-	approvals folderIndex
+	*read.Reader
+	approvals read.FolderIndex
 }
 
-func newQwenPolicy(r *reading) policy {
+func newQwenPolicy(r *read.Reader) read.Policy {
 	path := r.PathFrom("QWEN_CODE_MCP_APPROVALS_PATH", qwenFile(r.Scan, "mcpApprovals.json"))
-	return qwenPolicy{openPolicy{r}, indexFolders(r.Machine, r.OpenSupport(path, &wholeJSON, "").Root)}
+	return qwenPolicy{r, read.IndexFolders(r.Machine, r.OpenSupport(path, read.WholeJSON, "").Root)}
 }
 
-func (p qwenPolicy) projects() []string { return p.approvals.folders }
+func (p qwenPolicy) Projects() []string { return p.approvals.Folders }
 
-func (p qwenPolicy) review(in project, servers []definition) []definition {
-	isProject := in.folder != "" && len(servers) > 0
-	settings := slices.Clone(p.layers)
+func (p qwenPolicy) Review(in read.Project, servers []read.Definition) []read.Definition {
+	isProject := in.Folder != "" && len(servers) > 0
+	settings := slices.Clone(p.Layers)
 	if isProject {
-		settings = append(settings, servers[0].from)
+		settings = append(settings, servers[0].From)
 	}
 	for _, from := range settings {
-		switchOff(servers, disabled, matchedBy(from.root.Get("mcp", "excluded")))
-		if allowed := from.root.Get("mcp", "allowed"); len(allowed.Items()) > 0 {
+		read.SwitchOff(servers, read.Disabled, matchedBy(from.Root.Get("mcp", "excluded")))
+		if allowed := from.Root.Get("mcp", "allowed"); len(allowed.Items()) > 0 {
 			isAllowed := matchedBy(allowed)
-			switchOff(servers, disabled, func(d definition) bool { return !isAllowed(d) })
+			read.SwitchOff(servers, read.Disabled, func(d read.Definition) bool { return !isAllowed(d) })
 		}
 	}
 	if isProject {
-		p.applyApprovals(p.approvals.get(in.folder), servers)
+		p.applyApprovals(p.approvals.Get(in.Folder), servers)
 	}
 	return servers
 }
 
 // applyApprovals goes by name. Qwen Code also asks again once an entry has changed, which is not followed here.
-func (p qwenPolicy) applyApprovals(record *document.Node, servers []definition) {
-	answer := func(d definition) string { return record.Get(d.name, "status").Scalar() }
-	title := p.client.id.Title()
-	switchOff(servers, health.Reason{Cause: health.CauseRejected, Subject: title},
-		func(d definition) bool { return answer(d) == "rejected" })
-	switchOff(servers, health.Reason{Cause: health.CauseApprovalPending, Subject: title},
-		func(d definition) bool { return answer(d) != "approved" })
+func (p qwenPolicy) applyApprovals(record *document.Node, servers []read.Definition) {
+	answer := func(d read.Definition) string { return record.Get(d.Name, "status").Scalar() }
+	title := p.Client.Title
+	read.SwitchOff(servers, health.Reason{Cause: health.CauseRejected, Subject: title},
+		func(d read.Definition) bool { return answer(d) == "rejected" })
+	read.SwitchOff(servers, health.Reason{Cause: health.CauseApprovalPending, Subject: title},
+		func(d read.Definition) bool { return answer(d) != "approved" })
 }
 
 // matchedBy picks the servers whose names fit one of a list of patterns.
-func matchedBy(patterns *document.Node) func(definition) bool {
-	return func(d definition) bool {
-		return slices.ContainsFunc(patterns.Scalars(), func(pattern string) bool { return matchesWildcards(pattern, d.name) })
+func matchedBy(patterns *document.Node) func(read.Definition) bool {
+	return func(d read.Definition) bool {
+		return slices.ContainsFunc(patterns.Scalars(), func(pattern string) bool { return read.MatchesWildcards(pattern, d.Name) })
 	}
 }

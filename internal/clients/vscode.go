@@ -7,76 +7,101 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
-func vscode() *client {
-	return &client{
-		id: "vscode", graphical: true,
-		userFiles:    vscodeUserFiles,
-		projectFiles: []string{".vscode/mcp.json"},
-		format:       &jsoncFormat,
-		strictness:   configscan.Strictness{Doubts: document.UTF16},
-		topKey:       "servers",
-		spelling:     spelling{envFile: true, offSwitch: disabledTrue},
-		variables: []substitution{{
-			forms: envPrefix | workspace | editorNames | editorState, in: everywhere, unset: unsetEmpty,
+var vscode = read.Client{
+	Client: spec.Client{
+		ID: "vscode", Title: "VS Code", Graphical: true,
+		Reconnect: health.AdviceListServers,
+		Programs: []spec.Program{{
+			Names:     []string{"code", "code-insiders", "code - insiders", "code-oss", "codium", "vscodium"},
+			Paths:     []string{"/.vscode-server/cli/", "/.vscode-server/bin/", "/.vscode-server-insiders/cli/", "/code-server/lib/vscode/"},
+			Graphical: true, RunsExtensions: true, Lazy: true,
 		}},
-		adjust: adjustVSCode,
-		policy: newVSCodePolicy,
-	}
+		StopLog: spec.StopLog{
+			InConfig:   []string{"Code*/logs/*/window*/mcpServer.*.{server}.log"},
+			Deliberate: []string{"Connection state: Stopped"},
+			// The second is part of the first's line, and is the same in every language.
+			Unexpected: []string{"Connection state: Error", "Process exited with code", "Server exited before responding"},
+			Quotes:     []string{"[server stderr]", "[server -> editor]", "[editor -> server]"},
+		},
+		ToolRules: []spec.ToolRule{
+			{Kind: spec.ArraysHaveItems, Source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts"},
+			{Kind: spec.ValidSchema, Source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts"},
+		},
+		ToolLimit: spec.ToolLimit{Most: 128, Doubtful: true, Source: "microsoft/vscode-copilot-release#11653; later versions group the rest"},
+	},
+	UserFiles:    vscodeUserFiles,
+	ProjectFiles: []string{".vscode/mcp.json"},
+	Lookalikes:   read.Lookalikes{InHome: []string{".vscode/mcp.json"}},
+	Claims:       claimBy(read.Under("servers"), serversInSettings, serversInWorkspace),
+	Format:       read.JSONCWith(vscodeKeys),
+	Strictness:   read.Strictness{Doubts: document.UTF16},
+	TopKey:       "servers",
+	Dialect:      read.Dialect{EnvFile: true, OffSwitch: read.DisabledTrue},
+	Variables: []read.Substitution{{
+		Forms: read.EnvPrefix | read.WorkspaceFolder | read.EditorNames | read.EditorState, In: read.Everywhere, Unset: read.UnsetEmpty,
+	}},
+	OAuth:  read.OAuthKeys{ID: "oauth.clientId", Usual: spec.Callback{Host: "127.0.0.1", Port: 33418, Path: "/"}},
+	Editor: "Code",
+	Adjust: adjustVSCode,
+	Policy: newVSCodePolicy,
 }
 
 // An edition is a build of VS Code, with its own settings.
-type edition struct{ folder, profile string }
+type edition struct{ folder, profile, editor string }
 
-func vscodeFlatpak(m configscan.Machine) string {
+func vscodeFlatpak(m read.Machine) string {
 	return m.InHome(".var", "app", "com.visualstudio.code")
 }
 
 // skipInFlatpak gives up on a command that runs among other programs and files than ours.
-func skipInFlatpak(d *draft) {
-	if d.Transport == health.Stdio && d.reading.Within(d.Source, vscodeFlatpak(d.reading.Machine)) {
-		d.skip(health.CauseSandboxed, "Flatpak")
+func skipInFlatpak(d *read.Draft) {
+	if d.Transport == health.Stdio && d.Reader.Within(d.Source, vscodeFlatpak(d.Reader.Machine)) {
+		d.Skip(health.CauseSandboxed, "Flatpak")
 	}
 }
 
-func vscodeEditions(s *configscan.Scan) []edition {
+func vscodeEditions(s *read.Scan) []edition {
 	editions := []edition{
-		{filepath.Join(s.AppData(), "Code", "User"), ""},
-		{filepath.Join(s.AppData(), "Code - Insiders", "User"), "insiders"},
+		{filepath.Join(s.AppData(), "Code", "User"), "", ""},
+		{filepath.Join(s.AppData(), "Code - Insiders", "User"), "insiders", "Code - Insiders"},
 		// This machine as the far end of an SSH, WSL or container window.
-		{s.InHome(".vscode-server", "data", "User"), "remote"},
-		{s.InHome(".vscode-server-insiders", "data", "User"), "remote-insiders"},
+		{s.InHome(".vscode-server", "data", "User"), "remote", ""},
+		{s.InHome(".vscode-server-insiders", "data", "User"), "remote-insiders", ""},
 	}
 	if s.GOOS == "linux" {
-		editions = append(editions, edition{filepath.Join(vscodeFlatpak(s.Machine), "config", "Code", "User"), "flatpak"})
+		editions = append(editions, edition{filepath.Join(vscodeFlatpak(s.Machine), "config", "Code", "User"), "flatpak", ""})
 	}
 	return editions
 }
 
-// editorSettings are forgiven a mistake unless they mention MCP: VS Code reads past it.
-var editorSettings = configscan.Format{Keep: serverKeys, Validate: wantSettings, Marker: `"mcp`}
+var vscodeKeys = document.Shape{"mcp.servers": nil, "settings": {"mcp": nil, "mcp.servers": nil}}
 
-func vscodeUserFiles(s *configscan.Scan) []source {
-	var files []source
-	add := func(folder, profile string) {
-		settings := source{
-			path: filepath.Join(folder, "settings.json"), profile: profile, minor: true,
-			format: &editorSettings, serversAt: serversInSettings,
+// editorSettings are forgiven a mistake unless they mention MCP: VS Code reads past it.
+var editorSettings = read.Format{Keep: read.ServerKeys(vscodeKeys), Validate: read.WantSettings, Marker: `"mcp`}
+
+func vscodeUserFiles(s *read.Scan) []read.Source {
+	var files []read.Source
+	add := func(e edition, folder, profile string) {
+		settings := read.Source{
+			Path: filepath.Join(folder, "settings.json"), Profile: profile, Editor: e.editor, Minor: true,
+			Format: &editorSettings, ServersAt: serversInSettings,
 		}
 		// Most settings hold no server, and are no config of ours.
-		if file := s.Open(settings.path, settings.format); file.Err != nil || serversInSettings(file.Root) != nil {
+		if file := s.Open(settings.Path, settings.Format); file.Err != nil || serversInSettings(file.Root) != nil {
 			files = append(files, settings)
 		}
-		files = append(files, source{path: filepath.Join(folder, "mcp.json"), profile: profile, minor: profile != ""})
+		files = append(files, read.Source{Path: filepath.Join(folder, "mcp.json"), Profile: profile, Editor: e.editor, Minor: profile != ""})
 	}
 	for _, e := range vscodeEditions(s) {
-		add(e.folder, e.profile)
+		add(e, e.folder, e.profile)
 		for _, id := range s.List(filepath.Join(e.folder, "profiles")) {
-			add(filepath.Join(e.folder, "profiles", id), strings.TrimPrefix(e.profile+"/"+id, "/"))
+			add(e, filepath.Join(e.folder, "profiles", id), strings.TrimPrefix(e.profile+"/"+id, "/"))
 		}
 	}
 	return files
@@ -90,51 +115,51 @@ func serversInWorkspace(root *document.Node) *document.Node {
 	return serversInSettings(root.Get("settings"))
 }
 
-func adjustVSCode(d *draft) {
-	m := d.reading.Machine
+func adjustVSCode(d *read.Draft) {
+	m := d.Reader.Machine
 	if d.Transport != health.Stdio {
 		d.Transport = health.HTTP // it tries that first, whatever the type
 		return
 	}
-	if d.node.Get("sandboxEnabled").IsTrue() && !m.IsWindows() {
-		d.skip(health.CauseSandboxed, "sandboxEnabled")
+	if d.Node.Get("sandboxEnabled").IsTrue() && !m.IsWindows() {
+		d.Skip(health.CauseSandboxed, "sandboxEnabled")
 	}
 	skipInFlatpak(d)
-	d.DefaultCwd = cmp.Or(d.folder, m.Home)
+	d.DefaultCwd = cmp.Or(d.Folder, m.Home)
 	d.Command, d.Cwd = m.ExpandTilde(d.Command), m.ExpandTilde(d.Cwd)
 	for i, arg := range d.Args {
 		d.Args[i] = m.ExpandTilde(arg)
 	}
-	for _, variable := range d.node.Get("env").Fields() {
+	for _, variable := range d.Node.Get("env").Fields() {
 		if variable.Value.Is(document.Null) {
 			delete(d.Env, variable.Key)
-			d.childEnv = d.childEnv.Without(variable.Key)
+			d.ChildEnv = d.ChildEnv.Without(variable.Key)
 		} else if inherited := m.Env.Get("PATH"); inherited != "" && m.Env.SameName(variable.Key, "PATH") {
-			d.setEnv(variable.Key, inherited+m.ListSeparator()+d.Env[variable.Key])
+			d.SetEnv(variable.Key, inherited+m.ListSeparator()+d.Env[variable.Key])
 		}
 	}
 }
 
-var vscodeState = configscan.Format{Keep: document.Shape{"profileAssociations": {"workspaces": nil}}}
+var vscodeState = read.Format{Keep: document.Shape{"profileAssociations": {"workspaces": nil}}}
 
 const workspaceExtension = ".code-workspace"
 
 type vscodePolicy struct {
-	openPolicy
+	*read.Reader
 	opened     []string
 	workspaces map[string][]string // the workspace files of each opened folder, by PathKey
 }
 
-func newVSCodePolicy(r *reading) policy { return &vscodePolicy{openPolicy: openPolicy{r}} }
+func newVSCodePolicy(r *read.Reader) read.Policy { return &vscodePolicy{Reader: r} }
 
-// projects are the folders and workspaces that VS Code has opened.
-func (p *vscodePolicy) projects() []string {
+// Projects are the folders and workspaces that VS Code has opened.
+func (p *vscodePolicy) Projects() []string {
 	p.workspaces = map[string][]string{}
 	for _, e := range vscodeEditions(p.Scan) {
 		state := p.Open(filepath.Join(e.folder, "globalStorage", "storage.json"), &vscodeState)
 		for _, field := range state.Root.Get("profileAssociations", "workspaces").Fields() {
 			if address, err := url.Parse(field.Key); err == nil {
-				if path, local := configscan.FilePath(address); local {
+				if path, local := read.FilePath(address); local {
 					p.noteOpened(path)
 				}
 			}
@@ -152,18 +177,18 @@ func (p *vscodePolicy) noteOpened(path string) {
 	p.workspaces[p.PathKey(folder)] = append(p.workspaces[p.PathKey(folder)], files...)
 }
 
-// files has .mcp.json only where VS Code has been. Anywhere else that file is Claude
+// ProjectSources has .mcp.json only where VS Code has been. Anywhere else that file is Claude
 // Code's, and its approvals must not be bypassed in another client's name.
-func (p *vscodePolicy) files(folder string) []source {
+func (p *vscodePolicy) ProjectSources(folder string) []read.Source {
 	workspaces, wasOpened := p.workspaces[p.PathKey(folder)]
-	var files []source
+	var files []read.Source
 	if wasOpened {
-		files = append(files, source{
-			path: filepath.Join(folder, sharedProjectFile), variables: claudeVariables,
-			serversAt: func(root *document.Node) *document.Node { return root.Get("mcpServers") },
+		files = append(files, read.Source{
+			Path: filepath.Join(folder, read.SharedProjectFile), Variables: claudeVariables,
+			ServersAt: read.Under("mcpServers"),
 		})
 	}
-	if slices.Contains(p.namedProjects, folder) {
+	if slices.Contains(p.NamedProjects, folder) {
 		for _, name := range p.List(folder) {
 			if filepath.Ext(name) == workspaceExtension {
 				workspaces = append(workspaces, filepath.Join(folder, name))
@@ -171,7 +196,11 @@ func (p *vscodePolicy) files(folder string) []source {
 		}
 	}
 	for _, path := range workspaces {
-		files = append(files, source{path: path, format: &editorSettings, serversAt: serversInWorkspace})
+		files = append(files, read.Source{Path: path, Format: &editorSettings, ServersAt: serversInWorkspace})
 	}
-	return append(files, p.openPolicy.files(folder)...)
+	return append(files, p.Reader.ProjectSources(folder)...)
+}
+
+func extensionStorage(e edition, extension string) string {
+	return filepath.Join(e.folder, "globalStorage", extension)
 }

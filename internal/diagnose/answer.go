@@ -36,8 +36,6 @@ func unusable(r check.Result, client spec.Traits) health.Reason {
 	switch {
 	case r.BOM:
 		return health.Reason{Cause: health.CauseReplyBOM, Stage: health.StageHandshake}
-	case r.Modern && client.LegacyOnly:
-		return health.Reason{Cause: health.CauseModernOnly, Stage: health.StageHandshake}
 	case client.StartupTimeout > 0 && r.Handshake > client.StartupTimeout:
 		return health.Reason{Cause: health.CauseSlow, Stage: health.StageHandshake, Wait: client.StartupTimeout}
 	case !r.Flaw.IsZero() && !client.LenientTools:

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,52 +12,6 @@ import (
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
-
-// A toolRule is something that one client, or the model behind it, does not take in a tool.
-type toolRule struct {
-	client health.Client
-	source string
-	breaks toolTest
-	// doubtful makes it a note: it depends on the model, or on the client's version.
-	doubtful bool
-}
-
-// A toolTest gives the reason why a tool breaks a rule, or the zero value.
-type toolTest func(server string, tool *tool) health.Reason
-
-// toolRules has no rule for a client that mends the fault itself, as Codex does a dot and Gemini CLI a long name.
-var toolRules = []toolRule{
-	{client: "claude-desktop", breaks: oddName, source: "barryw/ImmichMCP#3"},
-	{client: "claude-desktop", breaks: longName("{tool}", 64), source: "barryw/ImmichMCP#3"},
-	{client: "claude-code", breaks: longName("mcp__{server}__{tool}", 128), source: "github/copilot-cli#1879 shows the API's limit"},
-	{client: "claude-code", breaks: longName("mcp__{server}__{tool}", 64), doubtful: true, source: "anthropics/claude-code#21050"},
-	{client: "claude-code", breaks: oddParameter, source: "anthropics/claude-code#79418"},
-	{client: "claude-code", breaks: invalidSchema, source: "Claude Code, run"},
-	{client: "claude-code", breaks: rootUnion, doubtful: true, source: "anthropics/claude-code#5973; later versions flatten it"},
-	{client: "cursor", breaks: longNames(60), source: "awslabs/mcp#1283"},
-	{client: "vscode", breaks: arrayWithoutItems, source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts"},
-	{client: "vscode", breaks: invalidSchema, source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts"},
-	{client: "kiro", breaks: rootUnion, source: "kirodotdev/Kiro#9638"},
-	{client: "kiro", breaks: longName("{tool}", 64), source: "kirodotdev/Kiro#7684"},
-	{client: "kiro", breaks: oddParameter, doubtful: true, source: "vantage-sh/vantage-mcp-server#43"},
-	{client: "opencode", breaks: longName("{server}_{tool}", 64), doubtful: true, source: "OpenCode, run: it sends the name whole"},
-	{client: "opencode", breaks: rootUnion, doubtful: true, source: "zereight/gitlab-mcp#550"},
-	{client: "codex", breaks: longName("{tool}", 64), doubtful: true, source: "Codex, run: it sends the name whole"},
-	{client: "copilot", breaks: oddName, doubtful: true, source: "github/copilot-cli#1879"},
-}
-
-// A toolLimit is the most tools that a client takes from all its servers together.
-type toolLimit struct {
-	most     int
-	source   string
-	doubtful bool
-}
-
-var toolLimits = map[health.Client]toolLimit{
-	"windsurf": {most: 100, source: "Windsurf's manual, Cascade MCP"},
-	"gemini":   {most: 512, source: "google-gemini/gemini-cli#19083"},
-	"vscode":   {most: 128, doubtful: true, source: "microsoft/vscode-copilot-release#11653; later versions group the rest"},
-}
 
 // byTools gives the rules that the entry's tools break, each with the first tool that does. A tool that the entry
 // switches off breaks none.
@@ -76,19 +32,16 @@ func byTools(e spec.Entry, listed []check.Tool) (refusals, doubts []health.Reaso
 			refusals = append(refusals, reason)
 		}
 	}
-	for _, r := range toolRules {
-		if r.client != e.Client {
-			continue
-		}
+	for _, rule := range e.Declared().ToolRules {
 		for _, t := range tools {
-			if reason := r.breaks(e.Name, t); !reason.IsZero() {
-				add(reason, r.doubtful)
+			if reason := t.breach(rule, e.Name); !reason.IsZero() {
+				add(reason, rule.Doubtful)
 				break
 			}
 		}
 	}
-	if limit, limited := toolLimits[e.Client]; limited && len(tools) > limit.most {
-		add(health.Reason{Cause: health.CauseTooManyTools, Subject: strconv.Itoa(len(tools)), Number: limit.most}, limit.doubtful)
+	if limit := e.Declared().ToolLimit; limit.Most > 0 && len(tools) > limit.Most {
+		add(health.Reason{Cause: health.CauseTooManyTools, Subject: strconv.Itoa(len(tools)), Number: limit.Most}, limit.Doubtful)
 	}
 	return refusals, doubts
 }
@@ -98,62 +51,77 @@ var (
 	plainParameter = re(`^[a-zA-Z0-9_.-]{1,64}$`)
 )
 
-func oddName(_ string, t *tool) health.Reason {
-	if plainName.in(t.Name) {
-		return health.Reason{}
-	}
-	return health.Reason{Cause: health.CauseToolName, Subject: t.Name}
-}
-
-// longName limits the name that the client makes for its model.
-func longName(form string, limit int) toolTest {
-	return func(server string, t *tool) health.Reason {
-		name := strings.Replace(strings.Replace(form, "{tool}", t.Name, 1), "{server}", server, 1)
-		if utf8.RuneCountInString(name) <= limit {
-			return health.Reason{}
+// breach gives the reason why a server's tool breaks a rule, or the zero value.
+func (t *tool) breach(rule spec.ToolRule, server string) health.Reason {
+	switch rule.Kind {
+	case spec.PlainName:
+		if !plainName.in(t.Name) {
+			return health.Reason{Cause: health.CauseToolName, Subject: t.Name}
 		}
-		return health.Reason{Cause: health.CauseToolNameLong, Subject: name, Number: limit}
-	}
-}
-
-// longNames limits the two names together, not counting what stands between them.
-func longNames(limit int) toolTest {
-	return func(server string, t *tool) health.Reason {
-		if utf8.RuneCountInString(server+t.Name) <= limit {
-			return health.Reason{}
+	case spec.NameLength:
+		name := strings.NewReplacer("{server}", server, "{tool}", t.Name).Replace(rule.Form)
+		if utf8.RuneCountInString(name) > rule.Limit {
+			return health.Reason{Cause: health.CauseToolNameLong, Subject: name, Number: rule.Limit}
 		}
-		return health.Reason{Cause: health.CauseToolNameLong, Subject: server + ":" + t.Name, Number: limit}
-	}
-}
-
-func rootUnion(_ string, t *tool) health.Reason {
-	for _, keyword := range []string{"oneOf", "anyOf", "allOf"} {
-		if t.input().has(keyword) {
-			return t.fault(health.CauseToolUnion, keyword)
+	case spec.CombinedNameLength:
+		if utf8.RuneCountInString(server+t.Name) > rule.Limit {
+			return health.Reason{Cause: health.CauseToolNameLong, Subject: server + ":" + t.Name, Number: rule.Limit}
 		}
+	case spec.PlainParameters:
+		for name := range t.input().properties() {
+			if !plainParameter.in(name) {
+				return t.fault(health.CauseToolParameter, name)
+			}
+		}
+	case spec.NoRootUnion:
+		for _, keyword := range []string{"oneOf", "anyOf", "allOf"} {
+			if t.input().has(keyword) {
+				return t.fault(health.CauseToolUnion, keyword)
+			}
+		}
+	case spec.ArraysHaveItems:
+		return t.faultWhere(health.CauseToolArray, func(s schema) bool { return s["type"] == "array" && !s.has("items") })
+	case spec.ValidSchema:
+		return t.faultWhere(health.CauseToolSchema, func(s schema) bool {
+			name, named := s["type"].(string)
+			_, requiredIsSwitch := s["required"].(bool)
+			return requiredIsSwitch || named && !slices.Contains(schemaTypes, name)
+		})
 	}
 	return health.Reason{}
-}
-
-func oddParameter(_ string, t *tool) health.Reason {
-	for name := range t.input().properties() {
-		if !plainParameter.in(name) {
-			return t.fault(health.CauseToolParameter, name)
-		}
-	}
-	return health.Reason{}
-}
-
-func arrayWithoutItems(_ string, t *tool) health.Reason {
-	return t.faultWhere(health.CauseToolArray, func(s schema) bool { return s["type"] == "array" && !s.has("items") })
-}
-
-func invalidSchema(_ string, t *tool) health.Reason {
-	return t.faultWhere(health.CauseToolSchema, func(s schema) bool {
-		name, named := s["type"].(string)
-		_, requiredIsSwitch := s["required"].(bool)
-		return requiredIsSwitch || named && !slices.Contains(schemaTypes, name)
-	})
 }
 
 var schemaTypes = []string{"object", "array", "string", "number", "integer", "boolean", "null"}
+
+// NoteCrowding adds a note to the rows of a client whose servers pass its limit on tools only together. Which of
+// them loses tools is the client's choice, so none changes its state. entriesOf gives the entries behind a row.
+func NoteCrowding(rows []health.Server, entriesOf func(row int) []spec.Entry) {
+	type user struct {
+		client  health.Client
+		profile string
+		most    int
+	}
+	totals, members := map[user]int{}, map[user][]int{}
+	for i, row := range rows {
+		for _, e := range entriesOf(i) {
+			limit := e.Declared().ToolLimit
+			// Projects are open one at a time, so only the servers that are always there add up for certain.
+			if limit.Doubtful || e.Project != "" || row.ToolCount == nil {
+				continue
+			}
+			if count := e.Tools.AtLeast(*row.ToolCount); count > 0 && count <= limit.Most {
+				key := user{e.Client, e.Profile, limit.Most}
+				totals[key], members[key] = totals[key]+count, append(members[key], i)
+			}
+		}
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(totals), func(a, b user) int { return cmp.Compare(a.client, b.client) }) {
+		if totals[key] <= key.most {
+			continue
+		}
+		note := health.Reason{Cause: health.CauseCrowded, Subject: strconv.Itoa(totals[key]), Text: key.client.Title(), Number: key.most}
+		for _, i := range members[key] {
+			rows[i].Notes = appendNew(slices.Clip(rows[i].Notes), note) // clipped, as the outcome's own notes are shared
+		}
+	}
+}

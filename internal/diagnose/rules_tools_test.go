@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
@@ -54,7 +55,7 @@ func TestAToolIsRefusedOnlyByTheClientsWithTheRule(t *testing.T) {
 		{"claude-code", taking(`"p":{"type":"int"}`), "warn tool-schema t (p)"},
 		{"claude-code", taking(`"type":{"type":"string"},"required":{"type":["boolean","null"]}`), "ok"},
 	} {
-		e := spec.Entry{Client: c.client, Name: "s"}
+		e := spec.Entry{Client: c.client, Owner: clients.Find(c.client), Name: "s"}
 		if got := judged(e, c.tool); got != c.want {
 			t.Errorf("%s, %s: got %q, want %q", c.client, c.tool.Definition, got, c.want)
 		}
@@ -70,7 +71,7 @@ func TestTooManyTools(t *testing.T) {
 	for i := range tools {
 		tools[i] = toolWith(fmt.Sprint("t", i), "{}")
 	}
-	windsurf := spec.Entry{Client: "windsurf"}
+	windsurf := spec.Entry{Client: "windsurf", Owner: clients.Find("windsurf")}
 	if over, at := judged(windsurf, tools...), judged(windsurf, tools[1:]...); over != "warn too-many-tools 101" || at != "ok" {
 		t.Errorf("got %q over the limit and %q at it", over, at)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"mcptray/internal/check"
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/network"
@@ -17,7 +18,7 @@ func commandEntry(client health.Client, line string) spec.Entry {
 		words[i] = strings.ReplaceAll(word, "␣", " ")
 	}
 	return spec.Entry{
-		Client: client, Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]},
+		Client: client, Owner: clients.Find(client), Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]},
 		ClientEnv: []string{"SHELL_KEY=1"},
 	}
 }

@@ -30,11 +30,6 @@ func (q inquiry) wanted() []string {
 	return nil
 }
 
-// notations is how an entry names a variable of its client's, where it can. NAME stands for the variable.
-var notations = map[health.Client]string{
-	"gemini": "$NAME", "qwen": "$NAME", "claude-code": "${NAME}", "cline": "${env:NAME}", "roo": "${env:NAME}", "dsh": "!!js process.env.NAME",
-}
-
 func byWithheldVariable(q inquiry) health.Remedy {
 	for _, name := range q.wanted() {
 		if q.isWithheld(name) {
@@ -50,14 +45,14 @@ func (q inquiry) isWithheld(name string) bool {
 }
 
 func (q inquiry) passOn(name string) health.Remedy {
-	client := q.entry.Client
+	client := q.entry.Declared()
 	switch {
-	case client == "codex":
+	case client.ForwardsVariables:
 		return health.Remedy{Advice: health.AdviceForwardVariable, Subject: name}
-	case notations[client] != "":
-		return health.Remedy{Advice: health.AdviceReferToVariable, Subject: name, Text: strings.Replace(notations[client], "NAME", name, 1)}
+	case client.VariableSyntax != "":
+		return health.Remedy{Advice: health.AdviceReferToVariable, Subject: name, Text: strings.Replace(client.VariableSyntax, "NAME", name, 1)}
 	}
-	return health.Remedy{Advice: health.AdviceWriteVariable, Subject: name, Text: client.Title()}
+	return health.Remedy{Advice: health.AdviceWriteVariable, Subject: name, Text: q.entry.Client.Title()}
 }
 
 // byBridgeRoute is for a bridge that lacks the proxy or the authority that its user has.

@@ -2,41 +2,17 @@ package health
 
 import "cmp"
 
-// A Client is the stable id of an AI client, such as "dsh" or "claude-code".
+// A Client is the stable id of an AI client. Package clients declares them.
 type Client string
 
 // UnknownClient stands for the client of a named file whose origin cannot be told.
 const UnknownClient Client = "config"
 
-var clientTitles = map[Client]string{
-	"dsh":            "DeepSeek Harness",
-	"claude-desktop": "Claude Desktop",
-	"claude-code":    "Claude Code",
-	"cursor":         "Cursor",
-	"vscode":         "VS Code",
-	"windsurf":       "Windsurf",
-	"codex":          "Codex",
-	"gemini":         "Gemini CLI",
-	"zed":            "Zed",
-	"cline":          "Cline",
-	"roo":            "Roo Code",
-	"opencode":       "OpenCode",
-	"goose":          "Goose",
-	"copilot":        "Copilot CLI",
-	"kiro":           "Kiro",
-	"lmstudio":       "LM Studio",
-	"qwen":           "Qwen Code",
-	"antigravity":    "Antigravity",
-	"junie":          "Junie",
-	"trae":           "Trae",
-	"kimi":           "Kimi Code",
-	"warp":           "Warp",
-	"amp":            "Amp",
-	"kilo":           "Kilo Code",
-	"crush":          "Crush",
-	"continue":       "Continue",
-	"config":         "MCP",
-}
+var clientTitles = map[Client]string{}
+
+// RegisterClient gives a client its title. Package clients calls it from init, so that what shows a stored id need
+// not import the readers.
+func RegisterClient(id Client, title string) { clientTitles[id] = title }
 
 // Title is the client's name as its makers write it, or else its id.
 func (c Client) Title() string { return cmp.Or(clientTitles[c], string(c)) }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/proc"
@@ -81,7 +81,7 @@ func needsEnvironment(e spec.Entry) bool {
 
 // mayNameVariables errs toward yes: every client's notation has "$" or "env" in it.
 func mayNameVariables(path string) bool {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > configscan.MaxFileBytes) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > read.MaxFileBytes) {
 		return false // it was refused unread, and a pipe would never end
 	}
 	content, err := os.ReadFile(path)

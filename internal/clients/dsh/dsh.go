@@ -9,14 +9,12 @@ import (
 	"strings"
 	"sync"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/dsh/jsvalue"
+	"mcptray/internal/clients/read"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
-
-// ID is the client's id.
-const ID health.Client = "dsh"
 
 const (
 	patchName    = "cordis.patch.yml"
@@ -25,12 +23,13 @@ const (
 
 // A Reader adds DSH's servers to one scan.
 type Reader struct {
-	*configscan.Scan
+	*read.Scan
+	client  *spec.Client
 	scripts *jsvalue.Evaluator
 	home    string
 	node    func() string
 
-	env       configscan.Env // DSH's own; see loadEnvironment
+	env       read.Env // DSH's own; see loadEnvironment
 	inherited []string
 	prepared  bool
 
@@ -38,8 +37,8 @@ type Reader struct {
 }
 
 // NewReader finds DSH's home, and reads nothing yet.
-func NewReader(s *configscan.Scan, scripts *jsvalue.Evaluator) *Reader {
-	r := &Reader{Scan: s, scripts: scripts, home: s.PathFrom("DSH_HOME", s.InHome(".dsh"))}
+func NewReader(s *read.Scan, scripts *jsvalue.Evaluator, client *spec.Client) *Reader {
+	r := &Reader{Scan: s, client: client, scripts: scripts, home: s.PathFrom("DSH_HOME", s.InHome(".dsh"))}
 	r.node = sync.OnceValue(r.findNode)
 	return r
 }
@@ -120,7 +119,7 @@ func (r *Reader) readProfile(folder string) {
 	shared := r.openRows(filepath.Join(r.home, patchName))
 	var tree rowTree
 	r.applyBundles(&tree, folder)
-	for _, file := range []configscan.File{own, shared} {
+	for _, file := range []read.File{own, shared} {
 		r.apply(&tree, file.Root, file.Path)
 	}
 	r.noteCommentedOut(own.Path)
@@ -129,9 +128,9 @@ func (r *Reader) readProfile(folder string) {
 	r.mount(tree.rows, at)
 }
 
-var manifestFormat = configscan.Format{Keep: document.Shape{"dsh": nil}, NeedsContent: true}
+var manifestFormat = read.Format{Keep: document.Shape{"dsh": nil}, NeedsContent: true}
 
-func (r *Reader) openManifest(path string) configscan.File {
+func (r *Reader) openManifest(path string) read.File {
 	file := r.Open(path, &manifestFormat)
 	if file.Err != nil {
 		r.Report(health.Problem{File: path, Line: file.Err.Line, Reason: file.Err.Reason, Unreadable: true})
@@ -154,14 +153,14 @@ func (r *Reader) applyBundles(tree *rowTree, folder string) {
 			r.Report(health.Problem{File: profile.Path, Line: listed.Line, Reason: health.Reason{Cause: health.CauseNoBundle, Subject: name}})
 		}
 		for _, patch := range patches {
-			file := r.requireRows(configscan.Resolve(filepath.Dir(bundle.Path), patch))
+			file := r.requireRows(read.Resolve(filepath.Dir(bundle.Path), patch))
 			r.apply(tree, file.Root, file.Path)
 		}
 	}
 }
 
 // findPackage looks in node_modules of a folder and of each one above it.
-func (r *Reader) findPackage(folder, name string) configscan.File {
+func (r *Reader) findPackage(folder, name string) read.File {
 	for {
 		file := r.openManifest(filepath.Join(folder, "node_modules", name, manifestName))
 		if file.Exists || folder == filepath.Dir(folder) {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/health"
 )
 
-var dotenvFormat = configscan.Format{Syntax: document.Dotenv}
+var dotenvFormat = read.Format{Syntax: document.Dotenv}
 
 // loadEnvironment puts the home's .env under the inherited variables. The .env of the
 // folder that DSH was launched from ranks between them, but that folder is unknown.
@@ -31,7 +31,7 @@ func (r *Reader) loadEnvironment() {
 		}
 	}
 	r.inherited = r.env.Filter(func(name, _ string) bool {
-		return !configscan.NameContains(name, "KEY", "PASSWORD", "SECRET", "TOKEN") && !hasPrefix(name, "DSH_")
+		return !read.NameContains(name, "KEY", "PASSWORD", "SECRET", "TOKEN") && !hasPrefix(name, "DSH_")
 	}).Pairs()
 }
 

@@ -5,15 +5,15 @@ import (
 	"regexp"
 	"sync"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/health"
 )
 
 var (
-	yamlRows  = configscan.Format{Syntax: document.YAML, Validate: validateRows}
-	jsonRows  = configscan.Format{Syntax: document.JSON, Validate: validateRows}
-	plainText = configscan.Format{Syntax: document.Plain}
+	yamlRows  = read.Format{Syntax: document.YAML, Validate: validateRows}
+	jsonRows  = read.Format{Syntax: document.JSON, Validate: validateRows}
+	plainText = read.Format{Syntax: document.Plain}
 )
 
 func validateRows(root *document.Node) *document.Error {
@@ -32,18 +32,18 @@ func validateRows(root *document.Node) *document.Error {
 }
 
 // openRows reads a list of patches or rows that may be absent.
-func (r *Reader) openRows(path string) configscan.File {
+func (r *Reader) openRows(path string) read.File {
 	format := &yamlRows
 	if filepath.Ext(path) == ".json" {
 		format = &jsonRows
 	}
 	file := r.OpenConfig(path, format, "")
-	r.ReportQuirks(file, ID, configscan.Strictness{Rejects: document.UTF16 | document.Comment | document.TrailingComma}, "")
+	r.ReportQuirks(file, r.client.ID, read.Strictness{Rejects: document.UTF16 | document.Comment | document.TrailingComma}, "")
 	return file
 }
 
 // requireRows reads a list that something else names.
-func (r *Reader) requireRows(path string) configscan.File {
+func (r *Reader) requireRows(path string) read.File {
 	file := r.openRows(path)
 	if !file.Exists {
 		r.Report(health.Problem{File: path, Unreadable: true, Reason: health.Reason{Cause: health.CauseFileMissing}})
@@ -56,7 +56,7 @@ var commentedRow = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (r *Reader) noteCommentedOut(path string) {
-	for _, match := range commentedRow().FindAllStringSubmatch(r.Open(path, &plainText).Root.Scalar(), configscan.MaxServers) {
+	for _, match := range commentedRow().FindAllStringSubmatch(r.Open(path, &plainText).Root.Scalar(), read.MaxServers) {
 		r.CommentedOut(match[1], path)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
@@ -134,12 +134,12 @@ func (r *Reader) include(w *row, at mount) {
 
 // includePath resolves config.path, which is a URL relative to baseUrl.
 func includePath(reference, folder string) (string, bool) {
-	base := configscan.FileURL(folder)
+	base := read.FileURL(folder)
 	base.Path += "/"
 	address, err := base.Parse(strings.ReplaceAll(reference, `\`, "/"))
 	if err != nil {
 		return "", false
 	}
-	path, ok := configscan.FilePath(address)
+	path, ok := read.FilePath(address)
 	return filepath.Clean(path), ok && slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(path))
 }

@@ -8,17 +8,14 @@ import (
 	"strings"
 	"sync"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/dsh/jsvalue"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/network"
 	"mcptray/internal/sys/secret"
 )
-
-// traits leave out LegacyOnly, which holds only for early versions.
-var traits = spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true}
 
 var serverNamePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_-]{1,32}$`) })
 
@@ -33,13 +30,13 @@ type server struct {
 
 func (r *Reader) addServer(w *row, at mount) {
 	// Past the limit the scan refuses the file, so nothing more is worth evaluating.
-	if at.usage.servers++; at.usage.servers > configscan.MaxServers {
-		at.inherited = ruling{spec.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: configscan.MaxServers}}
+	if at.usage.servers++; at.usage.servers > read.MaxServers {
+		at.inherited = ruling{spec.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: read.MaxServers}}
 	}
 	s := server{reader: r, at: r.enter(w, at), unset: map[string]string{}, Entry: spec.Entry{
-		Client: ID, Profile: at.profile, Source: w.place.file, Line: w.place.line,
+		Client: r.client.ID, Owner: r.client, Profile: at.profile, Source: w.place.file, Line: w.place.line,
 		Inherited: r.inherited, ClientEnv: r.env.Pairs(), Route: network.NodeRouteFrom(r.Env.Get),
-		Traits: traits, Graphical: at.profile == "desktop",
+		Traits: r.client.Traits, Graphical: at.profile == "desktop",
 	}}
 	s.settle(s.at.inherited)
 	config := s.evaluate(w.config, "")

@@ -1,8 +1,9 @@
-// Package spec holds what the config readers produce: one Entry for each server
-// of each client, and the problems met on the way.
+// Package spec holds plain types: what each client declares about itself, and what the config readers produce,
+// which is an Entry for each server of each client.
 package spec
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -49,8 +50,9 @@ type Launch struct {
 type Entry struct {
 	Name    string
 	Client  health.Client
-	Profile string // a DSH or editor profile, or whatever else tells two user files of a client apart
-	Project string // the folder, for Local and Project entries
+	Owner   *Client // read it through Declared
+	Profile string  // a DSH or editor profile, or whatever else tells two user files of a client apart
+	Project string  // the folder, for Local and Project entries
 	Scope   Scope
 	Plugin  string // the name of the plugin or extension that it came with, if any
 	Source  string // the file to edit
@@ -106,6 +108,11 @@ func (e Entry) ID() string {
 	}
 	return strings.Join(append(parts, e.Name), ":")
 }
+
+// Declared is what the entry's client declares about itself: nothing, for an entry that came from no client's file.
+func (e Entry) Declared() *Client { return cmp.Or(e.Owner, &undeclared) }
+
+var undeclared Client
 
 // Settle gives the entry a standing unless it has one: later faults may be mere consequences.
 func (e *Entry) Settle(standing Standing, reason health.Reason) {

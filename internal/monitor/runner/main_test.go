@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
@@ -23,13 +24,13 @@ func TestMain(m *testing.M) {
 const patient = time.Minute
 
 func command(client health.Client, behaviour string, args ...string) spec.Entry {
-	return spec.Entry{Client: client, Name: behaviour, Inherited: os.Environ(), Launch: spec.Launch{
+	return spec.Entry{Client: client, Owner: clients.Find(client), Name: behaviour, Inherited: os.Environ(), Launch: spec.Launch{
 		Transport: health.Stdio, Command: mcptest.Command(), Args: args, Env: map[string]string{mcptest.BehaviourVariable: behaviour},
 	}}
 }
 
 func remote(client health.Client, url string) spec.Entry {
-	return spec.Entry{Client: client, Name: url, Launch: spec.Launch{Transport: health.HTTP, URL: url}}
+	return spec.Entry{Client: client, Owner: clients.Find(client), Name: url, Launch: spec.Launch{Transport: health.HTTP, URL: url}}
 }
 
 func rosterOf(entries ...spec.Entry) *roster.Roster {

@@ -14,7 +14,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
-	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/read"
 )
 
 const (
@@ -34,7 +34,7 @@ func evaluate(req request) Result {
 	vm := goja.New()
 	vm.SetMaxCallStackSize(maxCallDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps) // a source map comment would read a file
-	host := &Host{Scope: req.Scope, env: configscan.NewEnv(req.Scope.Environ, req.Scope.GOOS)}
+	host := &Host{Scope: req.Scope, env: read.NewEnv(req.Scope.Environ, req.Scope.GOOS)}
 
 	program, err := vm.RunProgram(shim())
 	if run, ok := goja.AssertFunction(program); ok {
@@ -53,7 +53,7 @@ func evaluate(req request) Result {
 // Host is all that shim.js can reach. It is exported because goja binds by reflection.
 type Host struct {
 	Scope
-	env    configscan.Env
+	env    read.Env
 	result Result
 }
 
@@ -104,7 +104,7 @@ func (h *Host) Join(parts ...string) string {
 }
 
 // Resolve is one step of path.resolve.
-func (*Host) Resolve(base, path string) string { return configscan.Resolve(base, path) }
+func (*Host) Resolve(base, path string) string { return read.Resolve(base, path) }
 
 // IsAbsolute is path.isAbsolute.
 func (*Host) IsAbsolute(path string) bool { return filepath.IsAbs(path) }
@@ -116,12 +116,12 @@ func (*Host) Dirname(path string) string { return filepath.Dir(filepath.Clean(pa
 func (*Host) Basename(path string) string { return filepath.Base(path) }
 
 // FileURL is url.pathToFileURL.
-func (*Host) FileURL(path string) string { return configscan.FileURL(path).String() }
+func (*Host) FileURL(path string) string { return read.FileURL(path).String() }
 
 // FilePath is url.fileURLToPath.
 func (*Host) FilePath(address string) (string, error) {
 	if parsed, err := url.Parse(address); err == nil {
-		if path, ok := configscan.FilePath(parsed); ok {
+		if path, ok := read.FilePath(parsed); ok {
 			return path, nil
 		}
 	}

@@ -1,0 +1,78 @@
+package clients
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"mcptray/internal/clients/read"
+	"mcptray/internal/clients/spec"
+	"mcptray/internal/health"
+)
+
+const cursorFile = ".cursor/mcp.json"
+
+var cursor = read.Client{
+	Client: spec.Client{
+		ID: "cursor", Title: "Cursor", Graphical: true,
+		Reconnect: health.AdviceToggleInSettings,
+		Programs: []spec.Program{
+			{Names: []string{"cursor-agent"}, Paths: []string{"/cursor-agent/"}},
+			{Names: []string{"cursor"}, Paths: []string{"/.cursor-server/"}, Graphical: true, RunsExtensions: true},
+		},
+		StopLog: spec.StopLog{
+			InConfig: []string{
+				"Cursor/logs/*/mcp-server-*{server}.log", "Cursor/logs/*/window*/exthost/anysphere.cursor-mcp/MCP *{server}*.log",
+			},
+			Deliberate: []string{"DeleteClient action"},
+			Unexpected: []string{"Connection failed:"},
+			Quotes:     vscode.StopLog.Quotes,
+		},
+		ToolRules: []spec.ToolRule{{Kind: spec.CombinedNameLength, Limit: 60, Source: "awslabs/mcp#1283"}},
+	},
+	UserFiles:    read.InHome(cursorFile),
+	ProjectFiles: []string{cursorFile},
+	Lookalikes:   read.Lookalikes{Beside: []string{"mcp_config.json", "settings.json"}},
+	Dialect:      read.Dialect{EnvFile: true, OffSwitch: read.DisabledTrue},
+	Variables:    cursorVariables,
+	OAuth: read.OAuthKeys{
+		ID: "auth.CLIENT_ID", Secret: "auth.CLIENT_SECRET", Scopes: "auth.scopes",
+		Usual: spec.Callback{Host: "localhost", Port: 8787, Path: "/callback"},
+	},
+	Editor:  "Cursor",
+	Plugins: read.UserPlugins(cursorPlugins),
+}
+
+var cursorVariables = []read.Substitution{
+	{Forms: read.EnvPrefix | read.WorkspaceFolder | read.EditorNames | read.EditorState, In: read.Everywhere},
+}
+
+// cursorPlugins are the local ones. Of those from a marketplace, no file says which are in use.
+func cursorPlugins(r *read.Reader) (servers []read.Definition) {
+	folder := r.InHome(".cursor", "plugins", "local")
+	for _, name := range r.List(folder) {
+		p := r.OpenPlugin(name, filepath.Join(folder, name), ".cursor-plugin/plugin.json")
+		if p.Manifest.Root == nil {
+			continue
+		}
+		p.Name = cmp.Or(p.Manifest.Root.Get("name").Scalar(), name)
+		found := r.PluginServers(p, cmp.Or(p.Manifest.Root.Get("mcpServers"), read.TextNode(0, "mcp.json")))
+		found = read.PrefixNames(found, "plugin-"+p.Name+"-")
+		servers = append(servers, read.Before(found, func(d *read.Draft) { fillCursorVariables(d, p.Root) })...)
+	}
+	return servers
+}
+
+func fillCursorVariables(d *read.Draft, root string) {
+	d.Fill(read.DollarBraces, func(reference string) (string, bool) {
+		switch reference {
+		case "CURSOR_PLUGIN_ROOT":
+			return root, true
+		case "PLUGIN_ROOT", "userHome", "pathSeparator", "workspaceFolder", "workspaceFolderBasename":
+		default:
+			if read.IsName(reference) { // set in Cursor's dashboard
+				return d.Withhold(read.ShowableName(reference)), true
+			}
+		}
+		return "", false
+	})
+}

@@ -1,0 +1,101 @@
+package clients
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
+	"mcptray/internal/clients/spec"
+	"mcptray/internal/health"
+)
+
+var openCode = read.Client{
+	Client: spec.Client{
+		ID: "opencode", Title: "OpenCode",
+		Reconnect: health.AdviceToggleInList,
+		Programs: []spec.Program{{
+			Names: []string{"opencode", "opencode-cli"}, Habits: spec.Habits{Lifetime: spec.AtWill, QuitsFast: true},
+		}},
+		StopLog: spec.StopLog{
+			InData:     []string{"opencode/log/opencode.log"},
+			Unexpected: []string{`message="MCP connection closed" server={server} `, `message="MCP connection closed" server="{server}"`},
+		},
+		ToolRules: []spec.ToolRule{
+			{Kind: spec.NameLength, Form: "{server}_{tool}", Limit: 64, Doubtful: true, Source: "OpenCode, run: it sends the name whole"},
+			{Kind: spec.NoRootUnion, Doubtful: true, Source: "zereight/gitlab-mcp#550"},
+		},
+	},
+	UserFiles: func(s *read.Scan) []read.Source {
+		folder := filepath.Join(s.XDGConfig(), "opencode")
+		files := []read.Source{
+			{Path: filepath.Join(folder, "config.json"), Minor: true},
+			{Path: filepath.Join(folder, "opencode.json")},
+			{Path: filepath.Join(folder, "opencode.jsonc"), Minor: true},
+			{Path: s.InHome(".opencode", "opencode.json"), Minor: true},
+			{Path: s.InHome(".opencode", "opencode.jsonc"), Minor: true},
+		}
+		if custom := s.PathFrom("OPENCODE_CONFIG", ""); custom != "" {
+			files = append(files, read.Source{Path: custom})
+		}
+		if custom := s.PathFrom("OPENCODE_CONFIG_DIR", ""); custom != "" {
+			files = append(files, read.Sources(filepath.Join(custom, "opencode.json"), filepath.Join(custom, "opencode.jsonc"))...)
+		}
+		return files
+	},
+	ProjectFiles: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
+	Lookalikes:   read.Lookalikes{Beside: []string{"mcp.json"}, Project: []string{".opencode/mcp.json"}},
+	Claims:       claimBy(read.Under("mcp")),
+	Format:       read.JSONC,
+	Strictness:   read.Strictness{Doubts: document.UTF16, Stops: true},
+	TopKey:       "mcp",
+	MergesKeys:   true,
+	OneSpoilsAll: true,
+	Dialect: read.Dialect{
+		Env:           []string{"environment"},
+		CommandList:   read.ListRequired,
+		Types:         map[string]read.Via{"local": read.ViaStdio, "remote": read.ViaHTTPThenSSE},
+		NotServerKeys: []string{"enabled"}, // switches a server that an organisation supplies
+		OffSwitch:     read.EnabledFalse | read.DisabledTrue,
+		Schema: read.Schema{
+			Numbers: []string{"timeout"}, Booleans: []string{"enabled"}, NotNull: []string{"command", "environment", "headers", "timeout"},
+		},
+		Timeouts: []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
+	},
+	Variables: []read.Substitution{
+		{Brackets: read.BareBraces, Forms: read.EnvPrefix | read.FilePrefix, In: read.Everywhere, Unset: read.UnsetEmpty},
+	},
+	OAuth: read.OAuthKeys{
+		ID: "oauth.clientId", Secret: "oauth.clientSecret", Scopes: "oauth.scope", Port: "oauth.callbackPort", URL: "oauth.redirectUri",
+		Usual: spec.Callback{Host: "127.0.0.1", Port: 19876, Path: "/mcp/oauth/callback"},
+	},
+	Adjust: adjustOpenCode,
+	Policy: func(r *read.Reader) read.Policy { return openCodePolicy{r} },
+}
+
+func adjustOpenCode(d *read.Draft) {
+	d.Traits.NoSignIn = d.Node.Get("oauth").IsFalse()
+	d.Traits.StartupTimeout = d.Timeout
+	if !d.Node.Has("type") {
+		d.Refuse(health.Reason{Cause: health.CauseBadTransport, Subject: "type", Text: d.Dialect.TypeNames()})
+	}
+	// Whatever has "enabled" passes for a mere switch, so the entry is lost and the file is not.
+	if d.Node.Get("enabled").Is(document.Bool) {
+		d.Invalid = false
+	}
+}
+
+type openCodePolicy struct{ *read.Reader }
+
+// ProjectSources include those of the folders above, as far as the repository's root.
+func (p openCodePolicy) ProjectSources(folder string) []read.Source {
+	if !slices.Contains(p.NamedProjects, folder) {
+		return p.Reader.ProjectSources(folder)
+	}
+	chain := p.FromRepositoryRoot(folder)
+	if !read.IsThere(filepath.Join(chain[0], ".git")) {
+		chain = p.BelowHome(folder)
+	}
+	return slices.Concat(p.FilesAbove(folder, chain), p.Reader.ProjectSources(folder))
+}

@@ -1,0 +1,3 @@
+package i18n
+
+import _ "mcptray/internal/clients" // registers the clients' titles

@@ -1,0 +1,3 @@
+package live
+
+import _ "mcptray/internal/clients" // registers the clients' titles

@@ -1,0 +1,3 @@
+package monitor
+
+import _ "mcptray/internal/clients" // registers the clients' titles

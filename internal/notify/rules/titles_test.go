@@ -1,0 +1,3 @@
+package rules
+
+import _ "mcptray/internal/clients" // registers the clients' titles

@@ -1,0 +1,3 @@
+package notify
+
+import _ "mcptray/internal/clients" // registers the clients' titles

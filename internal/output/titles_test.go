@@ -1,0 +1,3 @@
+package output
+
+import _ "mcptray/internal/clients" // registers the clients' titles

@@ -1,0 +1,3 @@
+package tray
+
+import _ "mcptray/internal/clients" // registers the clients' titles

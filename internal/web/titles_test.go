@@ -1,0 +1,3 @@
+package web
+
+import _ "mcptray/internal/clients" // registers the clients' titles
