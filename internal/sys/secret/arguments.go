@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 func (m *Mask) hideArguments(args []string) []string {
@@ -61,6 +62,7 @@ var (
 	packageName = pattern(`^@?[a-z][a-z\d]*(?:[-/.][a-z]+\d?[a-z]?)+(?:(?:[@:]|==)[\w.^~-]+)?$`)
 	// ownsP are the programs and their verbs after which -p takes a package, a project, a Python or a folder.
 	ownsP = pattern(`(?:^|[/\\])(?:npx|pnpx|bunx|uvx|exec|dlx|run|(?:docker-)?compose|mkdir)(?:\.cmd|\.exe)?$`)
+	port  = pattern(`^(?:\S*:|\d+-)?\d{1,5}(?:-\d+)?(?:/tcp|/udp)?$`)
 	// longFlagWithP is a flag with one dash, as Go's programs have them.
 	longFlagWithP = pattern(`^-p(?:[a-z]*[-=].*|ort|ath|roxy|roject|rofile|rovider|rotocol|refix|retty|lugins?|ackage|rivate|ublic)$`)
 )
@@ -113,7 +115,7 @@ func (m *Mask) hideArgument(before []string, arg string) string {
 			m.keepFromLaunch(arg[cut+1:])
 			return arg[:cut+1] + Hidden
 		}
-		if value := arg[cut+1:]; arg[cut] == '=' && !strings.Contains(value, " ") && variableName().MatchString(name) {
+		if value := arg[cut+1:]; arg[cut] == '=' && !strings.ContainsAny(value, " ;") && variableName().MatchString(name) {
 			m.addVariable(name, value)
 			m.keepFromLaunch(value)
 		}
@@ -157,7 +159,11 @@ func passwordStart(before []string, arg string) int {
 // isPasswordAfterP takes even a plain word for one, as mysql does, but no port, path or package.
 func isPasswordAfterP(before []string, value string) bool {
 	const shortest = 4
-	if len(value) < shortest || value[0] == '-' || isSetting(value) || isReference(value) || packageName().MatchString(value) {
+	if len(value) < shortest || value[0] == '-' || isReference(value) || isFilePath(value) || port().MatchString(value) {
+		return false
+	}
+	hasUser := slices.ContainsFunc(before, func(word string) bool { return strings.HasPrefix(word, "-u") || word == "--user" })
+	if !hasUser && !allOf(value, unicode.IsDigit) && (isSetting(value) || packageName().MatchString(value)) {
 		return false
 	}
 	for _, word := range slices.Backward(before) {

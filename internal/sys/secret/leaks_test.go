@@ -19,6 +19,16 @@ func TestPasswordsWithoutAName(t *testing.T) {
 		{"db|Zq8!r,T5=u", "db|***", "Zq8!r,T5=u"},
 		{"db|Orac1eTiger9", "db|***", "Orac1eTiger9"},
 		{"db|P@ssw0rd!", "db|***", "P@ssw0rd!"},
+		{"db|Zq8#rT5.uY2w", "db|***", "Zq8#rT5.uY2w"},
+		{"db|Kx9mPqwLzt", "db|***", "Kx9mPqwLzt"},
+		{"db|-p12345678", "db|-p***", "12345678"},
+		{"db|-u|root|-p|open-sesame", "db|-u|root|-p|***", "open-sesame"},
+		{"me:hunter22@db:5432/shop", "me:***@db:5432/shop", "hunter22"},
+		{"me:left right@tcp(db)/shop", "me:***@tcp(db)/shop", "left right"},
+		{"mysql://me:12 right@db/shop", "mysql://me:***@db/shop", "12 right"},
+		{"mysql://db/shop?password=left right&ssl=1", "mysql://db/shop?password=***&ssl=***", "left right"},
+		{"Data Source=db;User ID=me;Password=a@b/c#d", "Data Source=db;User ID=me;Password=***", "a@b/c#d"},
+		{"Server=db;Password=left: (right;User=me", "Server=db;Password=***;User=me", "left: (right"},
 		{"db|Summer2024", "db|***", "Summer2024"},
 		{"-c|mysql -uroot -pTr0ub4dor3x shop", "-c|mysql -uroot -p*** shop", "Tr0ub4dor3x"},
 		{"scott/Orac1eTiger9@db:1521/orcl", "scott/***@db:1521/orcl", "Orac1eTiger9"},
@@ -52,7 +62,8 @@ func TestPasswordsWithoutAName(t *testing.T) {
 
 func TestNamesPortsAndPackagesStayInALaunch(t *testing.T) {
 	for _, line := range []string{
-		"db -p 5432", "db -p8080", "docker run -p 127.0.0.1:8080:80/tcp -p8443:443 -e GITHUB_PAT image", "npx -y -p typescript tsc",
+		"db -u root -p 5432", "db -p8080", "db -p 5432 Auth0Server Projects2",
+		"docker run -p 127.0.0.1:8080:80/tcp -p8443:443 -e GITHUB_PAT image", "npx -y -p typescript tsc",
 		"db -p @scope/tools@2", "uvx -p python3.12 neo4j-mcp k8s-mcp-server @upstash/context7-mcp@^1.2 pkg[cli]>=1.0", "db -port 80 -profile dev",
 		"docker compose -p backend run db", "uvx --from owner/repo@main x", "docker run mcp/fetch@sha256", "npx owner/repo@v1.2.3 owner/repo#v2",
 		"db -p ./data --db Sales2024 --token-env GITHUB_PAT", "java -Xmx2048m -Dfile.encoding=UTF-8 -jar MyApp2.Server.jar **/*.ts",
@@ -110,7 +121,7 @@ func TestASecretThatTheServerLoadedItself(t *testing.T) {
 		"invalid API key «9f8e7d6c5b4a39281706f5e4d3c2b1a0»", "invalid API key «9f8e7d6c5b4a».", "Incorrect API key provided: «Xy7kPq2m9Lw»",
 		"the password is «Summer2024»", "password '«swordfish»' was refused", "API_TOKEN=«swordfish»", "Authorization: Bearer «k9z»",
 		"Server=db;Password=«my invalid key»;", "password: '«my private word»'", "DB_PASSWORD=«production»", "Password=«a b»;Server=db",
-		"url=db%3Fpassword%3D«swordfish»", "https://«" + token + "»@example.com",
+		"<password>«swordfish»</password>", "url=db%3Fpassword%3D«swordfish»", "https://«" + token + "»@example.com",
 		"«GHP_ABCDEFGHIJKLMNOP1234»", "«akiaiosfodnn7example»", "«hf_" + token + "»", "«sbp_" + token + "»", `line\n«ghp_` + token + "»",
 		"-----BEGIN RSA PRIVATE KEY-----\n«" + keyBody + "»\n-----END RSA PRIVATE KEY-----",
 		"-----BEGIN PRIVATE KEY-----\n«" + keyBody + "»", "«" + keyBody + "»\n-----END PRIVATE KEY-----",
@@ -128,6 +139,12 @@ func TestOneSecretDoesNotCoverTheNameOfTheNext(t *testing.T) {
 	expectText(t, Mask{}, "DB_PASSWORD=Summer2024 password: 'Winter2025' a=b;Pwd=c&d;e=f /?password=g&h is invalid",
 		"DB_PASSWORD=*** password: '***' a=b;Pwd=***;e=f /?password=*** is invalid")
 	expectText(t, Mask{}, "a=b;Pwd=some password: 'Winter2025'", "a=b;Pwd=***: '***'")
+}
+
+func TestATextOfNothingButNamesIsHiddenRatherThanJudged(t *testing.T) {
+	if got := (Mask{}).Text(strings.Repeat("key=", 16_000) + " password=swordfish"); len(got) > 500 || strings.Contains(got, "swordfish") {
+		t.Errorf("%d bytes are left", len(got))
+	}
 }
 
 func TestWhatIsSaidAboutASecretStays(t *testing.T) {

@@ -14,6 +14,7 @@ type named struct {
 	quoted      bool
 	scheme      string // before the value, as in Authorization: Bearer value
 	inSentence  bool   // more words follow
+	crowded     bool   // the text is too full of names to judge each value
 }
 
 var (
@@ -25,6 +26,8 @@ var (
 	// A connection string is known by the pair before the password, or the one after it.
 	pairBefore = pattern(`(?:=[^;\n]*;\s*|;)$`)
 	pairAfter  = pattern(`^\s*=[^\n=]*;\s*[\w ]+=`)
+	// wholePair is a password that the next pair ends, whatever it holds.
+	wholePair = pattern(`^(?i:;(?:password|pwd)=([^\s=][^\n=]*);\s*[\w ]+=|[?&](?:password|pwd)=([^\s=][^\n=]*)&\w+=)`)
 	// tokenName leaves out a bare "key", which is mostly that of a map.
 	tokenName = pattern(`(?i)(?:token|(?:api|access|secret|private|account|license)[_-]?key)$`)
 )
@@ -36,7 +39,7 @@ func eachNamed(text, lower string, take func(named) bool) {
 		each(lower, stem, func(at int) { stems = append(stems, at) })
 	}
 	slices.Sort(stems)
-	done := 0
+	done, budget := 0, 2*len(text) // names within the values of others would take quadratic time
 	for _, start := range stems {
 		if start < done {
 			continue
@@ -45,7 +48,9 @@ func eachNamed(text, lower string, take func(named) bool) {
 			start--
 		}
 		done = wordEnd(text, start)
-		if n, found := readNamed(text, start, done); found && take(n) {
+		n, found := readNamed(text, start, done)
+		budget -= len(n.value)
+		if n.crowded = budget < 0; found && take(n) {
 			firstWord, _, _ := strings.Cut(n.value, " ") // the rest may be another name
 			done = n.start + len(firstWord)
 		}
@@ -53,10 +58,13 @@ func eachNamed(text, lower string, take func(named) bool) {
 }
 
 func readNamed(text string, start, end int) (n named, found bool) {
-	const longestValue, nearby = 4096, 80 // or a text full of names would take quadratic time
+	const longestValue, nearby = 4096, 80
 	n.name, n.sign = text[start:end], ' '
-	if end == len(text) || !strings.ContainsAny(text[end:end+1], "=: \t\"'\\") || !IsSecretName(n.name) {
+	if end == len(text) || !strings.ContainsAny(text[end:end+1], "=:> \t\"'\\") || !IsSecretName(n.name) {
 		return n, false
+	}
+	if value, _, closed := strings.Cut(text[end+1:min(len(text), end+nearby)], "</"+n.name); closed && text[end] == '>' {
+		return named{name: n.name, value: value, start: end + 1, sign: '=', quoted: true}, value != ""
 	}
 	gap := afterName().FindStringSubmatch(text[end:min(len(text), end+nearby)])
 	if gap == nil {
@@ -75,7 +83,10 @@ func readNamed(text string, start, end int) (n named, found bool) {
 	n.scheme = authScheme().FindString(rest[opening:])
 	n.start += opening + len(n.scheme)
 	n.value = rest[opening+len(n.scheme):]
-	if !n.quoted {
+	around := text[max(0, start-1):min(len(text), end+nearby)]
+	if whole := wholePair().FindStringSubmatch(around); whole != nil && opening+len(n.scheme) == 0 {
+		n.value = whole[1] + whole[2]
+	} else if !n.quoted {
 		ending := bareEnd
 		if inConnection {
 			ending = pairEnd
@@ -111,6 +122,9 @@ func quotedValue(text string, inConnection bool) (opening, length int) {
 
 // looksSecret judges a value in free text. It spares what is said about a secret, as in "token: expired".
 func (n named) looksSecret() bool {
+	if n.crowded {
+		return true
+	}
 	value := n.value
 	isName := strings.Contains(value, "_") && IsSecretName(value) && wordsOnly().MatchString(value)
 	isPlaceholder := value[0] == '<' && strings.HasSuffix(value, ">") || strings.Trim(value, "*.…[]{}") == "" || isReference(value)

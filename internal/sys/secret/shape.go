@@ -21,8 +21,9 @@ var (
 	// privateKey also finds a key that has lost its start or its end.
 	privateKey = pattern(`(?i)-----BEGIN[A-Z ]* PRIVATE KEY[A-Z ]*-----\s*(?:((?s:.*?))\s*-----END|((?:[\w+/=\\]+\s*)+))|` +
 		`((?:[\w+/=]{16,}\s+)*[\w+/=]+)\s+-----END[A-Z ]* PRIVATE KEY`)
-	// loginInDSN finds the password in Go's user:password@tcp(host) and in Oracle's thin:user/password@host.
-	loginInDSN = pattern(`:(\S+)@(?:tcp|unix)\(|:thin:[^\s/@]+/("[^"]+"|\S+)@`)
+	// loginInDSN finds the password in user:password@host:port, Go's user:password@tcp(host) and Oracle's thin:user/password@host.
+	loginInDSN = pattern(`:thin:[^\s/@]+/("[^"]+"|\S+)@|:(\S+|[^\s:][^:\n]*)@(?:tcp|unix)\(|` +
+		`(?:^|[\s="'])[\w.-]+:([^\s/]+)@[\w.-]+:\d{4,5}\b`)
 	// oracleLogin is user/password@host, which reads like owner/repository@revision.
 	oracleLogin = pattern(`(?:^|[\s="'(])\pL[\w$#]*/(?:([^\s/]\S*)@[\w./-]+:\d{4,5}\b|("[^"]+"|[^\s/]+)@[\w(/])`)
 	revision    = pattern(`^(?:v?\d+(?:\.\w+){0,2}|main|master|latest|next|beta|dev|develop|HEAD|sha256|[\da-f]{7,})(?:$|[-_])`)
@@ -66,12 +67,14 @@ func eachShape(text string, doubtful bool, found func(start, end int)) {
 		eachGroup(privateKey().FindAllStringSubmatchIndex(text, -1), found)
 	}
 	eachLogin(text, found)
+	repeated := map[string]bool{}
 	eachNamed(text, lower, func(n named) bool {
 		isSecret := n.looksSecret() || doubtful && looksGenerated(n.value)
 		if isSecret {
 			found(n.start, n.start+len(n.value))
 		}
-		if isSecret && looksGenerated(n.value) {
+		if isSecret && !n.crowded && !repeated[n.value] && looksGenerated(n.value) {
+			repeated[n.value] = true
 			each(text, n.value, func(at int) { found(at, at+len(n.value)) })
 		}
 		return isSecret
@@ -105,7 +108,7 @@ func eachLogin(text string, found func(start, end int)) {
 			}
 		}
 	}
-	if strings.Contains(text, "(") || strings.Contains(text, ":thin:") {
+	if strings.Contains(text, ":") {
 		eachGroup(loginInDSN().FindAllStringSubmatchIndex(text, -1), found)
 	}
 	if strings.Count(text, "/") > 2*strings.Count(text, "://") {

@@ -12,7 +12,8 @@ var hostFirst = pattern(`^(?:\[[^\]]*\]|[^/?#@:;]*)(:\d+)?(?:[/?;]|$)`)
 
 var (
 	// embeddedURL ends at a space or a quote, unless that is in the password.
-	embeddedURL = pattern(`[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^\s/:@"'\[]*:\d*[^\d\s/@"',.;:)$][^\n@]{0,64}@[^\s"']*|[^\s"']+)`)
+	embeddedURL = pattern(`[a-zA-Z][a-zA-Z0-9+.-]*://(?:[^\s/:@"'\[]*:(?:\d*[^\d\s/@"',.;:)$][^\n@]{0,64}@|[^\n@/]{1,64}@[\w.-]+(?:/|:\d))` +
+		`[^\s"']*|[^\s"']+)`)
 	// hostAndPort has a colon, but is no name with a value.
 	hostAndPort = pattern(`^[\w.-]+:\d{1,5}/`)
 	fullHost    = pattern(`^(?:localhost|[\w.-]+\.[a-z]{2,}|[\d.]{7,}|[\w.-]+:\d+)(?:[:/?]|$)`)

@@ -188,8 +188,10 @@ func looksGenerated(value string) bool {
 }
 
 var (
-	// jumbled is a run in which digits and letters take turns more often than in neo4j or k8s.
-	jumbled = pattern(`(?:\pL\d+\pL+\d+\pL|\d\pL+\d+\pL+\d)|\p{Lu}\p{Ll}*\d+\p{Ll}+\p{Lu}\pL*\d|\p{Ll}\p{Lu}+\d+\p{Ll}+\p{Lu}`)
+	// jumbled is a run in which digits, letters and signs take turns more often than in neo4j or k8s.
+	jumbled = pattern(`\pL\d+\pL+\d+\pL|\d\pL+\d+\pL+\d|\pL\d[!#$%^&*(]\pL|[!#$%^&*]\pL*\p{Lu}\d`)
+	// syllable is a word or a number within a name in camel case.
+	syllable = pattern(`\p{Lu}?\p{Ll}+|\p{Lu}|\d+`)
 	// thoughtUp is Summer2024, or a word with a sign that no package or version has.
 	thoughtUp = pattern(`^\p{Lu}\p{Ll}{3,}@?\d{2,}$|^[^/\\(]*[\pL\d](?:[!$%^&*]+(?:[\pL\d][^/\\(]*)?|#[^/\\(.]*)$`)
 )
@@ -203,7 +205,9 @@ func looksLikePassword(word string) bool {
 	if isFilePath(word) || strings.ContainsAny(word, " \n") || references(word) != nil || isSetting(word) {
 		return false
 	}
-	return thoughtUp().MatchString(word) || jumbled().MatchString(word) && !plainPath().MatchString(word)
+	isRandom := word != strings.ToLower(word) && word != strings.ToUpper(word) && !strings.ContainsAny(word, `-_.:/\`) &&
+		2*len(word) <= 5*len(syllable().FindAllStringIndex(word, -1))
+	return isRandom || thoughtUp().MatchString(word) || jumbled().MatchString(word) && !plainPath().MatchString(word)
 }
 
 var plainPath = pattern(`^@?[a-z_.-]+[/\\]`)
