@@ -16,8 +16,8 @@ import (
 
 // How long a panel may take to appear before the user is told that there is none.
 const (
-	panelPatience        = 5 * time.Second
-	panelPatienceAtLogin = time.Minute
+	panelWait        = 5 * time.Second
+	panelWaitAtLogin = time.Minute
 )
 
 // Tray shows the icon until ctx ends or the user quits. With no desktop it runs Watch instead.
@@ -59,7 +59,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		go w.door().Answer(s.ctx, func() { _ = menu.OpenDetails("") })
 	}
 	icon := tray.Tray{
-		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, Patience: panelPatience,
+		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, HostWait: panelWait,
 		Actions: menu,
 		NoHost: func() {
 			output.Complain(w.Say(i18n.NoTrayHost) + ". " + w.Say(i18n.NoTrayHint))
@@ -73,7 +73,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		},
 	}
 	if w.options.AtLogin {
-		icon.Patience = panelPatienceAtLogin
+		icon.HostWait = panelWaitAtLogin
 	}
 	return icon.Run(s.ctx)
 }

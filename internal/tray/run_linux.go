@@ -57,7 +57,7 @@ func awaitBus(ctx context.Context) *dbus.Conn {
 // serve puts the icon on a bus, and offers it to each new panel, until the bus or ctx ends. systray offers it
 // too, but stops for good at the first signal about a notification.
 func (t *Tray) serve(ctx context.Context, bus *dbus.Conn, host *panel) {
-	noHost := time.After(t.Patience)
+	noHost := time.After(t.HostWait)
 	opened := make(chan struct{}, 1)
 	signals := make(chan *dbus.Signal, 64)
 	if err := tap(bus, signals, func(call *dbus.Message) { noteMenuEvents(call, host.state, opened) }); err != nil {

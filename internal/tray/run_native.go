@@ -12,7 +12,7 @@ import (
 
 // Run shows the tray until ctx ends. Call it from the main goroutine.
 func (t *Tray) Run(ctx context.Context) error {
-	awaitHost(ctx, t.Patience)
+	awaitHost(ctx, t.HostWait)
 	// On Windows systray hangs, and says nothing, if the taskbar refuses the icon.
 	const readyWait = 30 * time.Second
 	notReady := time.AfterFunc(readyWait, func() { t.GiveUp(errors.New("the system tray did not accept the icon")) })

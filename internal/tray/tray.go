@@ -16,9 +16,9 @@ type Tray struct {
 	Actions  health.Actions
 	// Redraw asks for a new menu when something other than the snapshot has changed.
 	Redraw <-chan struct{}
-	// NoHost is called if, after Patience, nothing shows the icon.
+	// NoHost is called if, after HostWait, nothing shows the icon.
 	NoHost   func()
-	Patience time.Duration
+	HostWait time.Duration
 	// CleanUp ends every check. It may be called more than once: at a logout the
 	// process ends inside Run.
 	CleanUp func()
