@@ -101,8 +101,8 @@ func (w *Workspace) newMonitor(source monitor.Source, emit func(health.Event)) *
 		Source: source, Checker: w.checker, Store: w.store, Sensors: monitor.RealSensors(), AtLogin: w.options.AtLogin, Emit: emit,
 		CheapEnvironment: runtime.GOOS == "windows",
 	}
-	if w.keeper != nil {
-		config.SignInDir = w.keeper.MarksDir()
+	if w.signIns != nil {
+		config.SignInDir = w.signIns.MarksDir()
 	}
 	return monitor.New(config)
 }

@@ -21,7 +21,7 @@ func (w *Workspace) SignInServers(ctx context.Context, name string) ([]*roster.S
 	switch {
 	case w.options.Demo:
 		return nil, errors.New(w.Say(i18n.NoDemo))
-	case w.keeper == nil:
+	case w.signIns == nil:
 		return nil, errors.New(w.Say(i18n.NoHome))
 	}
 	r, err := w.Read(ctx, name)
@@ -61,7 +61,7 @@ type Dialog struct {
 
 // Login signs in to a server. Its error is worded for the user.
 func (w *Workspace) Login(ctx context.Context, server *roster.Server, dialog Dialog) error {
-	if w.keeper == nil {
+	if w.signIns == nil {
 		return errors.New(w.Say(i18n.NoHome))
 	}
 	hasSecret := dialog.NewSecret || server.App.ClientSecret != "" || server.App.UnsetSecret != ""
@@ -77,7 +77,7 @@ func (w *Workspace) Login(ctx context.Context, server *roster.Server, dialog Dia
 			return dialog.AskSecret(ctx, server.Mask.Known(w.Say(i18n.TypeSecret, "id", clientID, "address", tokenURL)))
 		}
 	}
-	err := w.keeper.Login(ctx, login)
+	err := w.signIns.Login(ctx, login)
 	reason, _ := errors.AsType[health.Reason](err)
 	if reason.Cause == health.CauseNoClient || reason.Cause == health.CauseUnsaidPKCE {
 		return w.sayWhereTheAppGoes(server, w.explain(server, err))
@@ -101,7 +101,7 @@ func (w *Workspace) RedirectNotice(server *roster.Server) string {
 // Logout forgets the sign-ins to servers, and reports whether there was one.
 func (w *Workspace) Logout(ctx context.Context, servers []*roster.Server) (hadOne bool, err error) {
 	for _, server := range servers {
-		had, err := w.keeper.Logout(ctx, cmp.Or(server.Target.URL, server.Entries[0].URL))
+		had, err := w.signIns.Logout(ctx, cmp.Or(server.Target.URL, server.Entries[0].URL))
 		if err != nil {
 			return hadOne, w.explain(server, err)
 		}

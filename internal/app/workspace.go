@@ -39,7 +39,7 @@ type Workspace struct {
 	options      Options
 	source       monitor.Source
 	store        *store.Store
-	keeper       *signin.Manager // nil where nothing can be stored
+	signIns      *signin.Manager // nil where nothing can be stored
 	checker      *runner.Checker
 	settingsPath string
 	language     string // as set at the start; "" for the system's
@@ -66,8 +66,8 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	dir := store.DefaultDir()
 	w.source, w.store = source, store.Open(dir)
 	if dir != "" {
-		w.keeper = signin.NewManager(dir)
-		w.checker.Tokens = w.keeper
+		w.signIns = signin.NewManager(dir)
+		w.checker.Tokens = w.signIns
 	}
 	return w, nil
 }

@@ -140,7 +140,7 @@ func notMCP(response *http.Response, body []byte) error {
 }
 
 func (c *httpClient) metered(body io.Reader) io.Reader {
-	return meteredReader{source: body, total: &c.received, room: c.target.Room}
+	return meteredReader{source: body, total: &c.received, slot: c.target.Slot}
 }
 
 func readEvents(stream io.Reader) func(func(sse.Event, error) bool) {

@@ -71,7 +71,7 @@ func (s *session) tryPage(ctx context.Context, cursor *string, names map[string]
 	known, duplicate := len(names), s.result.DuplicateTool
 	next, err = s.readPage(ctx, cursor, names)
 	s.result.DuplicateTool = duplicate
-	if errors.Is(err, errNoRoom) {
+	if errors.Is(err, errSlotTaken) {
 		return nil, err
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {

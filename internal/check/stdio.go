@@ -53,7 +53,7 @@ func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 		messages: newMessageStream(), stderrEnded: make(chan struct{}),
 	}
 	c.stop = func() bool { return stop(ctx, target, tree) }
-	go c.readLines(target.Room)
+	go c.readLines(target.Slot)
 	go func() {
 		defer close(c.stderrEnded)
 		_, _ = io.Copy(&c.stderr, tree.Stderr)
@@ -61,8 +61,8 @@ func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 	return c, nil
 }
 
-func (c *stdioConn) readLines(room Room) {
-	reader := bufio.NewReader(meteredReader{source: c.tree.Stdout, total: new(int), room: room})
+func (c *stdioConn) readLines(slot LargeReplySlot) {
+	reader := bufio.NewReader(meteredReader{source: c.tree.Stdout, total: new(int), slot: slot})
 	for {
 		line, err := reader.ReadBytes('\n')
 		if err != nil { // clients ignore a last line that has no end

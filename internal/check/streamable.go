@@ -115,7 +115,8 @@ func (c *streamableConn) awaitInStream(ctx context.Context, request outgoing, re
 	position := streamPosition{retry: defaultRetry}
 	for {
 		reply, err := c.readStream(ctx, request, response, &position)
-		if err == nil || position.lastEventID == "" || request.revision == modernRevision || isAny(err, errTooLarge, errNoRoom, errSSEOnly) {
+		resumable := position.lastEventID != "" && request.revision != modernRevision
+		if err == nil || !resumable || isAny(err, errTooLarge, errSlotTaken, errSSEOnly) {
 			return reply, err
 		}
 		sleep(ctx, position.retry)

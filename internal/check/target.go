@@ -43,8 +43,8 @@ type Target struct {
 	Timeout time.Duration
 	// Modern opens with server/discover, for a server already seen to need it.
 	Modern bool
-	// Room may be nil, for a check that has the memory to itself.
-	Room Room
+	// Slot may be nil, if no other check runs at the same time.
+	Slot LargeReplySlot
 	// HandshakeOnly stops before the listing.
 	HandshakeOnly bool
 	// Call is made after the listing. It is nil unless the user has named a tool.

@@ -26,8 +26,8 @@ func runFairly(ctx context.Context, target check.Target) check.Result {
 		result.CPU = cpu
 		again := false
 		switch {
-		case result.WantsRoom():
-			again = target.Room.Enter(ctx)
+		case result.SlotTaken():
+			again = target.Slot.Acquire(ctx)
 		case result.Failure.Cause == health.CauseShortage:
 			pause := firstPause << shortages
 			shortages++

@@ -11,11 +11,11 @@ import (
 func TestLargeRepliesTakeTurns(t *testing.T) {
 	inspector := New()
 	inspector.KeepTools = true
-	occupant := &visit{room: inspector.room}
-	equal(t, occupant.TryEnter(), true)
+	occupant := &largeReplySlot{semaphore: inspector.largeReplies}
+	equal(t, occupant.TryAcquire(), true)
 	expect(t, outcomeOf(t, inspector, command(health.UnknownClient, "healthy")), health.OK, "")
-	occupant.leave()
-	equal(t, occupant.TryEnter(), false)
+	occupant.release()
+	equal(t, occupant.TryAcquire(), false)
 
 	var entries []spec.Entry
 	for i := range 4 {

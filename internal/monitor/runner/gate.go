@@ -7,7 +7,7 @@ import (
 )
 
 // A gate lets a few checks be busy at a time. One that outstays its patience is taken
-// to be waiting rather than working, and makes room, so that hung servers do not
+// to be waiting rather than working, and frees its slot, so that hung servers do not
 // hold up the rest.
 type gate struct {
 	busy, open chan struct{}
@@ -33,11 +33,11 @@ func (g *gate) enter(ctx context.Context) (leave func(), ok bool) {
 		<-g.open
 		return nil, false
 	}
-	makeRoom := sync.OnceFunc(func() { <-g.busy })
-	timer := time.AfterFunc(g.patience, makeRoom)
+	freeBusySlot := sync.OnceFunc(func() { <-g.busy })
+	timer := time.AfterFunc(g.patience, freeBusySlot)
 	return func() {
 		timer.Stop()
-		makeRoom()
+		freeBusySlot()
 		<-g.open
 	}, true
 }

@@ -28,7 +28,7 @@ type Checker struct {
 	Offline func() bool
 
 	commands, requests *gate
-	room               chan struct{} // see visit
+	largeReplies       chan struct{} // a semaphore of one
 }
 
 // Limits on open files.
@@ -45,8 +45,8 @@ func New() *Checker {
 		// Starting a command is mostly CPU: too many at once would all time out together.
 		commands: newGate(4*runtime.NumCPU(), min(96, max(1, share/filesPerCommand)), 5*time.Second),
 		// Each request in flight costs about 100 KiB, and with fewer the processors wait for replies.
-		requests: newGate(24, min(256, max(1, share/filesPerURL)), 25*time.Millisecond),
-		room:     make(chan struct{}, 1),
+		requests:     newGate(24, min(256, max(1, share/filesPerURL)), 25*time.Millisecond),
+		largeReplies: make(chan struct{}, 1),
 	}
 }
 
@@ -92,11 +92,11 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 	verdicts := make([]health.Verdict, len(server.Entries))
 	var cpu time.Duration
 	var bare, signedIn sighting
-	room := &visit{room: c.room}
-	defer room.leave()
+	slot := &largeReplySlot{semaphore: c.largeReplies}
+	defer slot.release()
 	for at, launch := range server.Launches {
 		if at == 0 || !server.LeadAlike(server.Launches[at-1], launch) {
-			bare, signedIn = c.checkLaunch(ctx, server, launch, memory, room)
+			bare, signedIn = c.checkLaunch(ctx, server, launch, memory, slot)
 			cpu += bare.CPU
 		}
 		for _, i := range launch.Entries {
@@ -123,11 +123,11 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 
 // checkLaunch gives the same sighting twice, unless a token of ours made a difference.
 func (c *Checker) checkLaunch(
-	ctx context.Context, server *roster.Server, launch roster.Launch, memory Memory, room check.Room,
+	ctx context.Context, server *roster.Server, launch roster.Launch, memory Memory, slot check.LargeReplySlot,
 ) (bare, signedIn sighting) {
 	target := server.TargetOf(launch)
 	target.Route = server.RouteOf(launch)
-	target.Modern, target.FromCache, target.Room = memory.Modern, memory.FromCache, room
+	target.Modern, target.FromCache, target.Slot = memory.Modern, memory.FromCache, slot
 	if server.Downloads && !memory.Worked {
 		target.Timeout *= firstRunPatience
 	}
