@@ -60,7 +60,7 @@ func eachNamed(text, lower string, take func(named) bool) {
 func readNamed(text string, start, end int) (n named, found bool) {
 	const longestValue, nearby = 4096, 80
 	n.name, n.sign = text[start:end], ' '
-	if end == len(text) || !strings.ContainsAny(text[end:end+1], "=:> \t\"'\\") || !IsSecretName(n.name) {
+	if end == len(text) || !strings.ContainsAny(text[end:end+1], "=:> \t\"'\\") || isProse(n.name, text[end:]) || !IsSecretName(n.name) {
 		return n, false
 	}
 	if value, _, closed := strings.Cut(text[end+1:min(len(text), end+nearby)], "</"+n.name); closed && text[end] == '>' {
@@ -99,6 +99,19 @@ func readNamed(text string, start, end int) (n named, found bool) {
 		n.value = n.value[:at[0]]
 	}
 	return n, n.value != ""
+}
+
+// isProse is the quick test that spares most descriptions the patterns: a name that is no password's, and then plain words.
+func isProse(name, rest string) bool {
+	const longestWord = 12
+	rest, spaced := strings.CutPrefix(strings.TrimPrefix(rest, ":"), " ")
+	length := wordEnd(rest[:min(len(rest), longestWord)], 0)
+	word := strings.TrimSuffix(rest[:length], ".")
+	if !spaced || word == "" || length == longestWord || !allOf(word, unicode.IsLower) || !strings.HasPrefix(rest[length:], " ") {
+		return false
+	}
+	leadsOn := slices.Contains([]string{"is", "was", "provided", "given", "bearer", "basic", "token"}, word)
+	return !leadsOn && !isPasswordName(name) && name != strings.ToUpper(name)
 }
 
 // quotedValue gives the width of the quote that opens a text, and the length of what it holds: -1 if it is not closed.
