@@ -137,6 +137,9 @@ func (c *Checker) checkLaunch(
 	}
 	result, openListing := c.checkBare(ctx, server, target)
 	bare.Check = diagnose.Check{Result: result, Target: target, ShellPath: server.ShellPath, IDE: server.IDE}
+	if !result.Listed { // or a server could keep text out of a lock file by printing it
+		bare.mask = bare.mask.WithOutput(result.Stderr)
+	}
 	if !bare.Failure.IsZero() {
 		bare.MissingPath, bare.Offline = missingRelativePath(target), c.isCutOff(server)
 		bare.ProxyScript, bare.MacHome, bare.Worked = doubtProxy(target), macHome(), memory.Worked

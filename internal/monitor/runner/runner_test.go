@@ -80,6 +80,14 @@ func TestSecretsOnStderrAreMasked(t *testing.T) {
 	equal(t, outcomeOf(t, New(), e).Reason.Text, "Error: bad token ***")
 }
 
+func TestASecretThatAServerNamedOnceIsMaskedOnItsOtherLines(t *testing.T) {
+	e := command("zed", "leak")
+	e.Inherited = append(slices.Clone(e.Inherited), "MODE=Summer2024\nloaded DB_PASSWORD=Summer2024")
+	outcome := outcomeOf(t, New(), e)
+	equal(t, outcome.Reason.Text, "Error: bad token in mode ***")
+	equal(t, strings.Contains(outcome.Stderr, "Summer"), false)
+}
+
 func TestSecretsInRepliesAreMasked(t *testing.T) {
 	echo := func(e mcptest.Exchange) string {
 		return e.HTTP.Header.Get("X-Team") + " " + e.HTTP.URL.Query().Get("q")
