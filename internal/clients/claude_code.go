@@ -18,6 +18,7 @@ import (
 var claudeCode = read.Client{
 	Client: spec.Client{
 		ID: "claude-code", Title: "Claude Code",
+		Log:            claudeCodeLog,
 		Traits:         spec.Traits{StartupTimeout: 30 * time.Second},
 		Reconnect:      health.AdviceReconnectCommand,
 		VariableSyntax: "${NAME}",

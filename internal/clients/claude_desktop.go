@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 var claudeDesktop = read.Client{
 	Client: spec.Client{
 		ID: "claude-desktop", Title: "Claude Desktop", Graphical: true,
+		Log:       claudeDesktopLog,
 		Reconnect: health.AdviceQuitFully,
 		Programs: []spec.Program{{
 			Names: []string{"claude-desktop"}, Graphical: true,
@@ -214,3 +216,29 @@ func (desktopExtension) judgeRuntime(d *read.Draft) {
 		d.Skip(health.CauseSandboxed, "node")
 	}
 }
+
+// claudeDesktopLog has a file for each server, which also gets the server's stderr as it is.
+var claudeDesktopLog = spec.Log{
+	Files: func(s spec.LogScope) []spec.Place {
+		const file = "mcp-server-{server}.log"
+		switch local := s.Folder("LOCALAPPDATA", "AppData/Local"); runtime.GOOS {
+		case "darwin":
+			return []spec.Place{{Folder: s.Home, Pattern: "Library/Logs/Claude/" + file}}
+		case "windows": // newer versions write to the local folder, and the packaged ones to a twin of either
+			return []spec.Place{
+				{Folder: s.AppData(), Pattern: "Claude/logs/" + file},
+				{Folder: local, Pattern: "Claude/Logs/" + file},
+				{Folder: local, Pattern: "Packages/Claude_*/LocalCache/Roaming/Claude/logs/" + file},
+				{Folder: local, Pattern: "Packages/Claude_*/LocalCache/Local/Claude/Logs/" + file},
+			}
+		}
+		return []spec.Place{{Folder: s.AppData(), Pattern: "Claude/logs/" + file}}
+	},
+	Stamp: claudeDesktopStamp,
+	Phrases: []spec.Phrase{
+		{Pattern: claudeDesktopStamp + `(?:Shutting down server|\w+ transport closed \(intentional shutdown)`, Means: spec.LogStopped},
+		{Pattern: claudeDesktopStamp + `Server (?:transport closed unexpectedly|disconnected)`, Means: spec.LogDropped},
+	},
+}
+
+const claudeDesktopStamp = `^(?P<time>\S+) (?:\[[^\]]*\] ){2}`

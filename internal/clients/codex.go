@@ -19,6 +19,7 @@ import (
 var codex = read.Client{
 	Client: spec.Client{
 		ID: "codex", Title: "Codex",
+		Log:               codexLog,
 		Traits:            spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
 		Reconnect:         health.AdviceNewThread,
 		ForwardsVariables: true,

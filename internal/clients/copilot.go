@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"mcptray/internal/clients/document"
@@ -15,6 +16,7 @@ import (
 var copilot = read.Client{
 	Client: spec.Client{
 		ID: "copilot", Title: "Copilot CLI",
+		Log:       copilotLog,
 		Reconnect: health.AdviceReloadCommand,
 		Programs: []spec.Program{{
 			Names: []string{"copilot"}, Paths: []string{"/@github/copilot/"}, HoldsPipes: true,
@@ -106,3 +108,26 @@ func (p *copilotPolicy) Review(_ read.Project, servers []read.Definition) []read
 	}
 	return servers
 }
+
+// copilotLog names a server only when it fails, and not even then if its port is closed.
+var copilotLog = spec.Log{
+	Files: func(s spec.LogScope) []spec.Place {
+		return []spec.Place{{Folder: s.Folder("COPILOT_HOME", ".copilot"), Pattern: "logs/process-*-" + strconv.Itoa(s.PID) + ".log"}}
+	},
+	Stamp:    `^(?P<time>\S+) \[[A-Z]+\] `,
+	Required: true,
+	Phrases: []spec.Phrase{
+		{Pattern: copilotSays + `MCP server connection failed \{"server_name":` + copilotServer, Means: spec.LogFailed | spec.LogRetried},
+		{
+			Pattern: copilotSays + `HTTP 401 challenge .*\{"server":` + copilotServer + `,"error":"[^"]*"\}$`,
+			Means:   spec.LogSignIn | spec.LogRetried,
+		},
+		{Pattern: copilotSays + `Service initialized as client`, Means: spec.LogSomeConnected},
+		{Pattern: copilotSays},
+	},
+}
+
+const (
+	copilotSays   = `^\S+ \[[A-Z]+\] \[rust:[\w:]+\] `
+	copilotServer = `(?P<server>"(?:[^"\\]|\\.)*")`
+)

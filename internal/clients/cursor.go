@@ -14,6 +14,7 @@ const cursorFile = ".cursor/mcp.json"
 var cursor = read.Client{
 	Client: spec.Client{
 		ID: "cursor", Title: "Cursor", Graphical: true,
+		Log:       cursorLog,
 		Reconnect: health.AdviceToggleInSettings,
 		Programs: []spec.Program{
 			{Names: []string{"cursor-agent"}, Paths: []string{"/cursor-agent/"}},
@@ -75,4 +76,25 @@ func fillCursorVariables(d *read.Draft, root string) {
 		}
 		return "", false
 	})
+}
+
+// cursorLog is in a new folder at each launch.
+var cursorLog = spec.Log{
+	Run: func(s spec.LogScope) (string, error) {
+		if logs := s.Written(spec.Place{Folder: s.AppData(), Pattern: "Cursor/logs/*/main.log"}); len(logs) > 0 {
+			return filepath.Dir(logs[len(logs)-1]), nil
+		}
+		return "", nil
+	},
+	Files: func(s spec.LogScope) []spec.Place {
+		return []spec.Place{
+			{Folder: s.Run, Pattern: "mcp-server-*-{server}.log"},
+			{Folder: s.Run, Pattern: "window*/exthost/anysphere.cursor-mcp/MCP *-{server}.*"},
+		}
+	},
+	Stamp: editorLogStamp,
+	Phrases: []spec.Phrase{
+		{Pattern: editorLogStamp + `(?:\S+ )?Handling DeleteClient action`, Means: spec.LogStopped},
+		{Pattern: editorLogStamp + `(?:\S+: |\[\S+\] )?Connection failed:`, Means: spec.LogDropped},
+	},
 }

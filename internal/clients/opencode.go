@@ -2,6 +2,7 @@ package clients
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 var openCode = read.Client{
 	Client: spec.Client{
 		ID: "opencode", Title: "OpenCode",
+		Log:       openCodeLog,
 		Reconnect: health.AdviceToggleInList,
 		Programs: []spec.Program{{
 			Names: []string{"opencode", "opencode-cli"}, Habits: spec.Habits{Lifetime: spec.AtWill, QuitsFast: true},
@@ -99,3 +101,28 @@ func (p openCodePolicy) ProjectSources(folder string) []read.Source {
 	}
 	return slices.Concat(p.FilesAbove(folder, chain), p.Reader.ProjectSources(folder))
 }
+
+// openCodeLog is one file for all runs. It has no line for a success: a server that is switched on again shows only in a call.
+var openCodeLog = spec.Log{
+	Files: func(s spec.LogScope) []spec.Place {
+		return []spec.Place{{Folder: s.Folder("XDG_DATA_HOME", ".local/share"), Pattern: "opencode/log/opencode.log"}}
+	},
+	Spell:    func(server string) string { return regexp.MustCompile(`[^\w-]`).ReplaceAllString(server, "_") },
+	Stamp:    `^timestamp=(?P<time>\S+) level=\w+ run=(?P<run>\S+) `,
+	Required: true,
+	Phrases: []spec.Phrase{
+		{Pattern: openCodeSays + `"creating instance" directory=(?P<folder>` + openCodeValue + `)`, Means: spec.LogRunBegins},
+		// A command's process shows that it is back.
+		{Pattern: openCodeSays + `"server unavailable" key=(?P<server>` + openCodeValue + `) type=local `, Means: spec.LogFailed},
+		{Pattern: openCodeSays + `"server unavailable" key=(?P<server>` + openCodeValue + `)`, Means: spec.LogFailed | spec.LogUnsure},
+		{Pattern: openCodeSays + `"MCP connection closed" server=(?P<server>` + openCodeValue + `)`, Means: spec.LogDropped},
+		// It asks for the permission of a tool that the model has called, and offers only those of connected servers.
+		{Pattern: openCodeSays + `evaluated permission=(?:external_directory|doom_loop|plan_enter|plan_exit) `},
+		{Pattern: openCodeSays + `evaluated permission=(?P<tool>\S+) `, Means: spec.LogConnected},
+	},
+}
+
+const (
+	openCodeSays  = `^\S+ \S+ \S+ message=`
+	openCodeValue = `"(?:[^"\\]|\\.)*"|\S+`
+)

@@ -1,7 +1,9 @@
 package clients
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -16,6 +18,7 @@ import (
 var vscode = read.Client{
 	Client: spec.Client{
 		ID: "vscode", Title: "VS Code", Graphical: true,
+		Log:       vsCodeLog,
 		Reconnect: health.AdviceListServers,
 		Programs: []spec.Program{{
 			Names:     []string{"code", "code-insiders", "code - insiders", "code-oss", "codium", "vscodium"},
@@ -204,3 +207,36 @@ func (p *vscodePolicy) ProjectSources(folder string) []read.Source {
 func extensionStorage(e edition, extension string) string {
 	return filepath.Join(e.folder, "globalStorage", extension)
 }
+
+// vsCodeLog has a file for each server in each window's folder. The window's extension host holds the servers.
+var vsCodeLog = spec.Log{
+	Run: func(s spec.LogScope) (string, error) {
+		for _, path := range s.Written(spec.Place{Folder: s.AppData(), Pattern: "*Cod[ei]*/logs/*/window*/exthost/exthost.log"}) {
+			if content, _ := s.Read(path); bytes.Contains(content, fmt.Appendf(nil, "] Extension host with pid %d started", s.PID)) {
+				return filepath.Dir(filepath.Dir(path)), nil
+			}
+		}
+		return "", nil
+	},
+	Files: func(s spec.LogScope) []spec.Place {
+		return []spec.Place{{Folder: s.Run, Pattern: "mcpServer.*.{server}.log"}}
+	},
+	Stamp: editorLogStamp,
+	Phrases: []spec.Phrase{
+		{Pattern: vsCodeSays + `Connection state: Starting$`, Means: spec.LogTrying},
+		{Pattern: vsCodeSays + `Discovered \d+ tools$`, Means: spec.LogConnected},
+		{Pattern: vsCodeSays + `Connection state: Stopped$`, Means: spec.LogStopped | spec.LogRetracted},
+		{Pattern: vsCodeSays + `Connection state: Error .*; will retry with new session ID$`},
+		{Pattern: vsCodeSays + `Connection state: Error 401 status sending message`, Means: spec.LogSignIn},
+		{Pattern: vsCodeSays + `Connection state: Error `, Means: spec.LogFailed | spec.LogDropped},
+		// The states are translated, and these words are not.
+		{Pattern: vsCodeSays + `[^\[:]+: \S+ Process exited with code`, Means: spec.LogDropped},
+		{Pattern: `^\S+ \S+ \[\w+\] Server exited before responding`, Means: spec.LogDropped},
+	},
+}
+
+const (
+	// editorLogStamp begins a line in VS Code and in its forks.
+	editorLogStamp = `^(?P<time>\S+ \S+) \[\w+\] `
+	vsCodeSays     = `^\S+ \S+ \[info\] `
+)

@@ -3,6 +3,7 @@ package clients
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 var zed = read.Client{
 	Client: spec.Client{
 		ID: "zed", Title: "Zed", Graphical: true,
+		Log:       zedLog,
 		Traits:    spec.Traits{LenientTools: true},
 		Reconnect: health.AdviceToggleInSettings,
 		Programs:  []spec.Program{{Names: []string{"zed", "zed-editor", "zeditor"}, Graphical: true}},
@@ -78,4 +80,21 @@ func adjustZed(d *read.Draft) {
 		return
 	}
 	d.Command, d.Args = "/bin/sh", append([]string{"-c", d.Command + ` "$@"`, "sh"}, d.Args...)
+}
+
+// zedLog tells only of a failed start.
+var zedLog = spec.Log{
+	Files: func(s spec.LogScope) []spec.Place {
+		switch runtime.GOOS {
+		case "darwin":
+			return []spec.Place{{Folder: s.Home, Pattern: "Library/Logs/Zed/Zed.log"}}
+		case "windows":
+			return []spec.Place{{Folder: s.Folder("LOCALAPPDATA", "AppData/Local"), Pattern: "Zed/logs/Zed.log"}}
+		}
+		return []spec.Place{{Folder: s.Folder("XDG_DATA_HOME", ".local/share"), Pattern: "zed/logs/Zed.log"}}
+	},
+	Stamp: `^(?P<time>\S+) `,
+	Phrases: []spec.Phrase{
+		{Pattern: `^\S+ \[?ERROR\]? +(?:\[[^\]]*\] )?(?P<server>.+?) context server failed to start:`, Means: spec.LogDropped},
+	},
 }

@@ -18,6 +18,7 @@ type Client struct {
 
 	Programs []Program
 	StopLog  StopLog
+	Log      Log
 	// Reconnect is the way to get back a server that it has lost; "" if none is known.
 	Reconnect health.Advice
 

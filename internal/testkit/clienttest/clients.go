@@ -161,7 +161,9 @@ func configureCodex(r *Rig, servers apptest.Servers) {
 func configureDSH(r *Rig, servers apptest.Servers) {
 	rows := []object{}
 	for name, server := range servers {
-		config := withoutEmpty(object{"serverName": name, "transport": "stdio", "command": server.Command, "args": server.Args, "env": server.Env})
+		config := withoutEmpty(object{
+			"serverName": name, "transport": "stdio", "command": server.Command, "args": server.Args, "env": server.Env,
+		})
 		if server.URL != "" {
 			config = withoutEmpty(object{"serverName": name, "transport": "streamable-http", "url": server.URL, "headers": server.Headers})
 		}

@@ -1,0 +1,148 @@
+package record
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+)
+
+// A codexRun writes as Codex does, and keeps its database open.
+type codexRun struct {
+	*window
+	db  *sqlite3.Conn
+	pid int
+}
+
+const codexHome = "codex #1 100%"
+
+func openCodex(t testing.TB) *codexRun {
+	w := open(t, "codex")
+	w.env = append(w.env, "CODEX_HOME="+w.path(codexHome))
+	w.restart()
+	db, err := sqlite3.Open(w.path(codexHome + "/logs_2.sqlite"))
+	w.must(err)
+	t.Cleanup(func() { _ = db.Close() })
+	w.must(db.Exec(`PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;
+		CREATE TABLE logs (id INTEGER PRIMARY KEY AUTOINCREMENT, ts INTEGER, ts_nanos INTEGER, target TEXT,
+			feedback_log_body TEXT, thread_id TEXT, process_uuid TEXT)`))
+	return &codexRun{w, db, pid}
+}
+
+func (c *codexRun) log(thread, target, text string) {
+	c.stamp()
+	c.must(c.db.Exec(fmt.Sprintf(`INSERT INTO logs VALUES (NULL, %d, %d, '%s', '%s', nullif('%s', ''), 'pid:%d:5f0c')`,
+		c.now.Unix(), c.now.Nanosecond(), target, text, thread, c.pid)))
+}
+
+func (c *codexRun) beginThread(name string) (end func()) {
+	lock := codexHome + "/thread-writer-locks/" + name + ".lock"
+	c.add(lock, "")
+	c.must(os.Chtimes(c.path(lock), c.now, c.now))
+	return func() { c.must(os.Remove(c.path(lock))) }
+}
+
+const (
+	listing     = `app_server.request{otel.name="mcpServerStatus/list"}:mcp.request:`
+	starting    = `app_server.request{otel.name="thread/start"}:session_init:mcp.runtime.refresh:mcp.request:`
+	inTurn      = `session_loop{thread_id=t1}:run_turn{cwd=/my shop}:mcp.binding.catalog_capture:`
+	initialized = `start_server_task{server_name=web}:serve_inner: Service initialized as client peer_info=Some(…)`
+	unavailable = ` MCP server unavailable server_name="web" reason="HTTP request failed"`
+	omitted     = ` omitting MCP server without an exact ready client server_name=web`
+	catalog     = "codex_mcp::connection_manager::tool_catalog"
+)
+
+func TestCodexsRows(t *testing.T) {
+	c := openCodex(t)
+	c.want("unknown", "web")
+	c.log("", "codex_mcp_startup", listing+unavailable)
+	c.log("", "codex_rmcp_client::stdio_server_launcher", unavailable[1:])
+	c.log("", "rmcp::service", starting+"start_server_task{server_name=x}:serve_inner: received notification "+starting+unavailable)
+	c.log("", "rmcp::service", "server_name=x\n9 "+c.stamp()+"  "+starting+unavailable)
+	c.pid = 41000
+	c.log("", "codex_mcp_startup", starting+unavailable)
+	c.pid = pid
+	c.want("unknown", "web")
+
+	c.log("", "codex_mcp_startup", starting+` MCP server unavailable server_name="web" reason="authentication required; sign in"`)
+	since := c.now
+	c.log("", "rmcp::service", listing+initialized)
+	c.log("t1", catalog, inTurn+omitted)
+	if r := c.want("sign-in", "web"); !r.Since.Equal(since) {
+		t.Errorf("got %v, want %v", r.Since, since)
+	}
+	c.log("t1", catalog, inTurn+" using cached MCP catalog without waiting for startup server_name=web")
+	c.want("unknown", "web")
+	c.log("t1", catalog, inTurn+" omitting pending optional MCP server server_name=web")
+	c.want("trying", "web")
+	c.log("", "codex_mcp::rmcp_client", `MCP server startup failed server_name="web" error=timed out`)
+	c.want("gave-up", "web")
+	c.log("", "rmcp::service", starting+initialized)
+	c.want("connected", "web")
+	c.log("t1", catalog, inTurn+omitted)
+	c.want("gave-up was-connected", "web")
+}
+
+func TestWhatCodexsDaemonRecordedEndsWithTheThread(t *testing.T) {
+	c := openCodex(t)
+	c.beginThread("t0")
+	c.now = c.now.Add(10 * time.Minute)
+	end := c.beginThread("t1")
+	c.log("", "codex_mcp_startup", starting+unavailable)
+	c.want("gave-up", "web")
+	end()
+	c.want("unknown", "web")
+
+	c.now = c.now.Add(10 * time.Minute)
+	end = c.beginThread("t1") // resumed
+	c.now = c.now.Add(10 * time.Minute)
+	c.log("t1", catalog, inTurn+omitted)
+	c.want("gave-up", "web")
+	end()
+	c.restart()
+	c.want("unknown", "web")
+}
+
+func TestCodexsDatabaseIsLeftAsItWas(t *testing.T) {
+	c := openCodex(t)
+	c.log("", "codex_mcp_startup", starting+unavailable)
+	c.must(c.db.Close())
+	before := versionOf(c.path(codexHome + "/logs_2.sqlite"))
+	c.want("gave-up", "web")
+	if files, _ := os.ReadDir(c.path(codexHome)); len(files) != 1 || versionOf(filepath.Join(c.path(codexHome), files[0].Name())) != before {
+		t.Errorf("got %v", files)
+	}
+}
+
+func TestAChangedDatabaseEndsInSilence(t *testing.T) {
+	c := openCodex(t)
+	c.log("", "codex_mcp_startup", starting+unavailable)
+	c.want("gave-up", "web")
+	c.must(c.db.Exec(`ALTER TABLE logs RENAME feedback_log_body TO body`))
+	c.want("gave-up", "web") // one failure may pass
+	c.want("unknown unreadable", "web")
+	open(t, "codex").want("unknown unreadable", "web") // it has none
+}
+
+func BenchmarkCodexsNewRow(b *testing.B) {
+	c := openCodex(b)
+	for b.Loop() {
+		c.log("", "codex_mcp_startup", starting+unavailable)
+		c.want("gave-up", "web")
+	}
+}
+
+func BenchmarkCodexsGigabyte(b *testing.B) {
+	c := openCodex(b)
+	c.must(c.db.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n WHERE i < 1000000)
+		INSERT INTO logs SELECT NULL, 1, 1, 'rmcp::service', printf('%1000s', 'server_name='), NULL, 'pid:1:5f0c' FROM n;
+		PRAGMA wal_checkpoint(TRUNCATE)`))
+	c.log("", "codex_mcp_startup", starting+unavailable)
+	for b.Loop() {
+		c.restart()
+		c.want("gave-up", "web")
+	}
+}

@@ -1,0 +1,133 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"mcptray/internal/sys/child"
+)
+
+// queryTask runs SQLite in a process of its own, because its code would add 3 MiB to the tray for good.
+const queryTask child.Task = "--query-log"
+
+const (
+	queryTimeout = 10 * time.Second
+	retryAfter   = time.Minute
+)
+
+var errQuery = errors.New("the query fails")
+
+// A query is the order to that process, which prints each row as its id, a space and its line.
+type query struct {
+	Path, SQL string
+	After     int64
+	PID       int
+}
+
+func init() {
+	queryTask.Serve(func() (exitCode int) {
+		time.AfterFunc(queryTimeout, func() { os.Exit(1) }) // even if the parent is gone
+		var q query
+		if json.NewDecoder(os.Stdin).Decode(&q) != nil || q.print(os.Stdout) != nil {
+			return 1
+		}
+		return 0
+	})
+}
+
+func (q query) print(w io.Writer) error {
+	options := "mode=ro"
+	if versionOf(q.Path+"-wal") == (version{}) {
+		options = "immutable=1" // nobody has it open, and even a reader would create the files beside it
+	}
+	db, err := sqlite3.OpenFlags("file:"+url.PathEscape(q.Path)+"?"+options, sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }()
+	if err := db.BusyTimeout(time.Second); err != nil {
+		return err
+	}
+	rows, _, err := db.Prepare(q.SQL)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	if err := errors.Join(rows.BindInt64(1, q.After), rows.BindInt(2, q.PID)); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	for rows.Step() {
+		text, _, _ := strings.Cut(rows.ColumnText(1), "\n") // what follows a line break is quoted, and must not pass for a row
+		_, _ = fmt.Fprintln(out, rows.ColumnInt64(0), text) // Flush reports an error
+	}
+	return errors.Join(rows.Err(), out.Flush())
+}
+
+func (q query) run() ([]byte, error) {
+	cmd, err := queryTask.Command()
+	if err != nil {
+		return nil, err
+	}
+	order, err := json.Marshal(q)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Stdin = bytes.NewReader(order)
+	return cmd.Output()
+}
+
+// A databaseLog follows a table of SQLite.
+type databaseLog struct {
+	query
+	versions [2]version // of the database and its write-ahead log, as last read
+	failures int        // in a row
+	failedAt time.Time
+}
+
+func (d *databaseLog) read(each func(text []byte), gap func()) error {
+	versions := [2]version{settledVersionOf(d.Path), settledVersionOf(d.Path + "-wal")}
+	switch {
+	case versions[0] == version{}:
+		return os.ErrNotExist
+	case d.failures > 1 && time.Since(d.failedAt) < retryAfter:
+		return errQuery
+	case d.failures == 0 && versions == d.versions:
+		return nil
+	}
+	output, err := d.run()
+	if err != nil {
+		d.failures, d.failedAt = d.failures+1, time.Now()
+		if d.failures == 1 { // it may only have been busy
+			return nil
+		}
+		d.After = 0 // what was known is forgotten with the error
+		return errQuery
+	}
+	d.failures = 0
+	var last int64
+	for row := range bytes.Lines(output) {
+		id, text, _ := bytes.Cut(bytes.TrimRight(row, "\r\n"), []byte(" "))
+		last, _ = strconv.ParseInt(string(id), 10, 64)
+		if len(text) > 0 {
+			each(text)
+		}
+	}
+	if last < d.After { // the table was made anew
+		gap()
+		last, versions = 0, [2]version{}
+	}
+	d.After, d.versions = last, versions
+	return nil
+}
