@@ -11,12 +11,12 @@ import (
 	"time"
 
 	psutil "github.com/shirou/gopsutil/v4/process"
+	"mvdan.cc/sh/v3/shell"
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
-	"mcptray/internal/launch/cmdline"
 	"mcptray/internal/testkit/apptest"
 	"mcptray/internal/testkit/clienttest"
 	"mcptray/internal/testkit/mcptest"
@@ -45,7 +45,11 @@ type world struct {
 }
 
 func newWorld(t *testing.T, binary, line string) *world {
-	w := &world{apptest.NewUser(t, binary), t, registrytest.New(), cmdline.Split(line), ""}
+	words, err := shell.Fields(line, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &world{apptest.NewUser(t, binary), t, registrytest.New(), words, ""}
 	t.Cleanup(w.registry.Close)
 	w.Env = append(w.Env, w.registry.Env()...)
 	env := map[string]string{}

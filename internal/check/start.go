@@ -20,18 +20,12 @@ func startCommand(target Target) (tree *proc.Tree, restricted bool, err error) {
 	if err := enterable(target.Dir); err != nil {
 		return nil, false, err
 	}
-	path, err := proc.LookPath(target.Command, target.Environ, target.Dir)
-	if err != nil {
-		return nil, false, startFailure(err, target.Command)
-	}
-	given := launch.Launch{
-		Line: launch.Line{Command: target.Command, Args: target.Args}, Path: path, Environ: target.Environ, Dir: target.Dir,
-	}
+	given := launch.Launch{Line: launch.Line{Command: target.Command, Args: target.Args}, Environ: target.Environ, Dir: target.Dir}
 	l, care := launch.Prepare(given, target.FromCache)
 	if tree, err = proc.Start(proc.Spec{Command: l.Command, Args: l.Args, Environ: l.Environ, Dir: l.Dir, Care: care}); err != nil {
 		return nil, false, startFailure(err, target.Command)
 	}
-	return tree, target.FromCache && (care.MayInstall || given.Downloads()), nil
+	return tree, target.FromCache && care.MayInstall, nil
 }
 
 func enterable(dir string) error {

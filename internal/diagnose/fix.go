@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"mcptray/internal/check"
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 	"mcptray/internal/sys/safetext"
 )
 
@@ -14,7 +14,7 @@ import (
 type fix func(subject string, target check.Target) string
 
 func run(words ...string) fix {
-	return func(string, check.Target) string { return cmdline.UserShell().Join(words...) }
+	return func(string, check.Target) string { return launch.UserShell().Join(words...) }
 }
 
 // runOnSubject makes the subject the last argument.
@@ -23,18 +23,24 @@ func runOnSubject(words ...string) fix {
 		if subject == "" || strings.HasPrefix(subject, "-") || strings.Contains(subject, safetext.Hidden) {
 			return ""
 		}
-		return cmdline.UserShell().Join(append(slices.Clip(words), subject)...)
+		return launch.UserShell().Join(append(slices.Clip(words), subject)...)
 	}
 }
 
-// elsewhere are the programs whose commands see another file system than the user's shell does.
-var elsewhere = []string{"docker", "podman", "ssh", "wsl"}
+func parse(target check.Target) launch.Parsed {
+	return launch.Line{Command: target.Command, Args: target.Args}.Parse()
+}
+
+// runsElsewhere reports a command that sees another file system than the user's shell does.
+func runsElsewhere(target check.Target) bool {
+	return parse(target).Runs(launch.Remote|launch.WSL) != ""
+}
 
 // removeFolder is for a rule whose pattern admits nothing but one folder of a cache.
 func removeFolder(folder string, target check.Target) string {
-	onWindows := cmdline.UserShell() == cmdline.Windows
+	onWindows := launch.UserShell() == launch.Windows
 	switch {
-	case runs(target, elsewhere...), strings.Contains(folder, ".."), strings.HasPrefix(folder, "/") == onWindows:
+	case runsElsewhere(target), strings.Contains(folder, ".."), strings.HasPrefix(folder, "/") == onWindows:
 		return ""
 	case onWindows:
 		return runOnSubject("Remove-Item", "-Recurse", "-Force", "-LiteralPath")(folder, target)
@@ -46,21 +52,14 @@ func removeFolder(folder string, target check.Target) string {
 func takeBack(usual string) fix {
 	return func(folder string, target check.Target) string {
 		home := target.Getenv("HOME")
-		if home == "" || folder != home+"/"+usual || cmdline.UserShell() != cmdline.Unix || runs(target, elsewhere...) {
+		if home == "" || folder != home+"/"+usual || launch.UserShell() != launch.Unix || runsElsewhere(target) {
 			return ""
 		}
-		if quoted := cmdline.Unix.Join(folder); quoted != "" {
+		if quoted := launch.Unix.Join(folder); quoted != "" {
 			return `sudo chown -R "$USER" ` + quoted
 		}
 		return ""
 	}
-}
-
-// runs reports whether the command is one of the programs, or hands one to a wrapper such as cmd /c.
-func runs(target check.Target, programs ...string) bool {
-	const wrapperWords = 3
-	words := append([]string{target.Command}, target.Args[:min(len(target.Args), wrapperWords)]...)
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(programs, cmdline.Program(word)) })
 }
 
 var npmName = re(`^(@[\w.-]+/)?\w[\w.-]*$`)
@@ -70,12 +69,12 @@ func listNpmVersions(name string, _ check.Target) string {
 	if !npmName.in(name) {
 		return ""
 	}
-	return cmdline.UserShell().Join("npm", "view", name, "versions")
+	return launch.UserShell().Join("npm", "view", name, "versions")
 }
 
 // makeExecutable needs a full path: a shell names a command that it found on the PATH without its folder.
 func makeExecutable(path string, target check.Target) string {
-	if !strings.HasPrefix(path, "/") || cmdline.UserShell() != cmdline.Unix || runs(target, elsewhere...) {
+	if !strings.HasPrefix(path, "/") || launch.UserShell() != launch.Unix || runsElsewhere(target) {
 		return ""
 	}
 	return runOnSubject("chmod", "+x")(path, target)

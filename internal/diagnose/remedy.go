@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/check"
 	"mcptray/internal/health"
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 	"mcptray/internal/launch/installed"
 )
 
@@ -82,7 +81,7 @@ func remedyForExit(reason health.Reason, c Check) (telling string, remedy health
 
 // isNpxProgram tells the program that npx was asked for from one that the server itself misses.
 func isNpxProgram(name string, c Check) bool {
-	return runs(c.Target, "npx") && slices.ContainsFunc(c.Target.Args, func(arg string) bool {
+	return len(parse(c.Target).Calls("npx")) > 0 && slices.ContainsFunc(c.Target.Args, func(arg string) bool {
 		unversioned, _, _ := strings.Cut(path.Base(arg), "@")
 		// The packages @scope/server-x mostly call their program mcp-server-x.
 		return name != "npx" && (unversioned == name || strings.HasPrefix(arg, "@") && "mcp-"+unversioned == name)
@@ -100,7 +99,7 @@ var interpreters = map[string]string{".js": "node", ".mjs": "node", ".cjs": "nod
 // remedyForStart is for a command that the system did not start.
 func remedyForStart(reason health.Reason, c Check) health.Remedy {
 	program, move, venv := c.Setup.Program, c.Setup.Move, c.Setup.Venv
-	interpreter := interpreters[path.Ext(cmdline.Program(program.Path))]
+	interpreter := interpreters[path.Ext(launch.Program(program.Path))]
 	switch {
 	case venv.Move.Installed != "": // the other Python alone would lack the environment's packages
 		return health.Remedy{Advice: health.AdviceRemakeVenvWith, Subject: venv.Folder, Text: venv.Move.Installed}
@@ -110,14 +109,14 @@ func remedyForStart(reason health.Reason, c Check) health.Remedy {
 		return health.Remedy{Advice: health.AdviceReinstallUnder, Subject: move.Installed, Text: move.Gone}
 	case move.Gone != "" && program.Path == "":
 		return movedRemedy(move)
-	case program.Path == "" && cmdline.Program(reason.Subject) == "python" && strings.ContainsAny(reason.Subject, `/\`):
+	case program.Path == "" && launch.Program(reason.Subject) == "python" && strings.ContainsAny(reason.Subject, `/\`):
 		return health.Remedy{} // a wrong path, not a system that has only python3
 	case program.Path == "" && strings.Contains(reason.Subject, "fnm_multishells"):
 		return health.Remedy{Advice: health.AdviceFnmPath}
-	case program.Path == "" && cmdline.UserShell() == cmdline.Windows && runs(check.Target{Command: reason.Subject}, "cmd", "nvm"):
+	case program.Path == "" && launch.UserShell() == launch.Windows && slices.Contains([]string{"cmd", "nvm"}, launch.Program(reason.Subject)):
 		return health.Remedy{} // both are ordinary programs there
 	case program.Path == "":
-		return health.Remedy{Advice: installAdvice[cmdline.Program(reason.Subject)]}
+		return health.Remedy{Advice: installAdvice[launch.Program(reason.Subject)]}
 	case program.Folder:
 		return health.Remedy{Advice: health.AdviceCommandIsFolder, Subject: program.Path}
 	case program.Interpreter == nil && interpreter != "":

@@ -18,7 +18,7 @@ type inquiry struct {
 	failure health.Reason
 	// plain is the remedy that the failure calls for by itself.
 	plain health.Remedy
-	line  launch.Line
+	line  launch.Parsed
 }
 
 // slipRules are tried in order. Each gives no advice unless the entry has its slip.
@@ -32,7 +32,8 @@ func withSlip(verdict health.Verdict, e spec.Entry, c Check) health.Verdict {
 	if c.Failure.IsZero() || c.Failure.Stage == health.StageCall || !verdict.Slip.IsZero() {
 		return verdict
 	}
-	q := inquiry{entry: e, check: c, failure: verdict.Reason, plain: verdict.Remedy, line: launch.Line{Command: e.Command, Args: e.Args}}
+	line := launch.Line{Command: e.Command, Args: e.Args}.Parse()
+	q := inquiry{entry: e, check: c, failure: verdict.Reason, plain: verdict.Remedy, line: line}
 	if at := slices.IndexFunc(e.Ignored, q.isExplainedBy); at >= 0 {
 		verdict.Slip, verdict.Remedy = e.Ignored[at], health.Remedy{}
 		return verdict
@@ -107,13 +108,9 @@ func byJoinedArgument(q inquiry) health.Remedy {
 	return health.Remedy{}
 }
 
-// runsShell errs toward yes: over ssh or in a container, a shell may be at the other end.
+// runsShell errs toward yes: wsl hands its words to a shell.
 func (q inquiry) runsShell() bool {
-	isScriptFlag := func(arg string) bool {
-		return slices.Contains([]string{"-c", "-lc", "-ic", "/c", "-command"}, strings.ToLower(arg))
-	}
-	return q.entry.Transport != health.Stdio || slices.ContainsFunc(q.entry.Args, isScriptFlag) ||
-		q.line.Runs("ssh", "wsl", "cmd", "powershell", "pwsh") != ""
+	return q.entry.Transport != health.Stdio || q.line.HasInlineScript || q.line.Runs(launch.WSL) != ""
 }
 
 var (

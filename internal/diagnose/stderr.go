@@ -6,7 +6,7 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/health"
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 	"mcptray/internal/sys/safetext"
 )
 
@@ -187,7 +187,7 @@ var (
 
 // byIdleRuntime explains a command that was given nothing to run. npx then starts a shell, whose complaints tell nothing.
 func byIdleRuntime(target check.Target) health.Remedy {
-	program := cmdline.Program(target.Command)
+	program := launch.Program(target.Command)
 	switch {
 	case len(target.Args) == 0 && runtimes.in(program):
 		return health.Remedy{Advice: health.AdviceNameServer, Subject: program}

@@ -11,32 +11,67 @@ import (
 // that name could hit the client's container.
 const labelKey = "mcptray.check"
 
-var engines = []string{"docker", "podman"}
-
 // A containerRun is one "docker run", "docker container run" or "docker compose run".
 type containerRun struct {
 	program string
-	engine  phrase // whatever leads up to the engine, and its global options
+	engine  phrase // the engine and its global options
 	verb    word
 	args    phrase
 	compose bool
+	inShell bool
 }
 
 var engineTakesValue = noneOf("-D", "--debug", "--tls", "--tlsverify", "-r", "--remote", "--syslog", "--noout", "--transient-store")
 
-func (l Line) containerRuns() (runs []containerRun) {
-	for _, c := range l.calls(engines...) {
-		global := c.args.options(engineTakesValue)
-		run, rest := containerRun{program: c.program, engine: slices.Concat(c.lead, global)}, c.args[len(global):]
-		if len(rest) > 0 && (rest[0].text == "container" || rest[0].text == "compose") {
-			run.compose, rest = rest[0].text == "compose", rest[1:]
+// containerCall reads an engine's "run" or "exec".
+func (c *Command) containerCall() (run containerRun, found bool) {
+	run = containerRun{program: c.Program, engine: c.words[:1+len(c.words[1:].options(engineTakesValue))], inShell: c.behind&Shell != 0}
+	rest := c.words[len(run.engine):]
+	args, verb := rest.after("run,exec,container run,container exec,compose run,compose exec")
+	if verb != "" {
+		run.verb, run.args, run.compose = rest[len(rest)-len(args)-1], args, strings.HasPrefix(verb, "compose")
+	}
+	return run, verb != ""
+}
+
+// containerCommand is what the engine runs in the container, as far as the line tells.
+func (c *Command) containerCommand() phrase {
+	run, _ := c.containerCall()
+	options := run.args.options(runTakesValue)
+	command := run.args.from(len(options) + 1)
+	if entrypoint, found := options.value("--entrypoint"); found {
+		return slices.Concat(phrase{entrypoint}, command)
+	}
+	return command
+}
+
+func (p Parsed) containerRuns() (runs []containerRun) {
+	for _, c := range p.Commands {
+		if c.kind&Engine == 0 || c.behind&Remote != 0 {
+			continue
 		}
-		if args, found := rest.after(noneOf("--compatibility", "--all-resources"), "run"); found {
-			run.verb, run.args = rest[len(rest)-len(args)-1], args
+		if run, found := c.containerCall(); found && run.verb.text == "run" {
 			runs = append(runs, run)
 		}
 	}
 	return runs
+}
+
+// editable reports whether the run can be given flags, and its engine asked again by the same words.
+func (r containerRun) editable() bool {
+	last := r.engine[len(r.engine)-1]
+	inOnePiece := !slices.ContainsFunc(r.engine, func(w word) bool { return !w.editable || w.inScript != last.inScript })
+	return inOnePiece && r.verb.editable && (!last.inScript || r.verb.inScript && r.verb.arg == last.arg && r.verb.start > last.start)
+}
+
+// mayPull reports whether a routine check could not keep the run from pulling, or a script means it to.
+func (r containerRun) mayPull() bool {
+	policy, _ := r.args.options(runTakesValue).value("--pull")
+	edits := r.neverPull()
+	if len(edits) == 0 || slices.ContainsFunc(edits, func(e edit) bool { return !e.at.editable }) {
+		return true
+	}
+	return r.inShell && listed("always,newer", policy.text)
 }
 
 func (r containerRun) removes() bool {
@@ -44,8 +79,8 @@ func (r containerRun) removes() bool {
 }
 
 // LeavesContainer gives the engine, if the line runs a container without --rm.
-func (l Line) LeavesContainer() string {
-	for _, run := range l.containerRuns() {
+func (p Parsed) LeavesContainer() string {
+	for _, run := range p.containerRuns() {
 		if !run.removes() {
 			return run.program
 		}
@@ -56,6 +91,7 @@ func (l Line) LeavesContainer() string {
 var runSwitches = []string{
 	"--rm", "--interactive", "--tty", "--detach", "--init", "--privileged", "--read-only", "--publish-all", "--quiet", "--sig-proxy",
 	"--no-healthcheck", "--oom-kill-disable", "--disable-content-trust", "--use-api-socket", "--replace", "--rmi", "--no-hosts", "--env-host",
+	"--no-deps", "--no-TTY", "--build", "--service-ports", "--remove-orphans", "--quiet-pull",
 }
 
 func runTakesValue(option string) bool {
@@ -63,7 +99,7 @@ func runTakesValue(option string) bool {
 		return !slices.Contains(runSwitches, option)
 	}
 	// Short switches may be joined, and only the last letter may want the next word.
-	return len(strings.TrimLeft(option[1:], "itdPq")) == 1
+	return len(strings.TrimLeft(option[1:], "itdPqT")) == 1
 }
 
 // neverPull replaces the user's own policy where there is one, since the last flag wins.
@@ -95,15 +131,11 @@ type Sweep struct {
 func (r containerRun) sweep(l Line, label string) Sweep {
 	last := r.engine[len(r.engine)-1]
 	sweep := Sweep{Engine: Line{l.Command, slices.Clone(l.Args[:last.arg+1])}, Label: label}
-	sweep.InScript = r.verb.inScript && r.verb.arg == last.arg
-	if sweep.InScript { // without the script's other commands
-		first := slices.IndexFunc(r.engine, func(w word) bool { return w.arg == last.arg && !slices.Contains(shellKeywords, w.text) })
-		sweep.Engine.Args[last.arg] = l.Args[last.arg][r.engine[first].start:last.end]
+	if sweep.InScript = last.inScript; sweep.InScript { // without the script's other commands
+		sweep.Engine.Args[last.arg] = l.Args[last.arg][last.commandStart:last.end]
 	}
 	return sweep
 }
-
-var shellKeywords = []string{"if", "then", "else", "elif", "while", "until", "do", "{", "!"}
 
 // Find is the command that prints the container's id, if it still exists.
 func (s Sweep) Find() Line { return s.with("ps", "-a", "-q", "--filter", "label="+s.Label) }

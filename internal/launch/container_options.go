@@ -22,8 +22,8 @@ type Container struct {
 }
 
 // Container reads the line's plain "docker run". Compose has other defaults, and takes the rest from its file.
-func (l Line) Container() (c Container, found bool) {
-	runs := l.containerRuns()
+func (p Parsed) Container() (c Container, found bool) {
+	runs := p.containerRuns()
 	if len(runs) != 1 || runs[0].compose {
 		return c, false
 	}

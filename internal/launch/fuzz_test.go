@@ -23,7 +23,7 @@ func FuzzPrepare(f *testing.F) {
 			if got.Command != words[0] || !slices.Equal(line.Args, words[1:]) {
 				t.Fatalf("the entry itself was changed: %q", got.Line)
 			}
-			if mayEdit := len(care.Sweeps) > 0 || fromCache && line.Downloads(); !mayEdit && !slices.Equal(got.Args, line.Args) {
+			if mayEdit := len(care.Sweeps) > 0 || fromCache && line.Parse().Downloads(); !mayEdit && !slices.Equal(got.Args, line.Args) {
 				t.Fatalf("edited without need: %q", got.Args)
 			}
 			for _, sweep := range care.Sweeps {
@@ -40,6 +40,46 @@ func FuzzPrepare(f *testing.F) {
 		for _, path := range p.NpxPaths(nil) { // these may be deleted
 			if !strings.HasPrefix(path, dir) || len(path) != len(dir+"/_npx/0123456789abcdef") {
 				t.Fatalf("%s is not a folder of npx's cache", path)
+			}
+		}
+	})
+}
+
+// FuzzParse gives one text to each shell, as its script and as every file.
+func FuzzParse(f *testing.F) {
+	for _, text := range append([]string{
+		"f() { f \"$@\" \"$@\"; }; f a; a=$b$b; c=($a); eval \"$0\" $(./a) <(. b); shift; cd; exec ${1:-npm} ci",
+		"set \"p=node\"\r\n@call \"%p%\" %~dp0a %* | b", "$a = npx mcp-remote $env:B; & { ssh $args }", `{"scripts": {"start": "npm start"}}`,
+		"#!/usr/bin/env -S sh -e\nnpx mcp-remote@1.2.3 http://h --header 'a:${b}'", "execSync('bun x', ['-p'])",
+	}, wrappings...) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, line := range []Line{
+			{"sh", []string{"-c", text}}, {"cmd", []string{"/c", text}}, {"pwsh", []string{"-c", text}}, {"./a", nil}, {"npm", []string{"start"}},
+		} {
+			p := Launch{Line: line}.ParseWith(func(string) (string, bool) { return text, true })
+			if len(p.Commands) == 0 || len(p.Commands) > mostCommands || p.Titles()[0][0] != line.Command {
+				t.Fatalf("%d commands, with the titles %q", len(p.Commands), p.Titles())
+			}
+			for _, c := range p.Commands {
+				for _, w := range c.words {
+					if w.inScript && (w.commandStart > w.start || w.start >= w.end || w.end > len(line.Args[w.arg])) {
+						t.Fatalf("%+v is not in its script", w)
+					}
+				}
+			}
+			guards(p)
+			p.Container()
+			p.Files()
+			line.edited(p.offlineEdits())
+		}
+		if program := Shebang(text); program != "" && !strings.HasPrefix(text, "#!") {
+			t.Fatalf("%q from a text with no #!", program)
+		}
+		for _, program := range BatchPrograms(text) {
+			if program == "" || strings.ContainsAny(program, "\n\"%") {
+				t.Fatalf("%q is no program", program)
 			}
 		}
 	})

@@ -1,10 +1,12 @@
 package launch
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/sys/environ"
 )
 
 // A Process is one of those that a launch has led to. Looking at them finds an installer behind any wrapper.
@@ -29,19 +31,19 @@ const (
 	Attached
 )
 
-// line gives the command as the user would have typed it, without the interpreter that runs it.
+// line gives the command as the user would have typed it.
 func (p Process) line() Line {
 	words := slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool { return arg == "" })
 	if len(words) == 1 {
-		words = cmdline.Split(words[0])
+		words = strings.Fields(words[0])
 	}
 	if len(words) == 0 {
 		return Line{}
 	}
-	switch program := cmdline.Program(words[0]); {
-	case program == "node" && len(words) > 1:
+	if Program(words[0]) == "node" && len(words) > 1 {
 		return Line{strings.TrimSuffix(words[1], "-cli.js"), words[2:]}
-	case strings.HasPrefix(program, "python") && len(words) > 2 && words[1] == "-m":
+	}
+	if Is(words[0], Interpreter) && len(words) > 2 && words[1] == "-m" {
 		return Line{words[2], words[3:]}
 	}
 	return Line{words[0], words[1:]}
@@ -49,25 +51,16 @@ func (p Process) line() Line {
 
 // Work tells what the process is doing, given the others of its launch.
 func (p Process) Work(launch []Process) Work {
-	line := p.line()
-	installs := func(takesValue func(string) bool, verbs ...string) bool {
-		_, found := line.phrases()[0][1:].after(takesValue, verbs...)
-		return found
-	}
-	switch cmdline.Program(line.Command) {
-	case "npm", "npx":
-		isExec := len(line.npxCalls()) > 0
-		if isExec && !p.hasStartedServer(launch) || !isExec && installs(npxTakesValue, "install", "i", "ci", "update") {
-			return RollsBack
-		}
-	case "bun", "bunx", "pip", "pip3":
-		if installs(oneOf("--python", "--cwd"), "add", "install") {
-			return MustFinish
-		}
-	case "docker", "podman":
-		if len(line.containerRuns()) > 0 {
-			return Attached
-		}
+	parsed := p.line().Parse()
+	parsed.Commands = parsed.Commands[:1] // what it runs in turn is a process of its own
+	c := parsed.Commands[0]
+	switch installs := c.installVerb() != ""; {
+	case len(parsed.npxCalls()) > 0 && !p.hasStartedServer(launch), installs && c.Program == "npm":
+		return RollsBack
+	case installs && listed("bun,pip,pip3", c.Program):
+		return MustFinish
+	case len(parsed.containerRuns()) > 0:
+		return Attached
 	}
 	return NoWork
 }
@@ -75,6 +68,46 @@ func (p Process) Work(launch []Process) Work {
 // hasStartedServer tells the server from npm's other children, the install scripts, by the event that npm names for each.
 func (p Process) hasStartedServer(launch []Process) bool {
 	return slices.ContainsFunc(launch, func(child Process) bool {
-		return child.Parent == p.PID && getenv(child.Environ, "npm_lifecycle_event") == "npx"
+		return child.Parent == p.PID && environ.Get(child.Environ, "npm_lifecycle_event") == "npx"
 	})
+}
+
+// installVerb gives the subcommand or flag by which the command installs, pulls or updates something, or "".
+func (c *Command) installVerb() string {
+	args := c.words[1:]
+	_, verb := args.after(c.installs)
+	switch {
+	case c.Program == "yarn" && len(args.options(c.takesValue)) == len(args) && args.index("--version") < 0 && args.index("-v") < 0:
+		return "install"
+	case c.Program == "curl" || c.Program == "wget":
+		if text := c.Program + " " + strings.Join(c.Args(), " ") + " "; download().MatchString(text) && !noDownload().MatchString(text) {
+			return "URL"
+		}
+	}
+	return verb
+}
+
+var (
+	download   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^wget | (-[a-zA-Z]*[oO]|--output|--remote-name) `) })
+	noDownload = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`--spider|[oO] ?- |/dev/null|(?i) nul `) })
+)
+
+// Installs names a command that installs, pulls or updates something, and that no variable or flag of ours can keep from it
+// without harm, such as "npm ci". It is "" if there is none. The name is made of our own words alone.
+func (p Parsed) Installs() string {
+	for i, c := range p.Commands {
+		name, _, _ := strings.Cut(c.Program, "@")
+		if verb := c.installVerb(); verb != "" {
+			return name + " " + verb
+		}
+		if i > 0 && listed("curl,wget", p.Commands[i-1].Program) && c.kind&Shell != 0 && (len(c.words) == 1 || c.words.index("-s") == 1) {
+			return p.Commands[i-1].Program + " | " + name
+		}
+	}
+	for _, run := range p.containerRuns() {
+		if !run.editable() || run.mayPull() {
+			return run.program + " run"
+		}
+	}
+	return ""
 }

@@ -1,19 +1,11 @@
-// Package launch is what mcptray knows about the programs that fetch a server and then start it: npx, uvx, docker
-// and their like. It finds them in a command line, keeps them to their caches, and knows what they leave when cut off.
+// Package launch reads command lines. It finds the commands that a line would run, behind wrappers, in shells and in
+// script files, and keeps the launchers among them, such as npx, uvx and docker, to their caches. It runs nothing.
 package launch
 
 import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"mcptray/internal/launch/cmdline"
-)
-
-var (
-	shells = []string{"sh", "bash", "zsh", "dash", "fish", "cmd", "powershell", "pwsh"}
-	// wrappers run one of their arguments.
-	wrappers = append([]string{"env", "wsl", "exec", "timeout", "nice", "nohup", "sudo", "doas", "op", "doppler", "dotenv", "mise"}, shells...)
 )
 
 // A Line is a command with its arguments.
@@ -22,47 +14,40 @@ type Line struct {
 	Args    []string
 }
 
-// A word is one of a line's words, and where it stands. A shell's script is one argument with many words.
+// A word is a program or an argument, as the program would get it.
 type word struct {
-	text       string
-	arg        int // -1 for the command
-	start, end int // in that argument
-	inScript   bool
+	text string
+	// open means that only running the line would tell the text. A variable then stands in it as written.
+	open bool
+	place
 }
 
-// A phrase is the words of one simple command.
+// A place is where a word stands in the line. The zero value is for one that cannot be edited, as in a script file.
+type place struct {
+	editable bool
+	arg      int // -1 for the command
+	// A shell's script is one argument with many words. These are offsets in it, of the word and of its command.
+	inScript                 bool
+	start, end, commandStart int
+}
+
+// A phrase is the words of one simple command, or some of them.
 type phrase []word
 
-// phrases splits the line at the separators of a shell's script.
-func (l Line) phrases() []phrase {
-	phrases := []phrase{{{text: l.Command, arg: -1}}}
-	mayHoldScripts := l.isWrapped()
+func (l Line) phrase() phrase {
+	words := phrase{{text: l.Command, place: place{editable: true, arg: -1}}}
 	for i, arg := range l.Args {
-		parts := []cmdline.Word{{Text: arg, End: len(arg)}}
-		if mayHoldScripts && arg != "" {
-			parts = cmdline.Words(arg)
-		}
-		previousEnd := 0
-		for _, part := range parts {
-			if strings.ContainsAny(arg[previousEnd:part.Start], ";&|()\n") {
-				phrases = append(phrases, nil)
-			}
-			last := &phrases[len(phrases)-1]
-			*last = append(*last, word{part.Text, i, part.Start, part.End, part.End-part.Start < len(arg)})
-			previousEnd = part.End
-		}
-	}
-	return phrases
-}
-
-func (l Line) isWrapped() bool { return slices.Contains(wrappers, cmdline.Program(l.Command)) }
-
-// Words is the line as words, with the script of a shell split as well.
-func (l Line) Words() (words []string) {
-	for _, p := range l.phrases() {
-		words = append(words, p.texts()...)
+		words = append(words, word{text: arg, place: place{editable: true, arg: i}})
 	}
 	return words
+}
+
+// within gives the place of a word of the script w. A script inside a script would need its quotes undone, and is not edited.
+func (w word) within(start, end, commandStart int) place {
+	if !w.editable || w.inScript {
+		return place{}
+	}
+	return place{editable: true, arg: w.arg, inScript: true, start: start, end: end, commandStart: commandStart}
 }
 
 func (p phrase) texts() []string {
@@ -73,30 +58,23 @@ func (p phrase) texts() []string {
 	return texts
 }
 
-// A call is a phrase in which one of the wanted programs is run.
-type call struct {
-	program string
-	lead    phrase // up to the program, which is its last word
-	args    phrase
-}
+func (p phrase) index(text string) int { return slices.Index(p.texts(), text) }
 
-// calls finds where the line runs one of the programs, itself or through a wrapper.
-func (l Line) calls(programs ...string) (calls []call) {
-	for _, p := range l.phrases() {
-		at := slices.IndexFunc(p, func(w word) bool { return slices.Contains(programs, cmdline.Program(w.text)) })
-		if at == 0 || at > 0 && l.isWrapped() {
-			calls = append(calls, call{cmdline.Program(p[at].text), p[:at+1], p[at+1:]})
+// from is p[i:], or nothing if p is shorter.
+func (p phrase) from(i int) phrase { return p[min(i, len(p)):] }
+
+// value gives what follows the first of the flags, as the next word or after "=".
+func (p phrase) value(flags string) (word, bool) {
+	for i, w := range p {
+		switch flag, joined, isJoined := strings.Cut(w.text, "="); {
+		case !listed(flags, flag):
+		case isJoined:
+			return word{text: joined, open: w.open}, true
+		case i+1 < len(p):
+			return p[i+1], true
 		}
 	}
-	return calls
-}
-
-// Runs gives the first of the programs that the line runs, or "".
-func (l Line) Runs(programs ...string) string {
-	if calls := l.calls(programs...); len(calls) > 0 {
-		return calls[0].program
-	}
-	return ""
+	return word{}, false
 }
 
 // An edit puts other words in the place of one. They must need no quoting.
@@ -112,9 +90,11 @@ func insertAfter(w word, words ...string) edit { return edit{w, true, words} }
 // edited gives a copy of the line with the edits made, and all else exactly as it was.
 func (l Line) edited(edits []edit) Line {
 	args := slices.Clone(l.Args)
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return !e.at.editable })
+	slices.Reverse(edits) // so that what is put after one word keeps its order
 	// From the end, so that the places of the remaining edits hold.
-	slices.SortFunc(edits, func(a, b edit) int { return cmp.Or(b.at.arg-a.at.arg, b.at.start-a.at.start) })
-	for _, e := range edits {
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(b.at.arg-a.at.arg, b.at.start-a.at.start) })
+	for _, e := range slices.CompactFunc(edits, func(a, b edit) bool { return a.at.place == b.at.place && (!a.keep || !b.keep) }) {
 		i := e.at.arg
 		switch {
 		case e.at.inScript && e.keep:
@@ -134,7 +114,7 @@ func (l Line) edited(edits []edit) Line {
 func (p phrase) options(takesValue func(option string) bool) phrase {
 	for i := 0; i < len(p); i++ {
 		switch text := p[i].text; {
-		case strings.HasPrefix(text, "$") || strings.HasPrefix(text, "%") || text == `\`: // more options, for all we know
+		case p[i].open && !strings.ContainsAny(text, `/\:-`): // more options, for all we know
 		case !strings.HasPrefix(text, "-") || text == "--":
 			return p[:i]
 		case !strings.Contains(text, "=") && takesValue(text):
@@ -144,17 +124,24 @@ func (p phrase) options(takesValue func(option string) bool) phrase {
 	return p
 }
 
-// after gives the words that follow a verb which comes first, options aside; false if it is not one of the verbs.
-func (p phrase) after(takesValue func(option string) bool, verbs ...string) (phrase, bool) {
-	at := len(p.options(takesValue))
-	if at == len(p) || !slices.Contains(verbs, p[at].text) {
-		return nil, false
+// after gives the words that follow one of the subcommands, and which it is; "" if none of them comes first.
+// A word behind a flag is taken for the flag's value, unless it is the subcommand.
+func (p phrase) after(verbs string) (rest phrase, verb string) {
+	for verb := range strings.SplitSeq(verbs, ",") {
+		wanted, mayBeValue := strings.Fields(verb), false
+		for i := 0; i < len(p) && len(wanted) > 0 && p[i].text != "--"; i++ {
+			isFlag := strings.HasPrefix(p[i].text, "-")
+			if p[i].text == wanted[0] {
+				if wanted = wanted[1:]; len(wanted) == 0 {
+					return p[i+1:], verb
+				}
+			} else if !isFlag && !mayBeValue {
+				break
+			}
+			mayBeValue = isFlag && !strings.Contains(p[i].text, "=")
+		}
 	}
-	return p[at+1:], true
-}
-
-func oneOf(options ...string) func(string) bool {
-	return func(option string) bool { return slices.Contains(options, option) }
+	return nil, ""
 }
 
 func noneOf(options ...string) func(string) bool {

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"crypto/sha512"
 	"encoding/hex"
 	"os"
@@ -10,28 +11,28 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"mcptray/internal/sys/environ"
 )
 
-var npxTakesValue = oneOf("-p", "--package", "-c", "--call", "--registry", "--cache", "--prefix", "--userconfig", "--loglevel",
-	"-w", "--workspace", "--node-options", "--shell", "--script-shell")
+// An npxCall is one npx or npm exec.
+type npxCall struct{ options, command phrase }
 
-// npxCalls gives the arguments of each npx or npm exec.
-func (l Line) npxCalls() (calls []phrase) {
-	for _, c := range l.calls("npx", "npm") {
-		if c.program == "npx" {
-			calls = append(calls, c.args)
-		} else if args, isExec := c.args.after(npxTakesValue, "exec", "x"); isExec {
-			calls = append(calls, args)
+func (p Parsed) npxCalls() (calls []npxCall) {
+	for _, c := range p.Calls("npx", "npm") {
+		if _, verb := c.words[1:].after(c.verbs); c.Program == "npx" || verb != "" {
+			own, command := c.wrapped()
+			calls = append(calls, npxCall{own, command})
 		}
 	}
 	return calls
 }
 
 // npxPackages gives what each call installs: the packages that it names with a flag, or else its operand.
-func (l Line) npxPackages() (sets [][]string) {
-	for _, args := range l.npxCalls() {
+func (p Parsed) npxPackages() (sets [][]string) {
+	for _, call := range p.npxCalls() {
 		var packages []string
-		options := args.options(npxTakesValue)
+		options := call.options
 		for i, w := range options {
 			if name, found := strings.CutPrefix(w.text, "--package="); found {
 				packages = append(packages, name)
@@ -39,18 +40,20 @@ func (l Line) npxPackages() (sets [][]string) {
 				packages = append(packages, w.text)
 			}
 		}
-		operands := slices.DeleteFunc(args[len(options):].texts(), func(text string) bool { return text == "--" })
-		if len(packages) == 0 {
-			packages = operands[:min(1, len(operands))]
+		if len(packages) == 0 && len(call.command) > 0 {
+			packages = []string{call.command[0].text}
 		}
 		sets = append(sets, packages)
 	}
 	return sets
 }
 
+// NpxPackages gives the packages that the line has npx install.
+func (p Parsed) NpxPackages() []string { return slices.Concat(p.npxPackages()...) }
+
 // npxFolders names the folders as npx does, by a hash of the packages.
-func (l Line) npxFolders() (names []string) {
-	for _, packages := range l.npxPackages() {
+func (p Parsed) npxFolders() (names []string) {
+	for _, packages := range p.npxPackages() {
 		hash := sha512.Sum512([]byte(strings.Join(slices.Sorted(slices.Values(packages)), "\n")))
 		names = append(names, hex.EncodeToString(hash[:8]))
 	}
@@ -60,23 +63,24 @@ func (l Line) npxFolders() (names []string) {
 // NpxPaths gives the folders that this npm may be installing into. Its title lacks the flags, and so the folders that
 // the launch is known to use are added.
 func (p Process) NpxPaths(known []string) (paths []string) {
-	cache := npmCache(p.Environ)
+	cache := NpmCache(p.Environ)
 	if !filepath.IsAbs(cache) {
 		return nil
 	}
-	for _, name := range slices.Concat(p.line().npxFolders(), known) {
+	for _, name := range slices.Concat(p.line().Parse().npxFolders(), known) {
 		paths = append(paths, filepath.Join(cache, "_npx", name))
 	}
 	return paths
 }
 
-func npmCache(environ []string) string {
-	home, cache := getenv(environ, "HOME"), getenv(environ, "npm_config_cache")
+// NpmCache gives npm's cache folder in an environment.
+func NpmCache(env []string) string {
+	home, cache := environ.Get(env, "HOME"), cmp.Or(environ.Get(env, "npm_config_cache"), environ.Get(env, "NPM_CONFIG_CACHE"))
 	if runtime.GOOS == "windows" {
-		home = getenv(environ, "USERPROFILE")
+		home = environ.Get(env, "USERPROFILE")
 	}
 	if cache == "" {
-		settings := readScript(filepath.Join(home, ".npmrc"))
+		settings, _ := readScript(filepath.Join(home, ".npmrc"))
 		if found := regexp.MustCompile(`(?m)^\s*cache\s*=\s*"?([^"\r\n]*[^"\s])`).FindStringSubmatch(settings); found != nil {
 			cache = found[1]
 		}
@@ -87,7 +91,7 @@ func npmCache(environ []string) string {
 	case cache != "":
 		return cache
 	case runtime.GOOS == "windows":
-		return filepath.Join(getenv(environ, "LOCALAPPDATA"), "npm-cache")
+		return filepath.Join(environ.Get(env, "LOCALAPPDATA"), "npm-cache")
 	}
 	return filepath.Join(home, ".npm")
 }

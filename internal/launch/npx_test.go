@@ -40,7 +40,7 @@ func TestAnotherNpmKeepsItsFolder(t *testing.T) {
 	npm := func(title string) Process {
 		return Process{PID: 1, Args: []string{title}, Environ: []string{"npm_config_cache=" + os.TempDir()}}
 	}
-	ours := npm("npm exec bin").NpxPaths(lineOf("npx -p pkg bin").npxFolders())
+	ours := npm("npm exec bin").NpxPaths(lineOf("npx -p pkg bin").Parse().npxFolders())
 	server := Process{Parent: 1, Environ: []string{"npm_lifecycle_event=npx"}}
 	equal(t, npm("npm exec pkg").MayFill(ours, nil), true)
 	equal(t, npm("npm exec bin").MayFill(ours, nil), true)

@@ -1,15 +1,12 @@
 package launch
 
 import (
-	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/sys/environ"
 )
 
 // A family is the launchers that read the same variables.
@@ -44,147 +41,92 @@ var families = sync.OnceValue(func() []family {
 })
 
 // involved gives the launchers that the line names, or that its scripts may run.
-func (l Launch) involved() (involved []family) {
-	line := strings.Join(append([]string{l.Command}, l.Args...), " ")
-	scripts, hasShellScript := l.scripts()
+func (p Parsed) involved() (involved []family) {
+	line := strings.Join(append([]string{p.launch.Command}, p.launch.Args...), " ")
+	scripts, hasShellScript := "", false
+	for _, s := range p.scripts {
+		scripts += s.text + "\n"
+		hasShellScript = hasShellScript || s.language&(Shell|WindowsShell) != 0
+	}
+	bunx := p.bunxCalls()
+	takeFlags := len(bunx) > 0 && !slices.ContainsFunc(bunx, func(call phrase) bool { return !call[0].editable })
 	for _, f := range families() {
 		if f.mention.MatchString(line) || f.common && hasShellScript || f.mention.MatchString(scripts) {
-			f.byFlag = f.byFlag && !f.mention.MatchString(scripts) && len(l.bunxCalls()) > 0
+			f.byFlag = f.byFlag && takeFlags && !f.mention.MatchString(scripts)
 			involved = append(involved, f)
 		}
 	}
 	return involved
 }
 
-var (
-	shellScripts = []string{".sh", ".bash", ".zsh", ".cmd", ".bat", ".ps1"}
-	otherScripts = []string{".js", ".mjs", ".cjs", ".ts", ".py", ".rb"}
-)
-
-// scripts gives the text of the wrapper scripts on the line. The launchers' own shims do not count.
-func (l Launch) scripts() (text string, hasShellScript bool) {
-	if !l.isWrapped() && l.Downloads() {
-		return "", false
-	}
-	for i, name := range l.Words() {
-		if i == 0 {
-			name = l.Path
-		}
-		extension := strings.ToLower(filepath.Ext(name))
-		isShell, isOther := slices.Contains(shellScripts, extension), slices.Contains(otherScripts, extension)
-		if i > 0 && !isOther && !isShell && !l.isWrapped() {
-			continue
-		}
-		content := readScript(l.locate(name))
-		interpreter, _ := cmdline.Interpreter(content)
-		if isShell || isOther || interpreter != "" {
-			text += content + "\n"
-		}
-		hasShellScript = hasShellScript || isShell || slices.Contains(shells, cmdline.Program(interpreter))
-	}
-	return text, hasShellScript
-}
-
-// locate finds a file as a shell would: from the home folder, the working folder or PATH.
-func (l Launch) locate(name string) string {
-	for _, home := range []string{"~/", "$HOME/", "${HOME}/"} {
-		if rest, found := strings.CutPrefix(name, home); found {
-			return filepath.Join(getenv(l.Environ, "HOME"), rest)
-		}
-	}
-	if filepath.IsAbs(name) {
-		return name
-	}
-	for _, folder := range append([]string{l.Dir}, filepath.SplitList(getenv(l.Environ, "PATH"))...) {
-		for _, path := range []string{filepath.Join(folder, name), filepath.Join(folder, name+".cmd")} {
-			if info, err := os.Stat(path); err == nil && !info.IsDir() {
-				return path
-			}
-		}
-	}
-	return ""
-}
-
-// readScript gives "" for anything too long to be a wrapper, such as a program or a bundled server.
-func readScript(path string) string {
-	const longestWrapper = 64 << 10
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > longestWrapper {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	content, _ := io.ReadAll(io.LimitReader(file, longestWrapper))
-	return string(content)
-}
-
-func (l Launch) offlineEnviron(involved []family) []string {
+func (p Parsed) offlineEnviron(involved []family) []string {
 	var settings []string
 	for _, f := range involved {
 		if !f.byFlag {
 			settings = append(settings, f.offline...)
 		}
 	}
-	if l.fetchesWithGit() { // which knows nothing of npm's or pip's offline modes
+	if p.fetchesWithGit() { // which knows nothing of npm's or pip's offline modes
 		settings = append(settings, "GIT_ALLOW_PROTOCOL=file")
 	}
-	environ := slices.Clone(l.Environ)
+	env := slices.Clone(p.launch.Environ)
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		if name == "BUN_OPTIONS" {
-			value = strings.TrimSpace(getenv(environ, name) + " " + value)
+			value = strings.TrimSpace(environ.Get(env, name) + " " + value)
 		}
-		environ = setenv(environ, name, value)
-		if l.Runs("wsl") != "" { // only what WSLENV names crosses into Linux
-			environ = setenv(environ, "WSLENV", strings.TrimPrefix(getenv(environ, "WSLENV")+":"+name, ":"))
+		env = setenv(env, name, value)
+		if p.Runs(WSL) != "" { // only what WSLENV names crosses into Linux
+			env = setenv(env, "WSLENV", strings.TrimPrefix(environ.Get(env, "WSLENV")+":"+name, ":"))
 		}
 	}
-	return environ
+	return env
 }
 
 var gitSource = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(--[\w-]+=)?(git\+|git:|git@|github:|gitlab:|bitbucket:|https://github\.com/|\w[\w.-]*/[\w.-]+(#.*)?$)`)
 })
 
-func (l Line) fetchesWithGit() bool {
-	sources := slices.Concat(l.npxPackages()...)
-	for _, c := range l.calls("pipx") {
-		sources = append(sources, slices.DeleteFunc(c.args.texts(), func(text string) bool { return !strings.Contains(text, "git+") })...)
+func (p Parsed) fetchesWithGit() bool {
+	sources := p.NpxPackages()
+	for _, c := range p.Calls("pipx") {
+		sources = append(sources, slices.DeleteFunc(c.Args(), func(text string) bool { return !strings.Contains(text, "git+") })...)
 	}
 	return slices.ContainsFunc(sources, gitSource().MatchString)
 }
 
-// offlineLine does what no variable can.
-func (l Line) offlineLine() Line {
-	var edits []edit
-	for _, run := range l.containerRuns() {
+// offlineEdits do what no variable can.
+func (p Parsed) offlineEdits() (edits []edit) {
+	for _, run := range p.containerRuns() {
 		edits = append(edits, run.neverPull()...)
 	}
-	for _, c := range l.bunxCalls() {
-		edits = append(edits, withoutInstall(c)...)
+	for _, call := range p.bunxCalls() {
+		edits = append(edits, withoutInstall(call)...)
 	}
-	for _, args := range l.npxCalls() {
-		for _, w := range args.options(npxTakesValue) {
-			if slices.Contains([]string{"-s", "--silent", "--loglevel=silent"}, w.text) {
+	for _, call := range p.npxCalls() {
+		for _, w := range call.options {
+			if listed("-s,--silent,--loglevel=silent", w.text) {
 				edits = append(edits, remove(w))
 			}
 		}
 	}
-	for _, c := range l.calls("uv", "uvx") {
-		edits = append(edits, withoutRefresh(c)...)
+	for _, c := range p.Calls("uv", "uvx") {
+		options, _ := c.wrapped()
+		for i, w := range options { // uv refuses these beside UV_OFFLINE
+			if strings.HasPrefix(w.text, "--refresh") || i > 0 && options[i-1].text == "--refresh-package" {
+				edits = append(edits, remove(w))
+			}
+		}
 	}
-	return l.edited(edits)
+	return edits
 }
 
-// bunxCalls gives each bunx or bun x, led up to where it takes its own flags.
-func (l Line) bunxCalls() (calls []call) {
-	for _, c := range l.calls("bunx", "bun") {
-		if c.program == "bunx" {
-			calls = append(calls, c)
-		} else if rest, isBunx := c.args.after(oneOf(), "x"); isBunx {
-			calls = append(calls, call{c.program, slices.Concat(c.lead, c.args[:len(c.args)-len(rest)]), rest})
+// bunxCalls gives each bunx or bun x, from the word after which it takes its flags up to its operand.
+func (p Parsed) bunxCalls() (calls []phrase) {
+	for _, c := range p.Calls("bunx", "bun") {
+		own, command := c.wrapped()
+		if len(command) > 0 {
+			calls = append(calls, c.words[1+own.index("x"):2+len(own)])
 		}
 	}
 	return calls
@@ -193,10 +135,9 @@ func (l Line) bunxCalls() (calls []call) {
 var latestPackage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(@[\w.-]+/)?[\w.-]+@latest$`) })
 
 // withoutInstall also drops @latest, with which bunx never looks at what it has. The bare name has the same folder.
-func withoutInstall(c call) []edit {
-	edits := []edit{insertAfter(c.lead[len(c.lead)-1], "--no-install")}
-	upToOperand := len(c.args.options(oneOf("-p", "--package"))) + 1
-	for _, w := range c.args[:min(upToOperand, len(c.args))] {
+func withoutInstall(call phrase) []edit {
+	edits := []edit{insertAfter(call[0], "--no-install")}
+	for _, w := range call[1:] {
 		if latestPackage().MatchString(w.text) {
 			edits = append(edits, edit{at: w, with: []string{strings.TrimSuffix(w.text, "@latest")}})
 		}
@@ -204,41 +145,11 @@ func withoutInstall(c call) []edit {
 	return edits
 }
 
-var uvTakesValue = noneOf("--refresh", "--isolated", "-q", "--quiet", "-v", "--verbose", "-n", "--no-cache", "-U", "--upgrade",
-	"--reinstall", "--offline", "--native-tls", "--no-progress", "--no-config", "--frozen", "--locked", "--no-sync", "--no-project",
-	"--active", "--no-dev", "--all-extras", "--script", "-m", "--module")
-
-// withoutRefresh drops the flags that uv refuses beside UV_OFFLINE.
-func withoutRefresh(c call) (edits []edit) {
-	args := c.args
-	for _, verb := range []string{"tool", "run"} {
-		if rest, found := args.after(uvTakesValue, verb); found && c.program == "uv" {
-			args = rest
-		}
-	}
-	options := args.options(uvTakesValue)
-	for i, w := range options {
-		if strings.HasPrefix(w.text, "--refresh") || i > 0 && options[i-1].text == "--refresh-package" {
-			edits = append(edits, remove(w))
-		}
-	}
-	return edits
-}
-
-// getenv ignores case, as npm does on every system.
-func getenv(environ []string, name string) string {
-	for _, pair := range slices.Backward(environ) {
-		if key, value, _ := strings.Cut(pair, "="); strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
-}
-
-func setenv(environ []string, name, value string) []string {
-	environ = slices.DeleteFunc(environ, func(pair string) bool {
+// setenv also drops the name in any other letter case, all of which npm reads.
+func setenv(env []string, name, value string) []string {
+	env = slices.DeleteFunc(env, func(pair string) bool {
 		key, _, _ := strings.Cut(pair, "=")
 		return strings.EqualFold(key, name)
 	})
-	return append(environ, name+"="+value)
+	return append(env, name+"="+value)
 }

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"mcptray/internal/launch/cmdline"
 )
 
 func lineOf(text string) Line {
-	words := cmdline.Split(text)
+	words := splitScript(word{text: text}, Shell)[0].texts()
 	return Line{words[0], words[1:]}
 }
 

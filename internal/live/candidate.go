@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"io"
 	"maps"
 	"os"
@@ -12,7 +13,9 @@ import (
 
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/launch"
 	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/environ"
 )
 
 // A candidate is an entry that starts a command. What takes the disk is worked out when a process first calls for it.
@@ -30,7 +33,7 @@ func candidatesOf(entries []spec.Entry) (candidates []*candidate) {
 			continue
 		}
 		c := &candidate{Entry: e, id: e.ID()}
-		c.forms = sync.OnceValue(func() []form { return formsOf(append([]string{c.Command}, c.Args...), c.shellScript) })
+		c.forms = sync.OnceValue(func() []form { return formsOf(c.launch().Parse()) })
 		c.project = sync.OnceValue(func() string { return realPath(c.Project) })
 		candidates = append(candidates, c)
 	}
@@ -50,13 +53,20 @@ func (c *candidate) enabledIn(folder string) bool {
 	})
 }
 
+// launch has only the variables that lead to files. The client's others may differ from our guess, and stay open.
+func (c *candidate) launch() launch.Launch {
+	l := launch.Launch{Line: launch.Line{Command: c.Command, Args: c.Args}, Dir: c.folder()}
+	for _, name := range []string{"PATH", "HOME"} {
+		if value := cmp.Or(c.Env[name], environ.Get(c.Inherited, name)); value != "" {
+			l.Environ = append(l.Environ, name+"="+value)
+		}
+	}
+	return l
+}
+
 // locate gives the file that a program's name leads to, or "".
 func (c *candidate) locate(program string) string {
-	environ := slices.Clone(c.Inherited)
-	if path, set := c.Env["PATH"]; set {
-		environ = append(environ, "PATH="+path)
-	}
-	file, _ := proc.LookPath(program, environ, c.folder())
+	file, _ := proc.LookPath(program, c.launch().Environ, c.folder())
 	return file
 }
 
@@ -65,19 +75,6 @@ func (c *candidate) folder() string {
 		return c.Cwd
 	}
 	return filepath.Join(c.DefaultCwd, c.Cwd)
-}
-
-// shellScript gives the text of a program, or of a shell's file argument, that is a short shell script.
-func (c *candidate) shellScript(program string) string {
-	file := c.locate(program)
-	if file == "" && filepath.IsAbs(program) {
-		file = program
-	}
-	text := headOf(file)
-	if slices.Contains(shells, interpreterOf(text)) || filepath.Ext(file) == ".sh" {
-		return text
-	}
-	return ""
 }
 
 // headOf gives as much of a regular file as a wrapper script takes.
@@ -101,18 +98,7 @@ func readPart(name string, offset, length int64) string {
 }
 
 // interpreterOf names the program on a script's #! line, or gives "".
-func interpreterOf(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	line, isScript := strings.CutPrefix(line, "#!")
-	words := strings.Fields(line)
-	if len(words) > 0 && programName(words[0]) == "env" {
-		words = skipSettings(words[1:])
-	}
-	if !isScript || len(words) == 0 {
-		return ""
-	}
-	return programName(words[0])
-}
+func interpreterOf(text string) string { return programName(launch.Shebang(text)) }
 
 func realPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {

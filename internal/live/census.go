@@ -200,11 +200,6 @@ func (c *census) measure(t *tracked, now time.Time) {
 	}
 }
 
-func isWrapper(seen form) bool {
-	launchers := []string{"npm", "uv", "uvx", "bunx", "go"}
-	return len(seen) > 0 && (slices.Contains(shells, seen[0]) || slices.Contains(runners, seen[0]) || slices.Contains(launchers, seen[0]))
-}
-
 // view gives the copies as they stand.
 func (c *census) view() []Copy {
 	copies := make([]Copy, len(c.copies))

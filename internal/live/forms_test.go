@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"mcptray/internal/health"
+	"mcptray/internal/launch"
 )
 
 // split takes "a|b c" for the arguments "a" and "b c".
@@ -19,7 +20,9 @@ var scripts = map[string]string{
 }
 
 func fits(command, seen string) bool {
-	for _, f := range formsOf(split(command), func(program string) string { return scripts[program] }) {
+	words := split(command)
+	read := func(path string) (string, bool) { return scripts[path], scripts[path] != "" }
+	for _, f := range formsOf(launch.Launch{Line: launch.Line{Command: words[0], Args: words[1:]}}.ParseWith(read)) {
 		if f.compare(seenAs(split(seen))) != unlike {
 			return true
 		}

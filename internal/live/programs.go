@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"mcptray/internal/health"
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 )
 
 // A program says how to know a client's holder.
@@ -162,15 +162,11 @@ func scriptOf(args []string) string {
 	return ""
 }
 
-var shells = []string{"sh", "bash", "dash", "zsh", "fish", "ksh"}
-
-func isInterpreter(name string) bool {
-	return slices.Contains(shells, name) || slices.Contains([]string{"node", "bun", "deno", "electron", "python", "ruby", "perl", "php"}, name)
-}
+func isInterpreter(name string) bool { return launch.Is(name, launch.Shell|launch.Interpreter) }
 
 // programName is a program's or script's bare name, the same for all the names that shims and versions give it.
 func programName(file string) string {
-	name := cmdline.Program(file)
+	name := launch.Program(file)
 	if extension := path.Ext(name); slices.Contains([]string{".js", ".cjs", ".mjs", ".py", ".ps1"}, extension) {
 		name = strings.TrimSuffix(name, extension)
 	}

@@ -72,6 +72,9 @@ func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
 	if outcome.Reason.Cause == health.CauseNotCached && t.checked.State.Failing() && !t.memory.Worked {
 		outcome = t.checked // it has never been downloaded, and the first check has said why
 	}
+	if outcome.Reason.Cause == health.CauseInstalls && t.checked.Checked() && m.age(t) < t.Interval {
+		outcome = t.checked // it stands until it is stale
+	}
 	t.memory.Modern = outcome.Modern && outcome.State == health.OK
 	t.port.learn(outcome)
 	m.advance(t, schedule.Finished{Verdict: outcome.Verdict, Worsens: !doubted && t.worsens(outcome)})

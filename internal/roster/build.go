@@ -44,6 +44,7 @@ func Build(inventory spec.Inventory, set settings.Settings, choices store.Choice
 	for _, server := range roster.Servers {
 		if server.Checkable() {
 			server.aim(set)
+			roster.Consulted = append(roster.Consulted, server.scripts...)
 		}
 		server.introduce()
 	}

@@ -29,7 +29,7 @@ func (r *Roster) AddEDT(plan edt.Plan, choices store.Choices) {
 			server.IDE = diagnose.IDEEntry
 		}
 		if !server.Checkable() || !server.Pause(choices).IsZero() {
-			plan.Spare(destination(server.Entries[0])) // the scan is a check too
+			plan.Spare(server.destination()) // the scan is a check too
 		}
 	}
 	for _, project := range plan.Projects {

@@ -16,7 +16,7 @@ func TestTheProgramStampFollowsScriptsButNotData(t *testing.T) {
 		{"node server.js --db data.db", "data.db", false},
 		{"python3 serve", "serve", true},
 		{"uv --directory app run main.py", "app/main.py", true},
-		{"sh -c cd_/;_exec_node_server.js_--stdio", "server.js", true},
+		{"sh -c cd_app;_exec_node_server.js_--stdio", "app/server.js", true},
 		{"./bin/tool.exe log.txt", "bin/tool.exe", true},
 		{"./bin/tool.exe log.txt", "log.txt", false},
 	} {

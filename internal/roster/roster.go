@@ -86,16 +86,20 @@ type Server struct {
 	IDE       diagnose.IDE
 	App       spec.App // the OAuth app to sign in with; it holds a secret
 
-	caution   health.Reason // why it starts out paused
-	automatic *bool         // from the settings
+	standInFolder string
+	scripts       []string      // the files whose text decides how it is checked
+	caution       health.Reason // why it starts out paused
+	automatic     *bool         // from the settings
 }
 
 // A Launch is one way in which clients start a server. It takes one check. A server reached by URL has a single launch.
 type Launch struct {
 	Environ []string
 	Dir     string
-	Entries []int // indexes into the server's Entries
-	Call    *check.Call
+	// GuessedDir is the folder that stands in for the one that the client was started in, if Dir depends on that.
+	GuessedDir string
+	Entries    []int // indexes into the server's Entries
+	Call       *check.Call
 }
 
 // TargetOf gives what to check for one of the server's launches.

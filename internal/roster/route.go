@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/spec"
-	"mcptray/internal/launch/proc"
 	"mcptray/internal/sys/network"
 )
 
@@ -49,19 +47,4 @@ func (s *Server) Watchable() bool {
 		proxy, err := s.RouteOf(launch).ProxyFor(address)
 		return proxy != nil || err != nil
 	})
-}
-
-// bridgeRoute is the way that mcp-remote takes: it has only what its client passes on, and uses a proxy only when told to.
-func bridgeRoute(e spec.Entry) *network.Route {
-	words := commandWords(e)
-	// A shell's script or env may set variables before the bridge's name.
-	environ := slices.Concat(e.Inherited, pairs(e.Env), words[:max(0, slices.IndexFunc(words, bridgeWord.MatchString))])
-	getenv := func(name string) string {
-		value, _ := proc.Getenv(environ, name)
-		return value
-	}
-	if slices.Contains(words, "--enable-proxy") {
-		return network.RouteFrom(getenv)
-	}
-	return network.NodeRouteFrom(getenv)
 }

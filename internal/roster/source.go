@@ -75,8 +75,12 @@ func missingProjects(folders []string) (problems []health.Problem) {
 func (s *Source) inventory(ctx context.Context, set settings.Settings) spec.Inventory {
 	read := func() spec.Inventory {
 		home, _ := os.UserHomeDir()
+		env := os.Environ()
+		if folder := standInFolder(set); folder != "" && os.Getenv("PWD") != "" { // an entry may name ${PWD}
+			env = append(slices.DeleteFunc(env, func(pair string) bool { return strings.HasPrefix(pair, "PWD=") }), "PWD="+folder)
+		}
 		return s.loader.Load(clients.Options{
-			Home: home, GOOS: runtime.GOOS, Environ: os.Environ(), SystemRoot: s.SystemRoot,
+			Home: home, GOOS: runtime.GOOS, Environ: env, SystemRoot: s.SystemRoot,
 			Only: set.Only, Extra: set.Configs, Profile: set.Profile, Clients: set.Clients, Projects: set.Projects,
 		})
 	}

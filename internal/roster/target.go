@@ -3,14 +3,15 @@ package roster
 import (
 	"cmp"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
-	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
+	"mcptray/internal/launch"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/sys/network"
 	"mcptray/internal/sys/secret"
@@ -23,14 +24,14 @@ const longestClientTimeout = 2 * time.Minute
 // aim works out how to check the server.
 func (s *Server) aim(set settings.Settings) {
 	e := s.Entries[0]
-	bridge, bridged := findBridge(e)
+	s.standInFolder = standInFolder(set)
+	if e.Transport == health.Stdio {
+		s.scripts = parse(e.Command, e.Args, s.launchOf(e)).Scripts()
+	}
+	bridge, _, bridged := s.BridgeOf(e)
 	switch {
 	case bridged:
-		for i := range s.Entries {
-			s.Entries[i].Route = bridgeRoute(s.Entries[i])
-		}
-		s.aimAtURL(bridge.target)
-		s.Fixed = fixedOutcome(e, diagnose.Facts{Obstacle: bridge.obstacle})
+		s.aimAtBridge(bridge)
 	case e.Transport == health.Stdio:
 		s.aimAtCommand()
 	default:
@@ -41,7 +42,7 @@ func (s *Server) aim(set settings.Settings) {
 		traits := &s.Entries[i].Traits
 		traits.OwnCredentials = credentials
 		if bridged { // the bridge, not the client, signs in and falls back
-			traits.NoSignIn, traits.NoSSEFallback = false, bridge.httpOnly
+			traits.NoSignIn, traits.NoSSEFallback = false, bridge.Transport == "http-only"
 		}
 		s.Target.TrySSE = s.Target.TrySSE || !traits.NoSSEFallback
 	}
@@ -56,26 +57,59 @@ func (s *Server) aimAtCommand() {
 	first := s.Entries[0]
 	s.Target = check.Target{Transport: health.Stdio, Command: first.Command, Args: first.Args}
 	s.Target.NoShebang = !slices.ContainsFunc(s.Entries, func(e spec.Entry) bool { return !e.Traits.NoShebang })
-	s.caution, s.Downloads = caution(first), lineOf(first).Downloads()
 	for i, e := range s.Entries {
-		launch := launchOf(e)
+		launch := s.launchOf(e)
 		same := slices.IndexFunc(s.Launches, func(other Launch) bool {
 			return other.Dir == launch.Dir && slices.Equal(other.Environ, launch.Environ)
 		})
 		if same < 0 {
 			same = len(s.Launches)
 			s.Launches = append(s.Launches, launch)
+			parsed := parse(e.Command, e.Args, launch)
+			s.caution, s.Downloads = cmp.Or(s.caution, caution(e, parsed)), s.Downloads || parsed.Downloads()
 		}
 		s.Launches[same].Entries = append(s.Launches[same].Entries, i)
 	}
 }
 
-func launchOf(e spec.Entry) Launch {
+// standInFolder is where a command starts if only its client knows the folder. Our own current one may be a stranger's clone,
+// in which npx or python -m would find that stranger's code. It is "" if the user has named the files with --config.
+func standInFolder(set settings.Settings) string {
+	if len(set.Only) > 0 {
+		return ""
+	}
+	home, _ := os.UserHomeDir()
+	if !filepath.IsAbs(home) {
+		home, _ = filepath.Abs(string(filepath.Separator))
+	}
+	return home
+}
+
+func (s *Server) launchOf(e spec.Entry) Launch {
 	launch := Launch{Environ: slices.Concat(e.Inherited, pairs(e.Env)), Dir: e.Cwd}
-	if !filepath.IsAbs(e.Cwd) && e.DefaultCwd != "" {
+	switch {
+	case filepath.IsAbs(e.Cwd):
+	case e.DefaultCwd != "":
 		launch.Dir = filepath.Join(e.DefaultCwd, e.Cwd)
+	case s.standInFolder != "":
+		launch.Dir, launch.GuessedDir = filepath.Join(s.standInFolder, e.Cwd), s.standInFolder
 	}
 	return launch
+}
+
+func parse(command string, args []string, start Launch) launch.Parsed {
+	return launch.Launch{Line: launch.Line{Command: command, Args: args}, Environ: start.Environ, Dir: start.Dir}.Parse()
+}
+
+// Installs names the command by which starting the server would install, pull or update something, or gives "".
+// It reads the scripts as they are now.
+func (s *Server) Installs() string {
+	for _, launch := range s.Launches {
+		if command := parse(s.Target.Command, s.Target.Args, launch).Installs(); command != "" {
+			return command
+		}
+	}
+	return ""
 }
 
 // schedule picks the interval and the timeout: the most specific setting, or the

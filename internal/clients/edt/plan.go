@@ -14,7 +14,7 @@ import (
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/sys/network"
 )
@@ -104,11 +104,11 @@ func (p *Plan) Has(address string) bool {
 	return address != "" && slices.ContainsFunc(p.Projects, func(project Project) bool { return project.URL == address })
 }
 
-// routerArguments looks inside the script of a shell that starts the router.
+// routerArguments looks behind the wrappers and shells that start the router.
 func routerArguments(router spec.Entry) []string {
-	for _, arg := range router.Args {
-		if strings.Contains(arg, routerProgram) && strings.Contains(arg, " --") {
-			return cmdline.Split(arg)
+	for _, command := range slices.Backward(launch.Line{Command: router.Command, Args: router.Args}.Parse().Commands) {
+		if strings.Contains(strings.Join(command.Words(), " "), routerProgram) {
+			return command.Args()
 		}
 	}
 	return router.Args

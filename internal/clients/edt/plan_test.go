@@ -98,6 +98,7 @@ func TestHowARouterNamesItsRoots(t *testing.T) {
 	relative := router("--roots", "my edt")
 	relative.DefaultCwd, relative.Cwd = home, "office"
 	inShell := router("-c", `npx edt-mcp-router --roots "~/office/my edt"`)
+	inShell.Command, inShell.Args = "sh", inShell.Args[len(inShell.Args)-2:]
 	for _, e := range []spec.Entry{router("--roots=~/office/my edt"), relative, inShell} {
 		plan, _ := discover(home, settings.EDT{}, e)
 		equal(t, names(plan), []string{"Shop"})

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 	"mcptray/internal/launch/proc"
 )
 
@@ -30,7 +30,7 @@ func FindNode(ctx context.Context, launcher Program, environ []string, dir strin
 	switch {
 	case byPath:
 		candidates = []string{"node"}
-	case len(launcher.Interpreter) > 0 && cmdline.Program(launcher.Interpreter[0]) == "node":
+	case len(launcher.Interpreter) > 0 && launch.Program(launcher.Interpreter[0]) == "node":
 		candidates = launcher.Interpreter[:1]
 	}
 	for _, candidate := range candidates {

@@ -1,17 +1,16 @@
 package installed
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"mcptray/internal/launch"
 	"mcptray/internal/launch/proc"
 )
 
@@ -23,40 +22,24 @@ var failedFetch = sync.OnceValue(func() *regexp.Regexp {
 // registry, or "". While npm tries again, for over a minute, it says so only in its own log.
 func RegistryError(spec proc.Spec, since time.Time) string {
 	const longestRead, clockSlack = 256 << 10, time.Second
-	folder := npmLogs(spec.Environ)
+	folder := filepath.Join(launch.NpmCache(spec.Environ), "_logs")
 	logs, _ := os.ReadDir(folder)
 	for _, log := range slices.Backward(logs) { // their names start with the time
 		if info, err := log.Info(); err != nil || !info.Mode().IsRegular() || info.ModTime().Before(since.Add(-clockSlack)) {
 			continue
 		}
 		content := string(readStart(filepath.Join(folder, log.Name()), longestRead))
-		if failure := failedFetch().FindStringSubmatch(content); failure != nil && ranFirstOperand(content, spec.Args) {
+		if failure := failedFetch().FindStringSubmatch(content); failure != nil && ranPackage(content, spec) {
 			return failure[1]
 		}
 	}
 	return ""
 }
 
-// ranFirstOperand tells this command's log from another's by the package that it names.
-func ranFirstOperand(log string, args []string) bool {
+// ranPackage tells this command's log from another's by the package that it names.
+func ranPackage(log string, spec proc.Spec) bool {
 	_, after, _ := strings.Cut(log, " verbose argv ")
 	argv, _, _ := strings.Cut(after, "\n")
-	for _, arg := range args {
-		if !strings.HasPrefix(arg, "-") && !slices.Contains([]string{"/c", "npx", "npm", "exec"}, arg) {
-			return strings.Contains(argv, strconv.Quote(arg))
-		}
-	}
-	return false
-}
-
-func npmLogs(environ []string) string {
-	value := func(name string) string {
-		text, _ := proc.Getenv(environ, name)
-		return text
-	}
-	usual := filepath.Join(value("HOME"), ".npm")
-	if runtime.GOOS == "windows" {
-		usual = filepath.Join(value("LOCALAPPDATA"), "npm-cache")
-	}
-	return filepath.Join(cmp.Or(value("npm_config_cache"), value("NPM_CONFIG_CACHE"), usual), "_logs")
+	parsed := launch.Launch{Line: launch.Line{Command: spec.Command, Args: spec.Args}, Environ: spec.Environ, Dir: spec.Dir}.Parse()
+	return slices.ContainsFunc(parsed.NpxPackages(), func(name string) bool { return strings.Contains(argv, strconv.Quote(name)) })
 }

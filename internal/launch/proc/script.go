@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/launch/cmdline"
+	"mcptray/internal/launch"
 )
 
 // ByShebang turns the start of a #! script into that of its interpreter, as Node's cross-spawn does for the clients on
@@ -25,7 +25,7 @@ func ByShebang(spec Spec) (Spec, bool) {
 	if isWindowsProgram(script) {
 		return spec, false
 	}
-	interpreter, _ := cmdline.Interpreter(readHead(script))
+	interpreter := launch.Shebang(readHead(script))
 	if interpreter == "" {
 		return spec, false
 	}
@@ -57,7 +57,7 @@ func MissedByCmd(spec Spec, stderr string) string {
 	programs := []string{spec.Command}
 	if line := lineForCmd(spec); len(line) > 0 {
 		text := strings.Join(line, " ")
-		programs = cmdline.BatchPrograms(text)
+		programs = launch.BatchPrograms(text)
 		if !isMissing(line[0]) { // its spaces are those of a path
 			programs = []string{line[0]}
 		}
@@ -68,7 +68,7 @@ func MissedByCmd(spec Spec, stderr string) string {
 	}
 	for _, program := range slices.Clone(programs) {
 		if file, err := LookPath(program, spec.Environ, spec.Dir); err == nil && IsBatch(file) {
-			programs = append(programs, cmdline.BatchPrograms(readHead(file))...)
+			programs = append(programs, launch.BatchPrograms(readHead(file))...)
 		}
 	}
 	// In every language it takes two lines, and the first quotes the name.
@@ -93,7 +93,7 @@ func wholePath(argument, firstWord string) string {
 // lineForCmd gives what follows cmd /c.
 func lineForCmd(spec Spec) []string {
 	at := slices.IndexFunc(spec.Args, func(arg string) bool { return strings.EqualFold(arg, "/c") || strings.EqualFold(arg, "/k") })
-	if cmdline.Program(spec.Command) != "cmd" || at < 0 {
+	if launch.Program(spec.Command) != "cmd" || at < 0 {
 		return nil
 	}
 	return spec.Args[at+1:]

@@ -65,7 +65,9 @@ func ask(ctx context.Context, shell string, environ []string) ([]string, error) 
 	if strings.HasSuffix(shell, "csh") {
 		args = args[1:] // it takes -l only on its own
 	}
-	tree, err := proc.Start(proc.Spec{Command: shell, Args: args, Environ: environ})
+	// As at login. In another folder, the hooks of direnv and its like would load that folder's settings.
+	home, _ := os.UserHomeDir()
+	tree, err := proc.Start(proc.Spec{Command: shell, Args: args, Environ: environ, Dir: home})
 	if err != nil {
 		return nil, err
 	}

@@ -47,25 +47,24 @@ func setupOf(process proc.Spec) diagnose.Setup {
 }
 
 // lookAtBridge gives nil unless the entry is an mcp-remote command. Only its Node.js is run, to learn the version.
-func lookAtBridge(ctx context.Context, e spec.Entry) *diagnose.Bridge {
-	command, isBridge := roster.BridgeCommandOf(e)
+func lookAtBridge(ctx context.Context, server *roster.Server, e spec.Entry) *diagnose.Bridge {
+	command, launcher, isBridge := server.BridgeOf(e)
 	if !isBridge {
 		return nil
 	}
 	bridge := &diagnose.Bridge{Release: installed.ParseVersion(command.Release), Latest: command.Latest, RefusesURL: command.RefusesURL}
-	process := command.Launcher
-	if process.Command == "" {
+	if launcher.Command == "" {
 		return bridge
 	}
-	bridge.Setup = setupOf(process)
-	_, err := proc.LookPath(process.Command, process.Environ, process.Dir)
+	bridge.Setup = setupOf(launcher)
+	_, err := proc.LookPath(launcher.Command, launcher.Environ, launcher.Dir)
 	switch program := bridge.Setup.Program; {
 	case errors.Is(err, proc.ErrNotFound), program.InterpreterMissing:
-		bridge.Unstartable = health.Reason{Cause: health.CauseNotFound, Subject: process.Command}
+		bridge.Unstartable = health.Reason{Cause: health.CauseNotFound, Subject: launcher.Command}
 	case err != nil:
-		bridge.Unstartable = health.Reason{Cause: health.CauseCannotStart, Subject: process.Command, Text: err.Error()}
+		bridge.Unstartable = health.Reason{Cause: health.CauseCannotStart, Subject: launcher.Command, Text: err.Error()}
 	case command.UnderOwnNode:
-		bridge.Node = installed.FindNode(ctx, program, process.Environ, process.Dir)
+		bridge.Node = installed.FindNode(ctx, program, launcher.Environ, launcher.Dir)
 	}
 	return bridge
 }

@@ -11,12 +11,15 @@ import (
 )
 
 // missingRelativePath finds a path that depends on the folder that a terminal client is
-// started from, which we cannot know, and that does not exist from ours.
-func missingRelativePath(target check.Target) string {
-	if filepath.IsAbs(target.Dir) {
+// started from, which we cannot know, and that does not exist from the one that stands in for it.
+func missingRelativePath(target check.Target, guessedDir string) string {
+	if filepath.IsAbs(target.Dir) && guessedDir == "" {
 		return ""
 	}
 	if _, err := os.Stat(target.Dir); target.Dir != "" && err != nil {
+		if relative, err := filepath.Rel(guessedDir, target.Dir); err == nil {
+			return relative
+		}
 		return target.Dir
 	}
 	for i, word := range append([]string{target.Command}, target.Args...) {

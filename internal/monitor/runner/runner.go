@@ -64,6 +64,13 @@ const firstRunPatience = 4
 
 // Server checks one server.
 func (c *Checker) Server(ctx context.Context, server *roster.Server, memory Memory) health.Outcome {
+	if memory.FromCache {
+		if command := server.Installs(); command != "" { // kept offline, npm ci would still empty node_modules
+			outcome := server.Unchecked(health.Reason{Cause: health.CauseInstalls, Subject: command})
+			outcome.At = time.Now().Round(0) // so that a restart does not take the server for a new one
+			return outcome
+		}
+	}
 	leave, ok := c.gateFor(server.Target).enter(ctx)
 	if !ok {
 		return health.Unchecked(health.Skipped, health.CauseCancelled)
@@ -105,7 +112,7 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 			if e.Traits.CanSignIn() { // our token speaks only for clients that could get one of their own
 				sightings[i] = signedIn
 			}
-			sightings[i].Bridge = lookAtBridge(ctx, e)
+			sightings[i].Bridge = lookAtBridge(ctx, server, e)
 			verdicts[i] = diagnose.Entry(e, diagnose.Facts{Check: &sightings[i].Check}).Masked(sightings[i].mask)
 		}
 	}
@@ -141,7 +148,7 @@ func (c *Checker) checkLaunch(
 		bare.mask = bare.mask.WithOutput(result.Stderr)
 	}
 	if !bare.Failure.IsZero() {
-		bare.MissingPath, bare.Offline = missingRelativePath(target), c.isCutOff(server)
+		bare.MissingPath, bare.Offline = missingRelativePath(target, launch.GuessedDir), c.isCutOff(server)
 		bare.ProxyScript, bare.MacHome, bare.Worked = doubtProxy(target), macHome(), memory.Worked
 	}
 	lookBeside(ctx, &bare.Check, server)

@@ -121,8 +121,10 @@ func TestADigestIgnoresOrderThatMeansNothing(t *testing.T) {
 }
 
 func TestFailuresThatProveNothing(t *testing.T) {
-	t.Chdir(t.TempDir())
-	equal(t, os.WriteFile("here.js", nil, 0o600), nil)
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	equal(t, os.WriteFile(home+"/here.js", nil, 0o600), nil)
 	for name, c := range map[string]struct {
 		change func(*spec.Entry)
 		want   health.Cause

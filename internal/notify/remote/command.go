@@ -17,7 +17,8 @@ func (d *Destination) runCommand(ctx context.Context, alert health.Alert) error 
 	if err != nil {
 		return err
 	}
-	_, code, err := run(ctx, proc.Spec{Command: d.words[0], Args: d.words[1:], Environ: os.Environ()}, event, d.timeout)
+	home, _ := os.UserHomeDir() // the current folder may be a stranger's clone
+	_, code, err := run(ctx, proc.Spec{Command: d.words[0], Args: d.words[1:], Environ: os.Environ(), Dir: home}, event, d.timeout)
 	if err == nil && code != 0 {
 		return failure{Phrase: i18n.AlertExitCode, Code: code}
 	}

@@ -1,4 +1,4 @@
-package cmdline
+package launch
 
 import (
 	"runtime"
@@ -7,17 +7,17 @@ import (
 	"unicode/utf8"
 )
 
-// A Shell is a family of shells that read quotes alike.
-type Shell int
+// A Quoting is a family of shells that read quotes alike.
+type Quoting int
 
 // The shells.
 const (
-	Unix    Shell = iota // sh, bash, zsh and fish
-	Windows              // PowerShell and cmd
+	Unix    Quoting = iota // sh, bash, zsh and fish
+	Windows                // PowerShell and cmd
 )
 
 // UserShell is the family that this system's users paste commands into.
-func UserShell() Shell {
+func UserShell() Quoting {
 	if runtime.GOOS == "windows" {
 		return Windows
 	}
@@ -26,7 +26,7 @@ func UserShell() Shell {
 
 // Join writes one command, for the user to paste, in which every word stays one literal argument. It gives ""
 // if some word cannot be written so. A word that starts with a dash is still a flag to the program: that is the caller's care.
-func (s Shell) Join(words ...string) string {
+func (s Quoting) Join(words ...string) string {
 	written := make([]string, len(words))
 	for i, word := range words {
 		switch {
@@ -53,7 +53,7 @@ var unixEscapes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
 // windowsSpecials keep a meaning inside double quotes in one of the two shells, or in a .cmd launcher that PowerShell starts.
 const windowsSpecials = "\"“”„$`%!^&|<>"
 
-func (s Shell) isBare(word string, position int) bool {
+func (s Quoting) isBare(word string, position int) bool {
 	punctuation := "_-./:"
 	switch {
 	case s == Windows:

@@ -1,4 +1,4 @@
-package cmdline
+package launch
 
 import (
 	"os/exec"
@@ -9,7 +9,7 @@ import (
 
 func TestJoin(t *testing.T) {
 	for _, c := range []struct {
-		shell Shell
+		shell Quoting
 		words []string
 		want  string
 	}{

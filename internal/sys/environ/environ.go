@@ -1,0 +1,25 @@
+// Package environ reads an environment that is given as a list of NAME=value.
+package environ
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Lookup is os.LookupEnv for a list, in which the last pair counts. Windows ignores the case of a name.
+func Lookup(environ []string, name string) (value string, set bool) {
+	for _, pair := range slices.Backward(environ) {
+		key, value, _ := strings.Cut(pair, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Get is Lookup, with "" for a variable that is not set.
+func Get(environ []string, name string) string {
+	value, _ := Lookup(environ, name)
+	return value
+}
