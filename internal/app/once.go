@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
@@ -171,6 +172,6 @@ func runningCopies(r *roster.Roster) map[string][]health.Copy {
 	if len(entries) == 0 || r.Settings.NoClientWatch {
 		return nil
 	}
-	copies, _ := diagnose.Copies(live.Look(entries), time.Now())
+	copies, _ := diagnose.Copies(live.Look(clients.All(), entries), time.Now())
 	return copies
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor"
@@ -98,7 +99,8 @@ func (w *Workspace) newMonitor(source monitor.Source, emit func(health.Event)) *
 	w.checker.KeepTools = true
 	w.checker.Offline = func() bool { return network.Look().Offline }
 	config := monitor.Config{
-		Source: source, Checker: w.checker, Store: w.store, Sensors: monitor.RealSensors(), AtLogin: w.options.AtLogin, Emit: emit,
+		Source: source, Checker: w.checker, Store: w.store, AtLogin: w.options.AtLogin, Emit: emit,
+		Sensors:          monitor.RealSensors(clients.All()),
 		CheapEnvironment: runtime.GOOS == "windows",
 	}
 	if w.signIns != nil {

@@ -127,11 +127,3 @@ func absolute(s *read.Scan, paths []string) []string {
 	}
 	return resolved
 }
-
-// IDs lists every known client.
-func IDs() (ids []health.Client) {
-	for _, c := range all {
-		ids = append(ids, c.ID)
-	}
-	return ids
-}

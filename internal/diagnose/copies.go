@@ -30,7 +30,9 @@ func Copies(view live.View, now time.Time) (byEntry map[string][]health.Copy, ag
 		if !shown {
 			continue
 		}
-		judged := health.Copy{Client: c.Client, State: state, PID: c.PID, Started: c.Started, MemoryBytes: c.Memory, Since: c.Started}
+		judged := health.Copy{
+			Client: c.Client, State: state, PID: c.PID, Started: c.Started, MemoryBytes: c.Memory, Since: c.Started, Reconnect: c.Reconnect,
+		}
 		if c.Runs() {
 			byEntry[c.Entry] = append(byEntry[c.Entry], judged)
 			continue
@@ -111,15 +113,6 @@ func sameServer(a, b live.Copy) bool {
 	return a.Entry == b.Entry && a.Holder.PID == b.Holder.PID && !b.Abandoned
 }
 
-var reconnectAdvice = map[health.Client]health.Advice{
-	"claude-code": health.AdviceReconnectCommand, "codex": health.AdviceNewThread, "dsh": health.AdviceAwaitRetries,
-	"gemini": health.AdviceReloadCommand, "copilot": health.AdviceReloadCommand,
-	"opencode": health.AdviceToggleInList, "vscode": health.AdviceListServers, "claude-desktop": health.AdviceQuitFully,
-	"cursor": health.AdviceToggleInSettings, "windsurf": health.AdviceToggleInSettings, "zed": health.AdviceToggleInSettings,
-	"roo": health.AdviceToggleInSettings, "kiro": health.AdviceToggleInSettings, "lmstudio": health.AdviceToggleInSettings,
-	"warp": health.AdviceToggleInSettings, "trae": health.AdviceToggleInSettings, "antigravity": health.AdviceToggleInSettings,
-}
-
 // WithCopies gives the verdict on the entry of that name once its client's own copies are taken into account.
 // A server that is dead or off stays so: reconnecting would not help.
 func WithCopies(verdict health.Verdict, name string, copies []health.Copy) health.Verdict {
@@ -131,7 +124,7 @@ func WithCopies(verdict health.Verdict, name string, copies []health.Copy) healt
 	warning := health.Verdict{
 		State: health.Warn, Reason: health.Reason{Cause: health.CauseClientLost, Subject: client.Title()}, Notes: verdict.Notes,
 	}
-	if advice, known := reconnectAdvice[client]; known {
+	if advice := copies[lost].Reconnect; advice != "" {
 		warning.Remedy = health.Remedy{Advice: advice, Subject: client.Title(), Text: safetext.Line(name, longestName)}
 	}
 	return warning

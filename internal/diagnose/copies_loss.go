@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/live"
 	"mcptray/internal/sys/process"
 )
@@ -13,9 +14,6 @@ const (
 	afterViolence = 3 * time.Second
 	afterAnyEnd   = 9 * time.Second // Codex has taken 7.2 s to quit, and Gemini 6 s to reload
 )
-
-// DSH doubles its delay with each restart up to this, and starts afresh once a copy has run that long.
-const longestBackoff = 30 * time.Second
 
 // isViolent reports an end that a client brings about only when a server resists.
 func isViolent(ending process.Ending) bool {
@@ -33,9 +31,9 @@ func (j *copyJudge) lossAfter(i int) (wait time.Duration, alarming bool) {
 	switch {
 	case c.Withdrawn || c.Superseded || c.Testimony == live.Deliberate:
 		return 0, false
-	case habits.Keeping == live.Unstudied:
+	case habits.Lifetime == spec.UnknownLifetime:
 		alarming = c.Ending == process.Crashed || c.Testimony == live.Unexpected
-	case habits.Keeping == live.AtWill:
+	case habits.Lifetime == spec.AtWill:
 		alarming = isViolent(c.Ending) || c.Testimony != live.Silent
 	default:
 		alarming = true
@@ -43,17 +41,14 @@ func (j *copyJudge) lossAfter(i int) (wait time.Duration, alarming bool) {
 	switch {
 	case c.Ending != process.Crashed && j.amidWindDown(c):
 		wait = afterAnyEnd
-	case isViolent(c.Ending) || c.Testimony == live.Unexpected && habits.Keeping == live.Unstudied:
+	case isViolent(c.Ending) || c.Testimony == live.Unexpected && habits.Lifetime == spec.UnknownLifetime:
 		wait = afterViolence
-	case c.Ending == process.Terminated && (habits.Brisk || c.Testimony == live.SessionGoesOn):
+	case c.Ending == process.Terminated && (habits.QuitsFast || c.Testimony == live.SessionGoesOn):
 		wait = afterViolence
 	default:
 		wait = afterAnyEnd
 	}
-	if habits.Keeping == live.WithRestarts {
-		wait += j.backoff(i)
-	}
-	return wait, alarming
+	return wait + j.backoff(i), alarming
 }
 
 // amidWindDown reports that the client let another server go at about that time. In a quit or a reload,
@@ -68,12 +63,13 @@ func (j *copyJudge) amidWindDown(c live.Copy) bool {
 	})
 }
 
-// backoff is at least DSH's next delay: twice the time that it went without a copy before this one.
+// backoff is at least the client's next delay: twice the time that it went without a copy before this one.
+// It is 0 for a client that restarts nothing.
 func (j *copyJudge) backoff(i int) time.Duration {
 	c := j.all[i]
 	for _, earlier := range slices.Backward(j.all[:i]) {
-		if sameServer(c, earlier) && !earlier.Runs() && c.Ended.Sub(c.Seen) < longestBackoff {
-			return min(2*max(c.Seen.Sub(earlier.Ended), 0), longestBackoff)
+		if sameServer(c, earlier) && !earlier.Runs() && c.Ended.Sub(c.Seen) < c.Holder.Habits.MaxRestartDelay {
+			return min(2*max(c.Seen.Sub(earlier.Ended), 0), c.Holder.Habits.MaxRestartDelay)
 		}
 	}
 	return 0

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
 	"mcptray/internal/sys/process"
@@ -19,12 +21,12 @@ func moment(seconds float64) time.Time {
 }
 
 var (
-	briskClient   = live.Habits{Keeping: live.UntilQuit, Brisk: true} // Claude Code, Gemini
-	slowClient    = live.Habits{Keeping: live.UntilQuit}              // Codex
-	sharedDaemon  = live.Habits{Keeping: live.AtWill, Daemon: true}
-	wilfulClient  = live.Habits{Keeping: live.AtWill, Brisk: true} // OpenCode
-	retryClient   = live.Habits{Keeping: live.WithRestarts}        // DSH
-	unknownClient = live.Habits{}
+	briskClient   = spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true} // Claude Code, Gemini
+	slowClient    = spec.Habits{Lifetime: spec.UntilQuit}                  // Codex
+	sharedDaemon  = spec.Habits{Lifetime: spec.AtWill, Daemon: true}
+	wilfulClient  = spec.Habits{Lifetime: spec.AtWill, QuitsFast: true}                      // OpenCode
+	retryClient   = spec.Habits{Lifetime: spec.UntilQuit, MaxRestartDelay: 30 * time.Second} // DSH
+	unknownClient = spec.Habits{}
 )
 
 // A life is a copy with all that will become of it.
@@ -57,7 +59,7 @@ func (l life) clientEnds(seconds float64) life {
 func (l life) ofAnotherServer() life { return l.with(func(l *life) { l.Entry = "other" }) }
 
 // viewAt hides what has yet to happen.
-func viewAt(now time.Time, habits live.Habits, lives []life) (view live.View) {
+func viewAt(now time.Time, habits spec.Habits, lives []life) (view live.View) {
 	for _, l := range lives {
 		if l.Ended.After(now) {
 			l.Ended, l.Ending, l.Testimony = time.Time{}, process.Untold, live.Silent
@@ -73,7 +75,7 @@ func viewAt(now time.Time, habits live.Habits, lives []life) (view live.View) {
 }
 
 // story gives each change of the server's states over two minutes. It also holds Copies to its word on when to ask again.
-func story(t *testing.T, habits live.Habits, lives []life) string {
+func story(t *testing.T, habits spec.Habits, lives []life) string {
 	var changes []string
 	var last string
 	var lastView live.View
@@ -99,7 +101,7 @@ func story(t *testing.T, habits live.Habits, lives []life) string {
 }
 
 type copyCase struct {
-	habits live.Habits
+	habits spec.Habits
 	lives  []life
 	want   string
 }
@@ -202,7 +204,9 @@ func TestLeftovers(t *testing.T) {
 }
 
 func TestALossWarnsUnlessTheServerIsDeadOrOff(t *testing.T) {
-	copies := []health.Copy{{Client: "codex", State: health.Connected}, {Client: "gemini", State: health.Lost}}
+	copies := []health.Copy{
+		{Client: "codex", State: health.Connected}, {Client: "gemini", State: health.Lost, Reconnect: clients.Find("gemini").Reconnect},
+	}
 	got := WithCopies(health.Verdict{State: health.OK}, "files", copies)
 	if got.State != health.Warn || got.Reason.Cause != health.CauseClientLost || got.Remedy.Advice != health.AdviceReloadCommand {
 		t.Errorf("got %+v", got)

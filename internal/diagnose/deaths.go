@@ -17,7 +17,7 @@ func Deaths(view live.View, now time.Time) (deaths []live.Copy, again time.Time)
 		}
 		state, shown := j.state(i)
 		// A new copy means that the user has reconnected it, unless the client restarts servers by itself.
-		unexplained := shown || c.Holder.Habits.Keeping == live.WithRestarts
+		unexplained := shown || c.Holder.Habits.MaxRestartDelay > 0
 		if state == health.Lost || unexplained && j.passed(c.Ended.Add(afterAnyEnd)) {
 			deaths = append(deaths, c)
 		}

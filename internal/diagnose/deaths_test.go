@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/live"
 	"mcptray/internal/sys/process"
 )
@@ -23,12 +24,12 @@ func TestOnlyAnUnmeantEndIsADeath(t *testing.T) {
 		{"switched off", func(c *live.Copy) { c.Withdrawn = true }, time.Minute, 0},
 		{"stopped, by the log", func(c *live.Copy) { c.Testimony = live.Deliberate }, time.Minute, 0},
 		{"it never started", func(c *live.Copy) { c.Seen, c.Ending = end.Add(-time.Second), process.Failed }, time.Minute, 0},
-		{"unexplained, under a client whose ways are unknown", func(c *live.Copy) { c.Holder.Habits = live.Habits{} }, time.Minute, 1},
+		{"unexplained, under a client whose ways are unknown", func(c *live.Copy) { c.Holder.Habits = spec.Habits{} }, time.Minute, 1},
 	}
 	for _, test := range tests {
 		ended := live.Copy{
 			Entry: "files", Seen: end.Add(-time.Hour), Ended: end, Ending: process.Killed,
-			Holder: live.Holder{PID: 1, Habits: live.Habits{Keeping: live.UntilQuit}},
+			Holder: live.Holder{PID: 1, Habits: spec.Habits{Lifetime: spec.UntilQuit}},
 		}
 		test.change(&ended)
 		deaths, _ := Deaths(live.View{Copies: []live.Copy{ended}}, end.Add(test.after))

@@ -21,4 +21,5 @@ type Copy struct {
 	Started     time.Time // with PID, it names the process for good
 	MemoryBytes uint64    // with its descendants; 0 once it has ended
 	Since       time.Time // when it ended, or else when it started
+	Reconnect   Advice    // the way to get the server back in that client; "" if none is known
 }

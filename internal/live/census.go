@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/process"
 )
@@ -18,6 +19,7 @@ const (
 
 // A census knows the clients among the processes, and their copies.
 type census struct {
+	programs   programs
 	table      process.Table
 	taken      bool // at least once
 	candidates []*candidate
@@ -32,6 +34,7 @@ type tracked struct {
 	Copy
 	id       process.ID
 	entry    *candidate // as it was when the copy was found
+	client   *spec.Client
 	holder   *holder
 	window   *holder
 	folder   string
@@ -43,8 +46,8 @@ type tracked struct {
 	logs     logMarks
 }
 
-func newCensus() census {
-	return census{holders: map[process.PID]*holder{}, unmatched: map[process.PID]time.Time{}}
+func newCensus(clients []*spec.Client) census {
+	return census{programs: programsOf(clients), holders: map[process.PID]*holder{}, unmatched: map[process.PID]time.Time{}}
 }
 
 // take reads the processes that are new, and matches the holders' children.
@@ -93,7 +96,7 @@ func (c *census) findHolders(fresh []process.PID, parents map[process.PID]bool, 
 		if known != nil && known.awaited {
 			continue
 		}
-		switch h := readHolder(pid, now); {
+		switch h := c.programs.readHolder(pid, now); {
 		case h == nil:
 			delete(c.holders, pid)
 		case known == nil || known.program != h.program || known.habits != h.habits:
@@ -153,10 +156,11 @@ func (c *census) matcherFor(h *holder) matcher {
 }
 
 func (c *census) adopt(h *holder, ch *child, e *candidate, now time.Time) {
-	t := &tracked{Copy: Copy{Entry: e.id, Client: e.Client, Seen: now}, entry: e, holder: h, folder: ch.folder(), input: ch.input}
+	t := &tracked{Copy: Copy{Entry: e.id, Seen: now}, entry: e, client: e.Declared(), holder: h, folder: ch.folder(), input: ch.input}
 	if e.Client == health.UnknownClient {
-		t.Client = h.program.client
+		t.client = h.program.client
 	}
+	t.Client, t.Reconnect = t.client.ID, t.client.Reconnect
 	t.become(ch.id)
 	if h.habits.Daemon {
 		t.window = c.windowOf(t)

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
@@ -26,7 +27,7 @@ func TestAServerFirstReadUnderItsClientsNameIsNoClient(t *testing.T) {
 	t.Cleanup(func() { _ = id.Signal(syscall.SIGKILL) }) // a stopped one would not notice that its input has ended
 	Eventually(t, "the script runs", func() bool { return slices.Contains(pid.Args(), script) })
 
-	c, now := newCensus(), time.Now()
+	c, now := newCensus(clients.All()), time.Now()
 	c.candidates = candidatesOf([]spec.Entry{files})
 	c.take(now)
 	c.take(now.Add(youth / 2))

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/health"
 	"mcptray/internal/launch"
 )
@@ -155,11 +156,12 @@ var clientProcesses = map[health.Client][]string{
 }
 
 func TestEachClientsProcessesAreKnown(t *testing.T) {
+	programs := programsOf(clients.All())
 	for want, lines := range clientProcesses {
 		for _, line := range lines {
 			var got health.Client
-			if found := recognise(split(line)[0], split(line)[1:]); found != nil {
-				got = found.client
+			if found := programs.recognise(split(line)[0], split(line)[1:]); found != nil {
+				got = found.client.ID
 			}
 			if got != want {
 				t.Errorf("%s: got %q, want %q", line, got, want)
@@ -167,8 +169,8 @@ func TestEachClientsProcessesAreKnown(t *testing.T) {
 		}
 	}
 	for _, p := range programs {
-		if clientProcesses[p.client] == nil || p.client.Title() == string(p.client) {
-			t.Errorf("%s has no sample, or is no client", p.client)
+		if clientProcesses[p.client.ID] == nil {
+			t.Errorf("%s has no sample", p.client.ID)
 		}
 	}
 }

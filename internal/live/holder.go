@@ -2,10 +2,10 @@ package live
 
 import (
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/process"
 )
@@ -14,9 +14,9 @@ import (
 type holder struct {
 	id      process.ID
 	program *program
-	habits  Habits
+	habits  spec.Habits
 	folder  string
-	profile string // DSH's
+	args    []string // kept only if they choose a profile
 	environ func() []string
 
 	seen, ended time.Time
@@ -28,12 +28,12 @@ type holder struct {
 }
 
 // readHolder gives nil for a process that is no client of this user's.
-func readHolder(pid process.PID, now time.Time) *holder {
+func (list programs) readHolder(pid process.PID, now time.Time) *holder {
 	args := pid.Args()
 	if len(args) == 0 {
 		return nil
 	}
-	program := recognise(pid.Executable(), args)
+	program := list.recognise(pid.Executable(), args)
 	if program == nil || !pid.Ours() {
 		return nil
 	}
@@ -41,38 +41,22 @@ func readHolder(pid process.PID, now time.Time) *holder {
 	if !runs {
 		return nil
 	}
-	h := &holder{id: id, program: program, habits: program.habits, folder: pid.Folder(), environ: sync.OnceValue(pid.Environ), seen: now}
-	if program.daemonWord != "" && slices.Contains(args, program.daemonWord) {
-		h.habits = Habits{Keeping: AtWill, Daemon: true}
+	h := &holder{id: id, program: program, habits: program.Habits, folder: pid.Folder(), environ: sync.OnceValue(pid.Environ), seen: now}
+	if program.DaemonArgument != "" && slices.Contains(args, program.DaemonArgument) {
+		h.habits = spec.Habits{Lifetime: spec.AtWill, Daemon: true}
 	}
-	if program.client == "dsh" {
-		h.profile = dshProfile(args)
+	if program.LoadsProfile != nil {
+		h.args = args
 	}
 	return h
 }
 
-// dshProfile is "" if the arguments name none.
-func dshProfile(args []string) string {
-	for i, arg := range args {
-		if name, found := strings.CutPrefix(arg, "--profile="); found {
-			return name
-		}
-		if arg == "--profile" && i+1 < len(args) {
-			return args[i+1]
-		}
-	}
-	if slices.Contains(args, "web") {
-		return "web"
-	}
-	return ""
-}
-
 // mayLoad reports whether the entry is one of this client's. A file of unknown origin may be anyone's.
 func (h *holder) mayLoad(c *candidate) bool {
-	if c.Client == h.program.client {
-		return h.profile == "" || c.Profile == "" || c.Profile == h.profile || strings.HasPrefix(c.Profile, "preset/")
+	if c.Client == h.program.client.ID {
+		return c.Profile == "" || h.program.LoadsProfile == nil || h.program.LoadsProfile(h.args, c.Profile)
 	}
-	return c.Client == health.UnknownClient || slices.Contains(h.program.guests, c.Client)
+	return c.Client == health.UnknownClient || h.program.RunsExtensions && c.Declared().IsExtension
 }
 
 // worksOn reports whether the entry applies in the holder's folder.

@@ -8,65 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/health"
+	"mcptray/internal/clients/spec"
 )
 
-// A logbook says where a client writes about one server, and in which words.
+// A logbook is a client's log about one server.
 type logbook struct {
-	places                 []place
-	deliberate, unexpected []string
-}
-
-// A place is a pattern below a folder, whose own name may hold anything.
-type place struct{ folder, pattern string }
-
-// logbookOf gives the zero value for a client whose log tells nothing.
-func logbookOf(client health.Client, server string) logbook {
-	home, _ := os.UserHomeDir()
-	apps, _ := os.UserConfigDir()
-	local := os.Getenv("LOCALAPPDATA")
-	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
-	name := namePattern(server)
-	switch client {
-	case "claude-desktop":
-		file := "mcp-server-" + name + ".log"
-		return logbook{
-			places: []place{
-				{home, "Library/Logs/Claude/" + file}, {apps, "Claude/logs/" + file},
-				{local, "Packages/Claude_*/LocalCache/Roaming/Claude/logs/" + file},
-			},
-			deliberate: []string{"Shutting down server", "intentional shutdown"},
-			unexpected: []string{"Server transport closed unexpectedly", "Server disconnected"},
-		}
-	case "vscode":
-		return logbook{
-			places:     []place{{apps, "Code*/logs/*/window*/mcpServer.*." + name + ".log"}},
-			deliberate: []string{"Connection state: Stopped"},
-			// The second is part of the first's line, and is the same in every language.
-			unexpected: []string{"Connection state: Error", "Process exited with code", "Server exited before responding"},
-		}
-	case "cursor":
-		return logbook{
-			places: []place{
-				{apps, "Cursor/logs/*/mcp-server-*" + name + ".log"},
-				{apps, "Cursor/logs/*/window*/exthost/anysphere.cursor-mcp/MCP *" + name + "*.log"},
-			},
-			deliberate: []string{"DeleteClient action"},
-			unexpected: []string{"Connection failed:"},
-		}
-	case "zed":
-		return logbook{
-			places:     []place{{home, "Library/Logs/Zed/Zed.log"}, {data, "zed/logs/Zed.log"}, {local, "Zed/logs/Zed.log"}},
-			unexpected: []string{" " + server + " context server failed to start:"},
-		}
-	case "opencode":
-		line := `message="MCP connection closed" server=`
-		return logbook{
-			places:     []place{{data, "opencode/log/opencode.log"}},
-			unexpected: []string{line + server + " ", line + `"` + server + `"`},
-		}
-	}
-	return logbook{}
+	spec.StopLog
+	server string
 }
 
 // namePattern lets any character stand for one that a client may replace in a file's name.
@@ -80,19 +28,25 @@ func namePattern(name string) string {
 }
 
 func (b logbook) sizes() map[string]int64 {
+	home, _ := os.UserHomeDir()
+	config, _ := os.UserConfigDir()
 	sizes := map[string]int64{}
-	for _, p := range b.places {
-		if p.folder == "" {
-			continue
-		}
-		names, _ := fs.Glob(os.DirFS(p.folder), p.pattern)
-		for _, name := range names {
-			file := filepath.Join(p.folder, name)
-			if info, err := os.Stat(file); err == nil {
-				sizes[file] = info.Size()
+	// The folder is kept out of the pattern, as its name may hold anything.
+	measure := func(folder string, patterns []string) {
+		for _, pattern := range patterns {
+			names, _ := fs.Glob(os.DirFS(folder), strings.ReplaceAll(pattern, "{server}", namePattern(b.server)))
+			for _, name := range names {
+				file := filepath.Join(folder, name)
+				if info, err := os.Stat(file); err == nil {
+					sizes[file] = info.Size()
+				}
 			}
 		}
 	}
+	measure(home, b.InHome)
+	measure(config, b.InConfig)
+	measure(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), b.InData)
+	measure(os.Getenv("LOCALAPPDATA"), b.InLocalAppData)
 	return sizes
 }
 
@@ -102,8 +56,8 @@ type logMarks struct {
 	sizes map[string]int64
 }
 
-func markLogs(client health.Client, server string) logMarks {
-	book := logbookOf(client, server)
+func markLogs(log spec.StopLog, server string) logMarks {
+	book := logbook{log, server}
 	return logMarks{book, book.sizes()}
 }
 
@@ -123,20 +77,19 @@ func (m logMarks) testimony() Testimony {
 	return m.book.read(text.String())
 }
 
-// quoting marks the lines that hold a server's own words, which may be anything.
-var quoting = []string{"Message from ", "[server stderr]", "[server -> editor]", "[editor -> server]"}
-
 // read lets a deliberate stop win: clients go on to report the close that they have caused.
 func (b logbook) read(text string) Testimony {
 	testimony := Silent
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n") + " " // so that a phrase can end with a whole word
-		has := func(phrase string) bool { return strings.Contains(line, phrase) }
+		has := func(phrase string) bool {
+			return strings.Contains(line, strings.ReplaceAll(phrase, "{server}", b.server))
+		}
 		switch {
-		case slices.ContainsFunc(quoting, has):
-		case slices.ContainsFunc(b.deliberate, has):
+		case slices.ContainsFunc(b.Quotes, has):
+		case slices.ContainsFunc(b.Deliberate, has):
 			return Deliberate
-		case slices.ContainsFunc(b.unexpected, has):
+		case slices.ContainsFunc(b.Unexpected, has):
 			testimony = Unexpected
 		}
 	}

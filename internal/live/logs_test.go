@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/health"
 )
 
@@ -37,7 +38,7 @@ func TestEachClientsLogIsFoundAndRead(t *testing.T) {
 		{"opencode", `level=WARN message="MCP connection closed" server=files`, Unexpected},
 		{"opencode", `level=WARN message="MCP connection closed" server=files2`, Silent},
 	} {
-		marks := markLogs(test.client, "files") // past the lines of the cases before
+		marks := markLogs(clients.Find(test.client).StopLog, "files") // past the lines of the cases before
 		appendTo(t, logs[test.client], test.text+"\n")
 		if got := marks.testimony(); got != test.want {
 			t.Errorf("%s, %q: got %v, want %v", test.client, test.text, got, test.want)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/process"
@@ -26,7 +27,10 @@ var (
 )
 
 func command(client health.Client, name string, words ...string) spec.Entry {
-	return spec.Entry{Client: client, Name: name, Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]}}
+	return spec.Entry{
+		Client: client, Owner: clients.Find(client), Name: name,
+		Launch: spec.Launch{Transport: health.Stdio, Command: words[0], Args: words[1:]},
+	}
 }
 
 // sample is an entry for the test binary that no other test's process fits.
@@ -46,7 +50,7 @@ type watch struct {
 }
 
 func startWatch(t *testing.T, entries ...spec.Entry) *watch {
-	w := &watch{Watcher: NewWatcher(), t: t}
+	w := &watch{Watcher: NewWatcher(clients.All()), t: t}
 	w.Follow(entries)
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup

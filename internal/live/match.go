@@ -71,7 +71,7 @@ func (m matcher) rank(c *candidate, ch *child, fit likeness) []int {
 	return []int{
 		int(fit), -differing, agreeing, score(slices.Contains(ch.args, c.Command)), score(c.startsIn(ch.folder())),
 		score(c.enabledIn(m.holder.folder)), depth, score(c.Client != health.UnknownClient), score(!m.held(c)),
-		score(c.Client == m.holder.program.client),
+		score(c.Client == m.holder.program.client.ID),
 	}
 }
 
@@ -84,7 +84,7 @@ func score(holds bool) int {
 
 // inProject is false of another project's entry. A graphical client's folder proves nothing.
 func (m matcher) inProject(c *candidate, ch *child) bool {
-	return m.holder.program.graphical || m.holder.worksOn(c) || within(ch.folder(), c.project()) || ch.folder() == ""
+	return m.holder.program.Graphical || m.holder.worksOn(c) || within(ch.folder(), c.project()) || ch.folder() == ""
 }
 
 func (c *candidate) startsIn(folder string) bool {
@@ -145,7 +145,7 @@ func (m matcher) weighTraces(c *candidate, ch *child) (weight int) {
 		weight += 2
 	}
 	// An editor has many children with titles, and need not have started the server at all.
-	if retitled && !m.holder.program.graphical {
+	if retitled && !m.holder.program.Graphical {
 		weight++
 	}
 	return weight

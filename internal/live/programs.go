@@ -5,87 +5,34 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/health"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/launch"
 )
 
-// A program says how to know a client's holder.
+// A program is one of a client's declared programs.
 type program struct {
-	client health.Client
-	// names are those of its executable, its title or its script. Paths are lower-case parts of where one of them lies.
-	names, paths []string
-	habits       Habits
-	// daemonWord is the argument that makes it a holder for several windows.
-	daemonWord string
-	// guests are the clients that run inside it, as extensions.
-	guests []health.Client
-	// graphical marks one whose own folder says nothing about the project; lazy, one that starts servers on demand.
-	graphical, lazy bool
-	// holdsPipes marks one that stays connected to a server whose wrapper has died.
-	holdsPipes bool
+	spec.Program
+	client *spec.Client
 }
 
-var (
-	brisk      = Habits{Keeping: UntilQuit, Brisk: true}
-	extensions = []health.Client{"cline", "roo", "kilo", "continue"}
-)
+// programs has the graphical ones last: a terminal client may be installed inside a desktop app's folder.
+type programs []*program
 
-// programs is searched by path first, since the desktop apps of Claude and Cursor share names with other programs.
-var programs = []program{
-	{
-		client: "claude-code", names: []string{"claude", "claude-wrapped"}, habits: brisk,
-		paths: []string{"/@anthropic-ai/claude-code", "/claude/claude-code/", "/claude/versions/"},
-	},
-	{
-		client: "claude-desktop", names: []string{"claude-desktop"}, graphical: true,
-		paths: []string{"/claude.app/", "/anthropicclaude/", "/windowsapps/claude_", "/claude-desktop/"},
-	},
-	{
-		client: "codex", names: []string{"codex"}, paths: []string{"/codex-x86_64-", "/codex-aarch64-"},
-		habits: Habits{Keeping: UntilQuit}, daemonWord: "app-server", holdsPipes: true,
-	},
-	{client: "gemini", names: []string{"gemini"}, paths: []string{"/@google/gemini-cli/"}, habits: brisk},
-	{client: "qwen", names: []string{"qwen"}, paths: []string{"/qwen-code/"}, habits: brisk},
-	{client: "dsh", names: []string{"dsh"}, paths: []string{"/@deepseek-ai/dsh/"}, habits: Habits{Keeping: WithRestarts}},
-	{client: "opencode", names: []string{"opencode", "opencode-cli"}, habits: Habits{Keeping: AtWill, Brisk: true}},
-	{client: "copilot", names: []string{"copilot"}, paths: []string{"/@github/copilot/"}, habits: brisk, holdsPipes: true},
-	{client: "cline", names: []string{"cline"}, habits: brisk, daemonWord: "--cline-hub-daemon"},
-	{client: "goose", names: []string{"goose", "goosed"}, lazy: true},
-	{client: "kimi", names: []string{"kimi", "kimi-code", "kimi-cli"}, paths: []string{"/kimi-code/"}},
-	{client: "amp", names: []string{"amp"}, paths: []string{"/@sourcegraph/amp/"}},
-	{client: "kilo", names: []string{"kilo", "kilocode"}},
-	{client: "crush", names: []string{"crush"}},
-	{client: "continue", names: []string{"cn", "continue-binary"}, paths: []string{"/@continuedev/cli/"}},
-	{client: "kiro", names: []string{"kiro-cli", "kiro-cli-chat"}},
-	{client: "cursor", names: []string{"cursor-agent"}, paths: []string{"/cursor-agent/"}},
-	{client: "antigravity", names: []string{"agy"}},
-	{client: "junie", names: []string{"junie"}},
-	editor("cursor", []string{"cursor"}, "/.cursor-server/"),
-	// Antigravity and Windsurf start servers from a language server, which only its folder tells apart.
-	editor("antigravity", []string{"antigravity"}, "/extensions/antigravity/", "/antigravity.app/"),
-	editor("windsurf", []string{"windsurf", "devin"}, "/extensions/windsurf/", "/.windsurf-server/"),
-	editor("kiro", []string{"kiro"}),
-	editor("trae", []string{"trae", "trae cn", "trae-cn"}),
-	{
-		client: "vscode", names: []string{"code", "code-insiders", "code - insiders", "code-oss", "codium", "vscodium"},
-		paths:  []string{"/.vscode-server/cli/", "/.vscode-server/bin/", "/.vscode-server-insiders/cli/", "/code-server/lib/vscode/"},
-		guests: extensions, graphical: true, lazy: true,
-	},
-	{client: "zed", names: []string{"zed", "zed-editor", "zeditor"}, graphical: true},
-	{client: "warp", names: []string{"warp", "warp-terminal"}, paths: []string{"/warp.app/"}, graphical: true, lazy: true},
-	{
-		client: "lmstudio", names: []string{"lm studio", "lm-studio"}, paths: []string{"/.lmstudio/.internal/"},
-		graphical: true, lazy: true,
-	},
-	{
-		client: "junie", graphical: true, lazy: true,
-		names: []string{"idea", "idea64", "pycharm", "pycharm64", "webstorm", "webstorm64", "goland", "goland64",
-			"phpstorm", "phpstorm64", "rider", "rider64", "clion", "clion64", "rubymine", "rubymine64", "rustrover", "rustrover64"},
-	},
+func programsOf(clients []*spec.Client) (list programs) {
+	for _, client := range clients {
+		for _, p := range client.Programs {
+			list = append(list, &program{p, client})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b *program) int { return score(a.Graphical) - score(b.Graphical) })
+	return list
 }
 
-func editor(client health.Client, names []string, paths ...string) program {
-	return program{client: client, names: names, paths: paths, guests: extensions, graphical: true}
+func (list programs) first(fits func(*program) bool) *program {
+	if at := slices.IndexFunc(list, fits); at >= 0 {
+		return list[at]
+	}
+	return nil
 }
 
 // isErrand reports a subcommand that starts servers only to look at them, or that makes the client a server itself.
@@ -100,7 +47,7 @@ func isErrand(args []string) bool {
 }
 
 // recognise gives the client that a process belongs to, or nil.
-func recognise(executable string, args []string) *program {
+func (list programs) recognise(executable string, args []string) *program {
 	if len(args) == 0 || isErrand(args[1:]) {
 		return nil
 	}
@@ -108,9 +55,8 @@ func recognise(executable string, args []string) *program {
 	if isInterpreter(programName(executable)) || isInterpreter(programName(args[0])) {
 		files = append(files, scriptOf(args))
 	}
-	// Only the capital tells Claude's desktop app from Claude Code, wherever it is installed.
-	if name := path.Base(slashed(executable)); name == "Claude" || name == "Claude.exe" {
-		return firstProgram(func(p *program) bool { return p.client == "claude-desktop" })
+	if exact := list.first(func(p *program) bool { return slices.Contains(p.ExactNames, path.Base(slashed(executable))) }); exact != nil {
+		return exact
 	}
 	var paths, names []string
 	for _, file := range files {
@@ -119,30 +65,21 @@ func recognise(executable string, args []string) *program {
 		paths, names = append(paths, strings.ToLower(slashed(file))), append(names, strings.TrimPrefix(name, "."))
 	}
 	everywhere := strings.Join(paths, "\n")
-	byPath := firstProgram(func(p *program) bool {
-		return slices.ContainsFunc(p.paths, func(part string) bool { return strings.Contains(everywhere, part) })
+	byPath := list.first(func(p *program) bool {
+		return slices.ContainsFunc(p.Paths, func(part string) bool { return strings.Contains(everywhere, part) })
 	})
-	byName := firstProgram(func(p *program) bool {
+	byName := list.first(func(p *program) bool {
 		own := names
-		if p.graphical { // it is never a script, and its name is a common word
+		if p.Graphical { // it is never a script, and its name is a common word
 			own = names[:2]
 		}
-		return slices.ContainsFunc(p.names, func(name string) bool { return slices.Contains(own, name) })
+		return slices.ContainsFunc(p.Names, func(name string) bool { return slices.Contains(own, name) })
 	})
 	// A name of its own outranks the folder of the editor whose Node it runs on.
-	if byPath == nil || byName != nil && byPath.guests != nil && byName.guests == nil {
+	if byPath == nil || byName != nil && byPath.RunsExtensions && !byName.RunsExtensions {
 		return byName
 	}
 	return byPath
-}
-
-func firstProgram(fits func(*program) bool) *program {
-	for i := range programs {
-		if fits(&programs[i]) {
-			return &programs[i]
-		}
-	}
-	return nil
 }
 
 func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }

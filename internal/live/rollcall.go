@@ -18,11 +18,11 @@ func (c *census) callRoll(now time.Time) (missing []string) {
 			continue
 		}
 		h.rollCall = time.Time{}
-		if h.program.lazy || h.habits.Daemon || c.isPartOfAnother(pid) || !h.id.Runs() {
+		if h.program.Lazy || h.habits.Daemon || c.isPartOfAnother(pid) || !h.id.Runs() {
 			continue
 		}
 		for _, e := range c.candidates {
-			wanted := e.Client == h.program.client && e.Standing == spec.Loaded && h.mayLoad(e) && h.worksOn(e) && e.enabledIn(h.folder)
+			wanted := e.Client == h.program.client.ID && e.Standing == spec.Loaded && h.mayLoad(e) && h.worksOn(e) && e.enabledIn(h.folder)
 			if wanted && !c.gotCopy(h, e) && !slices.Contains(missing, e.id) {
 				missing = append(missing, e.id)
 			}
@@ -48,7 +48,7 @@ func (c *census) isPartOfAnother(pid process.PID) bool {
 func (c *census) gotCopy(h *holder, e *candidate) bool {
 	return slices.ContainsFunc(c.copies, func(t *tracked) bool {
 		// A failed start counts as none where it is not going to be a loss, which has its own check.
-		failed := t.Ending == process.Failed && t.holder.habits.Keeping == Unstudied
+		failed := t.Ending == process.Failed && t.holder.habits.Lifetime == spec.UnknownLifetime
 		shared := t.holder.habits.Daemon && t.Runs()
 		return t.Client == e.Client && t.entry.Name == e.Name && !failed && (shared || !t.Seen.Before(h.seen))
 	})

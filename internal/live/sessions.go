@@ -1,9 +1,7 @@
 package live
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -11,20 +9,21 @@ import (
 	"mcptray/internal/launch/proc"
 )
 
-// sessions follows Codex's threads by their lock files. It stops a thread's servers when it drops the thread,
-// and logs that exactly as it logs a death.
+// sessions follows a client's sessions by their lock files.
 type sessions struct {
 	locks                      []string
 	read, lastBegun, lastEnded time.Time
 }
 
 func (s *sessions) update(h *holder, now time.Time) {
-	if h.program.client != "codex" || s.read.Equal(now) {
+	if h.program.SessionLocks == nil || s.read.Equal(now) {
 		return
 	}
 	home, _ := os.UserHomeDir()
-	own, _ := proc.Getenv(h.environ(), "CODEX_HOME")
-	files, _ := os.ReadDir(filepath.Join(cmp.Or(own, filepath.Join(home, ".codex")), "thread-writer-locks"))
+	files, _ := os.ReadDir(h.program.SessionLocks(home, func(name string) string {
+		value, _ := proc.Getenv(h.environ(), name)
+		return value
+	}))
 	var locks []string
 	for _, file := range files {
 		if !strings.HasPrefix(file.Name(), ".") {

@@ -5,6 +5,7 @@ package live
 import (
 	"time"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/process"
 )
@@ -28,6 +29,9 @@ type Copy struct {
 	Seen    time.Time // when it was first found; unlike Started, it can be compared with the times below
 	Memory  uint64    // resident bytes, with its descendants
 
+	// Reconnect is its client's way to get a lost server back.
+	Reconnect health.Advice
+
 	// Window is the pid of the terminal's process that a daemon runs the copy for; 0 if there is none.
 	Window       int
 	WindowClosed bool
@@ -50,28 +54,8 @@ func (c Copy) Runs() bool { return c.Ended.IsZero() }
 type Holder struct {
 	PID    int
 	Ended  time.Time // zero while it runs
-	Habits Habits
+	Habits spec.Habits
 }
-
-// Habits are the ways of a client, as seen by running it. The zero value is a client that has not been run.
-type Habits struct {
-	Keeping Keeping
-	// Brisk marks a client that is gone, or has a new copy, within 3 s of its own SIGTERM to a server.
-	Brisk bool
-	// Daemon marks a holder that serves several windows, and outlives them.
-	Daemon bool
-}
-
-// Keeping says when a client does without a server.
-type Keeping uint8
-
-// The ways of keeping servers.
-const (
-	Unstudied    Keeping = iota // it may stop one at any time, by any means
-	UntilQuit                   // only a quit, a reload or a switch in its config stops one
-	AtWill                      // it may also stop one, politely, and leave no trace in its config
-	WithRestarts                // it restarts one after 0.5, 1, 2… s, up to 30 s
-)
 
 // A Testimony is what a client's own files say about the end of a copy.
 type Testimony uint8

@@ -19,8 +19,8 @@ const (
 )
 
 // Look gives the copies that run at this moment.
-func Look(entries []spec.Entry) View {
-	c := newCensus()
+func Look(clients []*spec.Client, entries []spec.Entry) View {
+	c := newCensus(clients)
 	c.candidates = candidatesOf(entries)
 	c.take(time.Now())
 	return View{Copies: c.view()}
@@ -34,8 +34,10 @@ type Watcher struct {
 	census
 }
 
-// NewWatcher gives a watcher that knows no entries yet.
-func NewWatcher() *Watcher { return &Watcher{wake: make(chan struct{}, 1), census: newCensus()} }
+// NewWatcher gives a watcher of those clients, which knows no entries yet.
+func NewWatcher(clients []*spec.Client) *Watcher {
+	return &Watcher{wake: make(chan struct{}, 1), census: newCensus(clients)}
+}
 
 // Follow replaces the entries that processes are matched to. Give it all of them, also those that are off or paused.
 func (w *Watcher) Follow(entries []spec.Entry) {
@@ -113,7 +115,7 @@ func (w *Watcher) look(ctx context.Context) (view View, unsettled bool) {
 // await has the system report the end of a copy and of its client.
 func (w *Watcher) await(ctx context.Context, t *tracked) {
 	if !t.awaited {
-		t.awaited, t.logs = true, markLogs(t.Client, t.entry.Name)
+		t.awaited, t.logs = true, markLogs(t.client.StopLog, t.entry.Name)
 		w.review(t)
 		t.id.OnEnd(ctx, func(ending process.Ending) { w.change(func(now time.Time) { w.noteEnd(t, ending, now) }) })
 	}
@@ -138,7 +140,7 @@ func (w *Watcher) noteEnd(t *tracked, ending process.Ending, now time.Time) {
 	heir := slices.IndexFunc(t.tree, func(member process.ID) bool { return t.wrapper && member.Runs() && member.PID.Input() == t.input })
 	switch {
 	case heir < 0:
-	case t.Abandoned || t.holder.program.holdsPipes || !t.holder.runs():
+	case t.Abandoned || t.holder.program.HoldsPipes || !t.holder.runs():
 		t.become(t.tree[heir])
 		return
 	default:

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
@@ -32,7 +33,7 @@ func TestLookFindsEachWindowsCopyAndNoOther(t *testing.T) {
 	serve("mcptray", "check")
 	serve("gemini") // has no such entry
 
-	view := Look([]spec.Entry{inClaude, inCodex})
+	view := Look(clients.All(), []spec.Entry{inClaude, inCodex})
 	if got := entriesByPID(view); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -64,7 +65,7 @@ func TestEntriesWithOneCommandLineAreToldApart(t *testing.T) {
 		client.Serve(healthy, wordsOf(entries[2])...):                                 entries[4].ID(),
 		client.Serve(healthy, wordsOf(entries[5])...):                                 "config:named",
 	}
-	if got := entriesByPID(Look(entries)); !maps.Equal(got, want) {
+	if got := entriesByPID(Look(clients.All(), entries)); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -76,7 +77,7 @@ func TestADSHProfileHoldsItsOwnEntries(t *testing.T) {
 		holdertest.Start(t, "", "node", "/usr/bin/dsh", "web").Serve(healthy, wordsOf(web)...):                   web.ID(),
 		holdertest.Start(t, "", "node", "/usr/bin/dsh", "--profile", "headless").Serve(healthy, wordsOf(web)...): headless.ID(),
 	}
-	if got := entriesByPID(Look([]spec.Entry{web, headless})); !maps.Equal(got, want) {
+	if got := entriesByPID(Look(clients.All(), []spec.Entry{web, headless})); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -167,7 +168,7 @@ func TestANewClientsMissingServersAreReportedOnce(t *testing.T) {
 	started, absent, off, foreign := inProject("started"), inProject("absent"), inProject("off"), inProject("foreign")
 	off.Standing, foreign.Project = spec.SwitchedOff, t.TempDir()
 	holdertest.Start(t, foreign.Project, "crush") // was there before
-	c := newCensus()
+	c := newCensus(clients.All())
 	c.candidates = candidatesOf([]spec.Entry{started, absent, off, foreign})
 	now := time.Now()
 	c.take(now)
@@ -264,7 +265,7 @@ func TestACheckRunFromAClientsShellIsNoCopy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = errors.Join(input.Close(), own.Wait()) }()
-	if view := Look([]spec.Entry{files}); len(view.Copies) > 0 {
+	if view := Look(clients.All(), []spec.Entry{files}); len(view.Copies) > 0 {
 		t.Errorf("got %+v", view)
 	}
 }

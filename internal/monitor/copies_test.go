@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
@@ -23,8 +24,8 @@ type fakeClients struct {
 type fakeWatcher struct{ *world }
 
 func (f fakeWatcher) Follow(entries []spec.Entry) { f.locked(func() { f.clients.followed = entries }) }
-func (f fakeWatcher) Poll()                        {}
-func (f fakeWatcher) End(int, time.Time) error     { return nil }
+func (f fakeWatcher) Poll()                       {}
+func (f fakeWatcher) End(int, time.Time) error    { return nil }
 
 func (f fakeWatcher) Run(ctx context.Context, changed func(live.View)) {
 	f.locked(func() { f.clients.changed = changed })
@@ -47,8 +48,9 @@ func (w *world) report(missing ...string) {
 // startCopy has the entry's client start a copy.
 func (w *world) startCopy(e spec.Entry) {
 	w.clients.copies = append(w.clients.copies, live.Copy{
-		Entry: e.ID(), Client: e.Client, PID: 100 + len(w.clients.copies), Started: time.Now(), Seen: time.Now(), Memory: 80 << 20,
-		Holder: live.Holder{PID: 7, Habits: live.Habits{Keeping: live.UntilQuit}},
+		Entry: e.ID(), Client: e.Client, Reconnect: clients.Find(e.Client).Reconnect,
+		PID: 100 + len(w.clients.copies), Started: time.Now(), Seen: time.Now(), Memory: 80 << 20,
+		Holder: live.Holder{PID: 7, Habits: spec.Habits{Lifetime: spec.UntilQuit}},
 	})
 	w.report()
 }

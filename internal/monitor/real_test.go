@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor/runner"
@@ -46,7 +47,7 @@ func startApp(t testing.TB, config string) *app {
 	inspector.KeepTools = true
 	alerts := rules.NewDispatcher(store.User, a, state)
 	a.Monitor = New(Config{
-		Source: sourceOf(path, ""), Checker: inspector, Store: state, Sensors: RealSensors(),
+		Source: sourceOf(path, ""), Checker: inspector, Store: state, Sensors: RealSensors(clients.All()),
 		Emit: func(event health.Event) {
 			a.history.Consume(event)
 			alerts.Consume(event)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
 	"mcptray/internal/monitor/schedule"
@@ -36,12 +37,12 @@ type Sensors struct {
 	WallClock func() time.Time
 }
 
-// RealSensors look at this machine.
-func RealSensors() Sensors {
+// RealSensors look at this machine, and at those clients on it.
+func RealSensors(clients []*spec.Client) Sensors {
 	return Sensors{
 		Network:      network.Look,
 		ProgramStamp: (*roster.Server).ProgramStamp,
-		WatchCopies:  func() CopyWatcher { return live.NewWatcher() },
+		WatchCopies:  func() CopyWatcher { return live.NewWatcher(clients) },
 		WallClock:    func() time.Time { return time.Now().Round(0) },
 		PortOpen: func(ctx context.Context, address string) bool {
 			connection, err := check.Dial(ctx, "tcp", address)

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"mcptray/internal/clients"
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/edt"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
@@ -30,7 +30,7 @@ type Source struct {
 	SystemRoot string
 
 	loader   clients.Loader
-	edtFiles configscan.Cache
+	edtFiles read.Cache
 	shell    loginShell
 	login    windowsLogin
 }
@@ -73,7 +73,7 @@ func missingProjects(folders []string) (problems []health.Problem) {
 }
 
 func (s *Source) inventory(ctx context.Context, set settings.Settings) spec.Inventory {
-	read := func() spec.Inventory {
+	load := func() spec.Inventory {
 		home, _ := os.UserHomeDir()
 		env := os.Environ()
 		if folder := standInFolder(set); folder != "" && os.Getenv("PWD") != "" { // an entry may name ${PWD}
@@ -86,17 +86,17 @@ func (s *Source) inventory(ctx context.Context, set settings.Settings) spec.Inve
 	}
 	s.login.follow()
 	if runtime.GOOS == "windows" || !s.LacksShell || set.NoLoginShell || s.shell.current {
-		return read()
+		return load()
 	}
 	// A login shell can take seconds, so it is spared when it could change nothing.
 	if len(set.Only) > 0 && len(set.Alerts) == 0 {
-		inventory := read()
+		inventory := load()
 		if !slices.ContainsFunc(inventory.Entries, needsEnvironment) && !slices.ContainsFunc(inventory.Read, mayNameVariables) {
 			return inventory
 		}
 	}
 	s.shell.ask(ctx)
-	return read()
+	return load()
 }
 
 func (s *Source) addEDT(roster *Roster, choices store.Choices) {
@@ -108,7 +108,7 @@ func (s *Source) addEDT(roster *Roster, choices store.Choices) {
 		}
 	}
 	home, _ := os.UserHomeDir()
-	machine := configscan.Machine{Home: home, GOOS: runtime.GOOS}
+	machine := read.Machine{Home: home, GOOS: runtime.GOOS}
 	files := s.edtFiles.Begin(machine)
 	roster.AddEDT(edt.Discover(files, machine, routers, roster.Settings.EDT), choices)
 	found := files.Finish()

@@ -10,16 +10,49 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/clients/configscan"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
 	"mcptray/internal/launch"
-	"mcptray/internal/roster/settings"
 	"mcptray/internal/sys/network"
 )
 
-var defaultPorts = settings.PortRange{First: 8760, Last: 8790}
+// DefaultTimeout is how long an IDE has to answer, unless the user says otherwise.
+const DefaultTimeout = 2500 * time.Millisecond
+
+const maxPorts = 1024
+
+var defaultPorts = PortRange{First: 8760, Last: 8790}
+
+// Settings are the user's settings for 1C:EDT.
+type Settings struct {
+	Roots            []string
+	Ports            PortRange
+	Disabled, NoScan bool
+	Timeout          time.Duration
+}
+
+// A PortRange includes both of its ends.
+type PortRange struct{ First, Last int }
+
+// Contains reports whether port lies in the range.
+func (r PortRange) Contains(port int) bool { return r.First <= port && port <= r.Last }
+
+// ParsePorts reads 8760-8790 or a single port.
+func ParsePorts(text string) (PortRange, error) {
+	from, to, isRange := strings.Cut(text, "-")
+	if !isRange {
+		to = from
+	}
+	first, errFirst := strconv.ParseUint(strings.TrimSpace(from), 10, 16)
+	last, errLast := strconv.ParseUint(strings.TrimSpace(to), 10, 16)
+	if errFirst != nil || errLast != nil || first == 0 || last < first || last-first >= maxPorts {
+		return PortRange{}, i18n.NewError(i18n.WantPorts, "most", strconv.Itoa(maxPorts))
+	}
+	return PortRange{int(first), int(last)}, nil
+}
 
 // A Plan says what to ask. The zero value asks nothing.
 type Plan struct {
@@ -44,11 +77,11 @@ func IsRouter(e spec.Entry) bool {
 	return e.Name == "1c-edt" || mentions(e.Command) || slices.ContainsFunc(e.Args, mentions)
 }
 
-var projectFormat = &configscan.Format{Syntax: document.JSON}
+var projectFormat = &read.Format{Syntax: document.JSON}
 
 // Discover finds the projects under the roots that the settings or the routers name.
 // The scan reads the files, and collects the problems and the paths to watch.
-func Discover(files *configscan.Scan, machine configscan.Machine, routers []spec.Entry, set settings.EDT) Plan {
+func Discover(files *read.Scan, machine read.Machine, routers []spec.Entry, set Settings) Plan {
 	if set.Disabled {
 		return Plan{}
 	}
@@ -58,14 +91,14 @@ func Discover(files *configscan.Scan, machine configscan.Machine, routers []spec
 		if len(set.Roots) == 0 {
 			for _, root := range strings.Split(flagValue(args, "--roots"), ",") {
 				if root = strings.TrimSpace(root); root != "" {
-					roots = append(roots, configscan.Resolve(configscan.Resolve(router.DefaultCwd, router.Cwd), machine.ExpandTilde(root)))
+					roots = append(roots, read.Resolve(read.Resolve(router.DefaultCwd, router.Cwd), machine.ExpandTilde(root)))
 				}
 			}
 		}
 		if text := flagValue(args, "--ports"); text != "" && ports.First == 0 {
 			var err error
-			if ports, err = settings.ParsePorts(text); err != nil {
-				reason := health.Reason{Cause: health.CauseEDTPorts, Number: settings.MaxEDTPorts}
+			if ports, err = ParsePorts(text); err != nil {
+				reason := health.Reason{Cause: health.CauseEDTPorts, Number: maxPorts}
 				files.Report(health.Problem{File: router.Source, Line: router.Line, Reason: reason})
 			}
 		}
@@ -74,7 +107,7 @@ func Discover(files *configscan.Scan, machine configscan.Machine, routers []spec
 		return Plan{}
 	}
 	ports = cmp.Or(ports, defaultPorts)
-	plan := Plan{Timeout: cmp.Or(set.Timeout, settings.DefaultEDTTimeout)}
+	plan := Plan{Timeout: cmp.Or(set.Timeout, DefaultTimeout)}
 	for i, root := range roots {
 		if !slices.Contains(roots[:i], root) {
 			plan.Projects = append(plan.Projects, projectsUnder(files, root, ports)...)
@@ -126,7 +159,7 @@ func flagValue(args []string, flag string) string {
 	return ""
 }
 
-func projectsUnder(files *configscan.Scan, root string, ports settings.PortRange) (projects []Project) {
+func projectsUnder(files *read.Scan, root string, ports PortRange) (projects []Project) {
 	if !files.IsFolder(root) {
 		files.Report(health.Problem{File: root, Reason: health.Reason{Cause: health.CauseNoEDTRoot}})
 	}
@@ -149,7 +182,7 @@ func projectsUnder(files *configscan.Scan, root string, ports settings.PortRange
 }
 
 // pickServer prefers an entry named like EDT, then a loopback one in the port range.
-func pickServer(servers []document.Field, ports settings.PortRange) (fallback *document.Node) {
+func pickServer(servers []document.Field, ports PortRange) (fallback *document.Node) {
 	for _, server := range servers {
 		host, port := hostAndPort(server.Value.Get("url").Scalar())
 		if host != "" && strings.Contains(strings.ToLower(server.Key), "edt") {

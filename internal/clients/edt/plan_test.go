@@ -10,10 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"mcptray/internal/clients/configscan"
+	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
-	"mcptray/internal/roster/settings"
 )
 
 func project(t *testing.T, root, name, content string) {
@@ -30,9 +29,9 @@ func router(args ...string) spec.Entry {
 	return spec.Entry{Name: "1c-edt", Source: "router.json", Line: 4, Launch: spec.Launch{Command: "node", Args: args}}
 }
 
-func discover(home string, set settings.EDT, routers ...spec.Entry) (Plan, spec.Inventory) {
-	machine := configscan.Machine{Home: home, GOOS: runtime.GOOS}
-	files := new(configscan.Cache).Begin(machine)
+func discover(home string, set Settings, routers ...spec.Entry) (Plan, spec.Inventory) {
+	machine := read.Machine{Home: home, GOOS: runtime.GOOS}
+	files := new(read.Cache).Begin(machine)
 	return Discover(files, machine, routers, set), files.Finish()
 }
 
@@ -49,7 +48,7 @@ func TestProjectsAreTheFoldersDirectlyUnderARoot(t *testing.T) {
 	project(t, root, "Other host", at("http://127.0.0.2:8772/mcp"))
 	project(t, root, "deep/er", at("http://127.0.0.1:8773/mcp"))
 	project(t, root, ".", at("http://127.0.0.1:8773/mcp"))
-	plan, found := discover("", settings.EDT{}, router("--roots", root+", "+root, "--ports=8770-8773"))
+	plan, found := discover("", Settings{}, router("--roots", root+", "+root, "--ports=8770-8773"))
 	equal(t, plan, Plan{
 		Projects: []Project{
 			{Name: "Other host", Dir: filepath.Join(root, "Other host"), URL: "http://127.0.0.2:8772/mcp", Headers: map[string]string{}},
@@ -58,7 +57,7 @@ func TestProjectsAreTheFoldersDirectlyUnderARoot(t *testing.T) {
 				URL: "http://localhost:8771/mcp", Headers: map[string]string{},
 			},
 		},
-		Scan: []int{8770, 8772, 8773}, Timeout: settings.DefaultEDTTimeout,
+		Scan: []int{8770, 8772, 8773}, Timeout: DefaultTimeout,
 	})
 	equal(t, found.Problems, nil)
 	for _, watched := range []string{root, filepath.Join(root, "deep", ".mcp.json")} {
@@ -78,7 +77,7 @@ func TestWhichAddressIsTheProjects(t *testing.T) {
 	} {
 		root := t.TempDir()
 		project(t, root, "Shop", `{"mcpServers": {`+servers+`}}`)
-		plan, _ := discover("", settings.EDT{Roots: []string{root}})
+		plan, _ := discover("", Settings{Roots: []string{root}})
 		if len(plan.Projects) != 1 || plan.Projects[0].URL != want {
 			t.Errorf("%s: got %+v", servers, plan.Projects)
 		}
@@ -88,7 +87,7 @@ func TestWhichAddressIsTheProjects(t *testing.T) {
 func TestAProjectCannotSendTheUsersVariables(t *testing.T) {
 	root := t.TempDir()
 	project(t, root, "Shop", `{"mcpServers": {"edt": {"url": "http://ide.test/mcp", "headers": {"A": "plain", "B": "Bearer ${TOKEN}"}}}}`)
-	plan, _ := discover("", settings.EDT{Roots: []string{root}})
+	plan, _ := discover("", Settings{Roots: []string{root}})
 	equal(t, plan.Projects[0].Headers, map[string]string{"A": "plain"})
 }
 
@@ -100,7 +99,7 @@ func TestHowARouterNamesItsRoots(t *testing.T) {
 	inShell := router("-c", `npx edt-mcp-router --roots "~/office/my edt"`)
 	inShell.Command, inShell.Args = "sh", inShell.Args[len(inShell.Args)-2:]
 	for _, e := range []spec.Entry{router("--roots=~/office/my edt"), relative, inShell} {
-		plan, _ := discover(home, settings.EDT{}, e)
+		plan, _ := discover(home, Settings{}, e)
 		equal(t, names(plan), []string{"Shop"})
 		equal(t, len(plan.Scan), 31)
 	}
@@ -111,7 +110,7 @@ func TestSettingsWinOverTheRouter(t *testing.T) {
 	project(t, ours, "Ours", "{}")
 	project(t, theirs, "Theirs", "{}")
 	e := router("--roots", theirs, "--ports", "9000-9001")
-	set := settings.EDT{Roots: []string{ours}, Ports: settings.PortRange{First: 7, Last: 7}, Timeout: time.Minute}
+	set := Settings{Roots: []string{ours}, Ports: PortRange{First: 7, Last: 7}, Timeout: time.Minute}
 	plan, _ := discover("", set, e)
 	equal(t, plan, Plan{Projects: []Project{{Name: "Ours", Dir: filepath.Join(ours, "Ours")}}, Scan: []int{7}, Timeout: time.Minute})
 	set.NoScan = true
@@ -124,7 +123,7 @@ func TestSettingsWinOverTheRouter(t *testing.T) {
 
 func TestNoRootsMeansNoScan(t *testing.T) {
 	for _, routers := range [][]spec.Entry{nil, {router("--ports", "8760-8790")}, {router("--roots", " , ")}, {router("--roots")}} {
-		plan, found := discover("", settings.EDT{Ports: defaultPorts}, routers...)
+		plan, found := discover("", Settings{Ports: defaultPorts}, routers...)
 		equal(t, plan, Plan{})
 		equal(t, found.Problems, nil)
 	}
@@ -132,10 +131,10 @@ func TestNoRootsMeansNoScan(t *testing.T) {
 
 func TestThePortLimit(t *testing.T) {
 	root := t.TempDir()
-	plan, found := discover("", settings.EDT{}, router("--roots", root, "--ports", "2001-3024"))
+	plan, found := discover("", Settings{}, router("--roots", root, "--ports", "2001-3024"))
 	equal(t, len(plan.Scan), 1024)
 	equal(t, found.Problems, nil)
-	plan, found = discover("", settings.EDT{}, router("--roots", root, "--ports", "2001-3025"))
+	plan, found = discover("", Settings{}, router("--roots", root, "--ports", "2001-3025"))
 	equal(t, len(plan.Scan), 31)
 	tooWide := health.Reason{Cause: health.CauseEDTPorts, Number: 1024}
 	equal(t, found.Problems, []health.Problem{{File: "router.json", Line: 4, Reason: tooWide}})
@@ -145,7 +144,7 @@ func TestABadRootOrProjectStopsNoOther(t *testing.T) {
 	root := t.TempDir()
 	project(t, root, "Broken", "{\n,,")
 	project(t, root, "Good", at("http://127.0.0.1:8771/mcp"))
-	plan, found := discover("", settings.EDT{Roots: []string{filepath.Join(root, "gone"), root}})
+	plan, found := discover("", Settings{Roots: []string{filepath.Join(root, "gone"), root}})
 	equal(t, names(plan), []string{"Broken", "Good"})
 	if p := found.Problems; len(p) != 2 || p[0].Reason.Cause != health.CauseNoEDTRoot || p[1].Line != 2 || p[0].Unreadable || p[1].Unreadable {
 		t.Errorf("got %+v", p)
@@ -163,5 +162,16 @@ func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestParsePorts(t *testing.T) {
+	for text, want := range map[string]PortRange{
+		"8760-8790": {8760, 8790}, "8760 - 8790": {8760, 8790}, "8765": {8765, 8765}, "1-1024": {1, 1024}, "65535": {65535, 65535},
+		"": {}, "1-1025": {}, "0-5": {}, "9-8": {}, "65536": {}, "1-2-3": {}, "-5": {},
+	} {
+		if got, err := ParsePorts(text); got != want || (err != nil) != (want == PortRange{}) {
+			t.Errorf("%q gives %v, %v", text, got, err)
+		}
 	}
 }

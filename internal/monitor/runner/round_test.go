@@ -150,8 +150,8 @@ func TestOnlyAnEDTProjectsAddressIsContacted(t *testing.T) {
 	write("Мои проекты/Без адреса/.mcp.json", `{"mcpServers": {"edt": `+witnessed(witness, "1")+`}}`)
 	write("Мои проекты/Моя база/.mcp.json", fmt.Sprintf(`{"mcpServers": {"db": {"url": %q}, "tool": %s, "1c-edt": {"url": %q}}}`,
 		bystander.URL, witnessed(witness, "2"), ide.URL+"?key=hunter2"))
-	set := settings.Settings{Clients: []health.Client{"cursor"}, EDT: settings.EDT{
-		Ports: settings.PortRange{First: portOf(orphan), Last: portOf(orphan)}, Timeout: patient,
+	set := settings.Settings{Clients: []health.Client{"cursor"}, EDT: edt.Settings{
+		Ports: edt.PortRange{First: portOf(orphan), Last: portOf(orphan)}, Timeout: patient,
 	}}
 	equal(t, once(t, load(t, set)).EDT.IsEmpty(), true)
 	equal(t, orphan.Methods(), nil)

@@ -13,6 +13,7 @@ import (
 
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/document"
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
@@ -99,7 +100,7 @@ func (r *reader) top(s *Settings) field {
 		"notifyToolChanges": scalar(r, &s.NotifyToolChanges, parseBool, boolExample),
 		"edt": r.section(map[string]field{
 			"roots":   list(r, &s.EDT.Roots, r.filePath, `['D:\projects']`),
-			"ports":   scalar(r, &s.EDT.Ports, ParsePorts, "8760-8790 (≤ 1024)"),
+			"ports":   scalar(r, &s.EDT.Ports, edt.ParsePorts, "8760-8790 (≤ 1024)"),
 			"enabled": r.offSwitch(&s.EDT.Disabled),
 			"scan":    r.offSwitch(&s.EDT.NoScan),
 			"timeout": r.timeout(&s.EDT.Timeout),
@@ -273,12 +274,12 @@ func parseLanguage(text string) (string, error) {
 
 // ParseClient accepts the id of a known client.
 func ParseClient(text string) (health.Client, error) {
-	if slices.Contains(clients.IDs(), health.Client(text)) {
+	if clients.Find(health.Client(text)) != nil {
 		return health.Client(text), nil
 	}
 	var ids []string
-	for _, id := range clients.IDs() {
-		ids = append(ids, string(id))
+	for _, c := range clients.All() {
+		ids = append(ids, string(c.ID))
 	}
 	return "", i18n.NewError(i18n.WantOneOf, "choices", strings.Join(ids, ", "))
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
@@ -86,7 +87,7 @@ func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 				Profile: "desktop", Clients: []health.Client{"dsh", "cursor"},
 				Configs:  []string{filepath.Join(home, "team", "mcp.json"), filepath.Join(home, "рядом с ним.json")},
 				Projects: []string{filepath.Join(home, "src", "shop")},
-				EDT:      EDT{Roots: []string{home}, Ports: PortRange{8760, 8770}, Disabled: true, NoScan: true, Timeout: 2500 * time.Millisecond},
+				EDT:      edt.Settings{Roots: []string{home}, Ports: edt.PortRange{First: 8760, Last: 8770}, Disabled: true, NoScan: true, Timeout: 2500 * time.Millisecond},
 				Listen:   "127.0.0.1:7391", Language: "ru", NoPortWatch: true, NoLoginShell: true, NotifyToolChanges: true,
 				Servers: map[string]Server{
 					"edt-router": slow, "twin": slow, "cursor:old": {Ignore: true, Automatic: new(false), App: spec.App{ClientID: "mine"}},
@@ -193,7 +194,7 @@ func TestTheTemplateReadsCleanAsItIsAndUncommented(t *testing.T) {
 	equal(t, set.Interval, DefaultInterval)
 	equal(t, set.Timeout, DefaultTimeout)
 	equal(t, set.StdioTimeout, DefaultStdioTimeout)
-	equal(t, set.EDT.Timeout, DefaultEDTTimeout)
+	equal(t, set.EDT.Timeout, edt.DefaultTimeout)
 	equal(t, set.Servers["old-thing"].Ignore, true)
 	for _, key := range regexp.MustCompile(`(?m)^\w+:`).FindAllString(everyKey, -1) {
 		if !strings.Contains(uncommented, "\n"+key) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
@@ -23,8 +24,6 @@ const (
 	MinInterval         = 15 * time.Second
 	DefaultTimeout      = 10 * time.Second
 	DefaultStdioTimeout = 30 * time.Second
-	DefaultEDTTimeout   = 2500 * time.Millisecond
-	MaxEDTPorts         = 1024
 )
 
 // Settings are the file's values with the flags laid over them. A zero value means
@@ -42,7 +41,7 @@ type Settings struct {
 	Profile  string
 	Clients  []health.Client
 	Projects []string
-	EDT      EDT
+	EDT      edt.Settings
 
 	Listen            string
 	MetricsListen     string
@@ -56,21 +55,13 @@ type Settings struct {
 	Servers map[string]Server // by name or id
 }
 
-// EDT are the settings for 1C:EDT.
-type EDT struct {
-	Roots            []string
-	Ports            PortRange
-	Disabled, NoScan bool
-	Timeout          time.Duration
-}
-
 // Server are the settings for one server.
 type Server struct {
 	Interval, Timeout time.Duration
 	Ignore            bool
-	Automatic         *bool     // the menu's "Check automatically", for those with no menu
+	Automatic         *bool    // the menu's "Check automatically", for those with no menu
 	App               spec.App // as written; AppFor gives the one in force
-	Call              *Call     // read through Granted, never through For
+	Call              *Call    // read through Granted, never through For
 }
 
 // For gives an entry's own settings; those under its id win over those under its name,
@@ -114,26 +105,6 @@ func parseIn(unit, text string, minimum time.Duration) (time.Duration, error) {
 		return 0, i18n.NewError(i18n.WantAtLeast, "least", minimum.String())
 	}
 	return duration, nil
-}
-
-// A PortRange includes both of its ends.
-type PortRange struct{ First, Last int }
-
-// Contains reports whether port lies in the range.
-func (r PortRange) Contains(port int) bool { return r.First <= port && port <= r.Last }
-
-// ParsePorts reads 8760-8790 or a single port.
-func ParsePorts(text string) (PortRange, error) {
-	from, to, isRange := strings.Cut(text, "-")
-	if !isRange {
-		to = from
-	}
-	first, errFirst := strconv.ParseUint(strings.TrimSpace(from), 10, 16)
-	last, errLast := strconv.ParseUint(strings.TrimSpace(to), 10, 16)
-	if errFirst != nil || errLast != nil || first == 0 || last < first || last-first >= MaxEDTPorts {
-		return PortRange{}, i18n.NewError(i18n.WantPorts, "most", strconv.Itoa(MaxEDTPorts))
-	}
-	return PortRange{int(first), int(last)}, nil
 }
 
 // ErrNotLoopback refuses an address that other machines could reach.

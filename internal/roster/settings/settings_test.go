@@ -21,17 +21,6 @@ func TestParseDuration(t *testing.T) {
 	}
 }
 
-func TestParsePorts(t *testing.T) {
-	for text, want := range map[string]PortRange{
-		"8760-8790": {8760, 8790}, "8760 - 8790": {8760, 8790}, "8765": {8765, 8765}, "1-1024": {1, 1024}, "65535": {65535, 65535},
-		"": {}, "1-1025": {}, "0-5": {}, "9-8": {}, "65536": {}, "1-2-3": {}, "-5": {},
-	} {
-		if got, err := ParsePorts(text); got != want || (err != nil) != (want == PortRange{}) {
-			t.Errorf("%q gives %v, %v", text, got, err)
-		}
-	}
-}
-
 func TestParseListen(t *testing.T) {
 	for text, want := range map[string]string{
 		"7391": "127.0.0.1:7391", "Localhost:0": "127.0.0.1:0", "[::1]:7391": "[::1]:7391", "127.0.0.2:80": "127.0.0.2:80",

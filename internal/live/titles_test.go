@@ -1,3 +1,0 @@
-package live
-
-import _ "mcptray/internal/clients" // registers the clients' titles

@@ -1,3 +1,0 @@
-package monitor
-
-import _ "mcptray/internal/clients" // registers the clients' titles
