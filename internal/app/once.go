@@ -110,7 +110,7 @@ func (r Reading) pause(server *roster.Server) health.Reason {
 // Refusals counts the files and entries that their clients would refuse, but for those that the user has left out.
 func (w *Workspace) Refusals(r Reading) (count int) {
 	for _, problem := range r.Base.Problems {
-		if problem.Unreadable && problem.File != w.settingsPath {
+		if (problem.Unreadable || problem.Refused) && problem.File != w.settingsPath {
 			count++
 		}
 	}

@@ -2,12 +2,14 @@ package clients
 
 import (
 	"cmp"
+	"math"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/read"
@@ -60,7 +62,7 @@ var claudeCode = read.Client{
 		"mcpServers": nil, "hasTrustDialogAccepted": nil, "disabledMcpServers": nil,
 		"enabledMcpjsonServers": nil, "disabledMcpjsonServers": nil, "enableAllProjectMcpServers": nil,
 	}}}),
-	Strictness:      read.Strictness{Rejects: read.NotPlainJSON &^ document.BOM, NeedsTopKey: true},
+	Strictness:      read.Strictness{Rejects: read.NotPlainJSON &^ document.BOM, NeedsServerMap: true},
 	HasLocalEntries: true,
 	Dialect: read.Dialect{
 		Types: map[string]read.Via{
@@ -71,7 +73,9 @@ var claudeCode = read.Client{
 		TextOnly:        read.Everywhere,
 		IgnoresSwitches: true,
 		Schema: read.Schema{
-			Numbers: []string{"timeout"}, Positive: []string{"timeout"}, NotNull: []string{"type", "args", "env", "headers", "timeout"},
+			Numbers: []string{"timeout"}, Positive: []string{"timeout"}, Booleans: []string{"alwaysLoad"},
+			NotNull: []string{"type", "args", "env", "headers", "timeout", "alwaysLoad"},
+			More:    checkClaudeEntry,
 		},
 	},
 	Variables:       claudeVariables,
@@ -116,6 +120,61 @@ func loadClaudeProjectEnv(d *read.Draft) {
 		}
 	}
 	d.UseVariables(env)
+}
+
+// claudeReservedNames are those of its own servers, with _ for any character that a tool's name cannot have.
+var claudeReservedNames = []string{
+	"workspace", "computer-use", "claude-in-chrome", "Claude_Preview", "Claude_Browser", "remote-devices", "hearthbot", "__proto__",
+}
+
+// checkClaudeEntry refuses what "claude mcp list" was seen to report as not loaded.
+func checkClaudeEntry(d *read.Draft) {
+	if slices.Contains(claudeReservedNames, plainName(d.Name, '_')) {
+		d.Refuse(health.Reason{Cause: health.CauseReservedName, Subject: d.Client.Title()})
+	}
+	want := func(key, example string, fits func(*document.Node) bool) {
+		if value := d.Node.Get(strings.Split(key, ".")...); value != nil && !fits(value) {
+			d.Refuse(health.Reason{Cause: health.CauseBadValue, Subject: key, Text: example})
+		}
+	}
+	isText := func(n *document.Node) bool { return n.Is(document.String) }
+	isFilled := func(n *document.Node) bool { return isText(n) && n.Text != "" }
+	isCount := func(n *document.Node) bool {
+		return n.Is(document.Number) && n.Float() > 0 && n.Float() == math.Trunc(n.Float())
+	}
+	want("type", `"stdio"`, isFilled)
+	want("timeout", "60000", isCount)
+	if d.Transport == health.Stdio {
+		return
+	}
+	want("headersHelper", `"./print-headers"`, isText)
+	if d.Node.Get("type").Scalar() == "ws" {
+		return
+	}
+	want("oauth", `{"clientId": "…"}`, func(n *document.Node) bool { return n.Is(document.Map) })
+	want("oauth.clientId", `"12345"`, isText)
+	want("oauth.callbackPort", "8080", isCount)
+	want("oauth.scopes", `"read write"`, isFilled)
+	want("oauth.authServerMetadataUrl", `"https://…"`, func(n *document.Node) bool { return strings.HasPrefix(n.Scalar(), "https://") })
+	want("discoveryCache", "true", func(n *document.Node) bool { return n.Is(document.Bool) })
+	want("tools", `[{"name": "…"}]`, func(n *document.Node) bool {
+		return n.Is(document.List) && !slices.ContainsFunc(n.Items(), func(tool *document.Node) bool { return !isText(tool.Get("name")) })
+	})
+	want("toolPermissions", `{"…": "allow"}`, func(n *document.Node) bool {
+		return n.Is(document.Map) && !slices.ContainsFunc(n.Fields(), func(tool document.Field) bool {
+			return !slices.Contains([]string{"allow", "ask", "blocked"}, tool.Value.Scalar())
+		})
+	})
+}
+
+// plainName has the stand-in for each character but Latin letters, digits, _ and -.
+func plainName(name string, standIn rune) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return standIn
+	}, name)
 }
 
 func adjustClaudeCode(d *read.Draft) {

@@ -132,7 +132,7 @@ func (set *claudePlugins) install(id string, record *document.Node) {
 // add reads a plugin's servers. Those that its marketplace offers count only if its manifest has none.
 func (set *claudePlugins) add(p claudePlugin, offered *document.Node) {
 	p.Name = cmp.Or(p.Manifest.Root.Get("name").Scalar(), p.Name)
-	p.data = set.inPlugins("data", strings.Map(plainOrDash, p.id))
+	p.data = set.inPlugins("data", plainName(p.id, '-'))
 	for _, settings := range set.settings("") { // never a project's
 		if options := settings.Get("pluginConfigs", p.id, "options"); options != nil {
 			p.options = document.Merge(p.options, options)
@@ -154,13 +154,6 @@ func (set *claudePlugins) offer(name, location string) *document.Node {
 		return offers[at]
 	}
 	return nil
-}
-
-func plainOrDash(r rune) rune {
-	if r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
-		return r
-	}
-	return '-'
 }
 
 func (p claudePlugin) isOn(settings []*document.Node) bool {

@@ -2,4 +2,4 @@
 
 package clients
 
-import _ "mcptray/internal/testkit/mcptest" // makes t.TempDir work under Wine
+import _ "mcptray/internal/testkit/mcptest"

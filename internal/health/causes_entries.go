@@ -14,6 +14,8 @@ const (
 	CauseWantNumber    Cause = "want-number"      // Subject: key
 	CauseWantBoolean   Cause = "want-boolean"     // Subject: key
 	CauseNullValue     Cause = "null-value"       // Subject: key
+	CauseBadValue      Cause = "bad-value"        // Subject: key; Text: an example
+	CauseReservedName  Cause = "reserved-name"    // Subject: client
 	CauseTokenInBraces Cause = "token-for-name"
 	CauseProxyScript   Cause = "proxy-script"
 )

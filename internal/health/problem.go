@@ -8,6 +8,8 @@ type Problem struct {
 	Project string // set if the file lies in a project, whose problems count only while it is watched
 	// Unreadable means that mcptray, or the owning client, gets no servers from the file.
 	Unreadable bool
+	// Refused means that the client refuses a file that has no servers to lose.
+	Refused bool `json:",omitempty"`
 }
 
 // A CommentedOut is the id of a DSH row that is only a comment.

@@ -45,8 +45,8 @@ const (
 	NotUTF8
 )
 
-// A Sighting is the first place of a quirk.
-type Sighting struct {
+// A FoundQuirk is the first place of a quirk.
+type FoundQuirk struct {
 	Quirk Quirk
 	Line  int
 }
@@ -55,7 +55,7 @@ type Sighting struct {
 type Document struct {
 	Root   *Node // nil if there is nothing but space and comments
 	Syntax Syntax
-	Quirks []Sighting
+	Quirks []FoundQuirk
 }
 
 // An Error says where and why a text cannot be parsed.
@@ -105,7 +105,7 @@ func Parse(data []byte, syntax Syntax, keep Shape) (*Document, *Error) {
 		if err != nil {
 			return nil, failure(line, health.CauseEncoding)
 		}
-		doc.Quirks = append(doc.Quirks, Sighting{NotUTF8, line})
+		doc.Quirks = append(doc.Quirks, FoundQuirk{NotUTF8, line})
 	}
 	if err != nil {
 		return nil, explainPasted(text, doc.Syntax, err)
@@ -117,9 +117,9 @@ func Parse(data []byte, syntax Syntax, keep Shape) (*Document, *Error) {
 func (d *Document) decode(data []byte) []byte {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
-		d.Quirks = append(d.Quirks, Sighting{BOM, 1})
+		d.Quirks = append(d.Quirks, FoundQuirk{BOM, 1})
 	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
-		d.Quirks = append(d.Quirks, Sighting{UTF16, 1})
+		d.Quirks = append(d.Quirks, FoundQuirk{UTF16, 1})
 	default:
 		return data
 	}

@@ -66,7 +66,7 @@ func TestShapeDropsTheRest(t *testing.T) {
 
 func TestQuirks(t *testing.T) {
 	doc, _ := Parse([]byte("\ufeff{\n/* a, \n*/ \"b\": \"\xe0\"\n,}"), JSON, nil)
-	if want := []Sighting{{BOM, 1}, {Comment, 2}, {TrailingComma, 4}, {NotUTF8, 3}}; !reflect.DeepEqual(doc.Quirks, want) {
+	if want := []FoundQuirk{{BOM, 1}, {Comment, 2}, {TrailingComma, 4}, {NotUTF8, 3}}; !reflect.DeepEqual(doc.Quirks, want) {
 		t.Errorf("got %v, want %v", doc.Quirks, want)
 	}
 }

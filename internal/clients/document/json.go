@@ -26,8 +26,8 @@ func (d *Document) parseJSON(text []byte, keep Shape) *Error {
 }
 
 // blankedQuirks tells from the differences what had to be blanked.
-func blankedQuirks(text, blanked []byte) []Sighting {
-	var found []Sighting
+func blankedQuirks(text, blanked []byte) []FoundQuirk {
+	var found []FoundQuirk
 	var seen Quirk
 	lines := builder{text: text}
 	for at := 0; at < len(text); at++ {
@@ -40,7 +40,7 @@ func blankedQuirks(text, blanked []byte) []Sighting {
 		}
 		if seen&quirk == 0 {
 			seen |= quirk
-			found = append(found, Sighting{quirk, lines.lineAt(start)})
+			found = append(found, FoundQuirk{quirk, lines.lineAt(start)})
 		}
 	}
 	return found

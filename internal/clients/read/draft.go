@@ -60,6 +60,7 @@ func (r *Reader) Build(def Definition) (_ spec.Entry, isServer bool) {
 	}
 	d.readLaunch(way)
 	d.checkSchema()
+	d.skipOtherTransports(way)
 	d.readTimeout()
 	d.readToolFilter()
 	d.readApp()
@@ -135,9 +136,6 @@ func (d *Draft) readLaunch(way Via) {
 		d.Skip(health.CauseClientValue, "registry")
 	case ViaStdio:
 		d.readCommand()
-	case ViaWebSocket:
-		d.Skip(health.CauseNoTransport, "WebSocket")
-		d.readURL(way)
 	case NotLoaded:
 		d.Settle(spec.Refused, health.Reason{Cause: health.CauseStdioOnly, Subject: d.Client.Title()})
 		d.readURL(way)
@@ -198,6 +196,13 @@ func (d *Draft) readURL(way Via) {
 	d.URL = d.text(d.Node.Get(d.urlKey()), d.urlKey(), InURL)
 	if key := d.key(d.Dialect.Headers, "headers"); d.Node.Has(key) {
 		d.Headers = maps.Collect(d.Pairs(key, InHeaders))
+	}
+}
+
+// skipOtherTransports comes after the checks: an invalid entry is lost whatever its transport.
+func (d *Draft) skipOtherTransports(way Via) {
+	if way == ViaWebSocket {
+		d.Skip(health.CauseNoTransport, "WebSocket")
 	}
 	scheme, _, _ := strings.Cut(strings.ToLower(d.URL), "://")
 	if slices.Contains([]string{"ws", "wss", "unix", "pipe"}, scheme) {

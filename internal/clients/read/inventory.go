@@ -143,8 +143,8 @@ func (s *Scan) applyRefusals() {
 type Strictness struct {
 	Rejects document.Quirk // known from its source, or from running it
 	Doubts  document.Quirk // likely, so worth a word but no alarm
-	// NeedsTopKey marks a client that is known to refuse a bare map of servers in the shared project file.
-	NeedsTopKey bool
+	// NeedsServerMap marks a client that judges a file even if it has no servers, and wants their map in each project file.
+	NeedsServerMap bool
 	// Stops marks a client that does not start while it refuses a file.
 	Stops bool
 	// Governs, if set, is a folder whose other files are lost with this one.

@@ -90,7 +90,7 @@ func (r *Reader) reportUnwrapped(from *Layer, project string) {
 	}
 	root := r.Open(from.Path, WholeJSON).Root
 	// Some clients take the bare map in the file that they share.
-	isBare := HoldsServers(root) && (filepath.Base(from.Path) != SharedProjectFile || r.Client.Strictness.NeedsTopKey)
+	isBare := HoldsServers(root) && (filepath.Base(from.Path) != SharedProjectFile || r.Client.Strictness.NeedsServerMap)
 	isMisspelt := slices.ContainsFunc(root.Fields(), func(field document.Field) bool {
 		return strings.EqualFold(field.Key, r.Client.ServersKey()) && HoldsServers(field.Value)
 	})

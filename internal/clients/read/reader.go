@@ -155,14 +155,41 @@ func (r *Reader) readSource(file Source, project string) (*Layer, []Definition) 
 			r.reportUnwrapped(from, project)
 		}
 	}
-	if len(list.Fields()) > 0 {
-		r.ReportQuirks(opened, r.Client.ID, *cmp.Or(file.Strictness, &r.Client.Strictness), project)
+	strictness, hasServers := *cmp.Or(file.Strictness, &r.Client.Strictness), len(list.Fields()) > 0
+	if hasServers || strictness.NeedsServerMap && project == "" { // the user's file may hold projects' servers too
+		r.ReportQuirks(opened, r.Client.ID, strictness, project)
+	}
+	if !hasServers && strictness.NeedsServerMap {
+		r.reportEmpty(opened, list, strictness.Rejects, project)
 	}
 	scope := spec.User
 	if project != "" {
 		scope = spec.Project
 	}
 	return from, r.Define(list, from, scope, project)
+}
+
+// reportEmpty finds why the client refuses a file that has no servers. Nothing is lost, so that raises no alarm.
+func (r *Reader) reportEmpty(file File, list *document.Node, rejects document.Quirk, project string) {
+	problem := health.Problem{File: file.Path, Project: project, Refused: true}
+	quirk := slices.IndexFunc(file.Quirks, func(seen document.FoundQuirk) bool { return seen.Quirk&rejects != 0 })
+	switch {
+	case list.IsScalar(), len(list.Items()) > 0, r.isUnreadable(file.Path): // reported already, or by Define
+		return
+	case quirk >= 0:
+		problem.Line, problem.Reason = file.Quirks[quirk].Line, health.Reason{Cause: quirkCause(file.Quirks[quirk].Quirk), Subject: r.Client.Title}
+	case list.Is(document.List), list != nil && list.Is(document.Null) && project != "":
+		problem.Line, problem.Reason = list.Line, health.Reason{Cause: health.CauseWantMap, Subject: r.Client.ServersKey()}
+	case list == nil && file.Root != nil && project != "":
+		problem.Reason = health.Reason{Cause: health.CauseNoServerList}
+	default:
+		return
+	}
+	r.Report(problem)
+}
+
+func (s *Scan) isUnreadable(path string) bool {
+	return slices.ContainsFunc(s.problems.items, func(p health.Problem) bool { return p.File == path && p.Unreadable })
 }
 
 // Define splits a map of servers.

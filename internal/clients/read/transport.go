@@ -100,6 +100,8 @@ type Schema struct {
 	NotNull []string
 	// Positive has the keys in which zero does not mean "no limit".
 	Positive []string
+	// More, if set, refuses what these lists cannot express.
+	More func(*Draft)
 }
 
 // checkSchema passes over the keys of the other transport, as the clients do.
@@ -116,6 +118,9 @@ func (d *Draft) checkSchema() {
 		if cause := rules.faultOf(key, value); cause != "" {
 			d.Refuse(health.Reason{Cause: cause, Subject: key})
 		}
+	}
+	if rules.More != nil {
+		rules.More(d)
 	}
 }
 
