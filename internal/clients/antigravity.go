@@ -22,10 +22,7 @@ var antigravity = read.Client{
 		},
 	},
 	UserFiles: func(s *read.Scan) []read.Source {
-		if !s.Exists(s.InHome(antigravityFile)) && s.Exists(s.InHome(antigravityOlderFile)) {
-			return read.Sources(s.InHome(antigravityOlderFile))
-		}
-		return read.Sources(s.InHome(antigravityFile))
+		return s.CurrentOrOlder(s.InHome(antigravityFile), read.Source{Path: s.InHome(antigravityOlderFile)})
 	},
 	ProjectFiles: []string{".agents/mcp_config.json"},
 	KnownAs:      []string{antigravityFile, antigravityOlderFile},

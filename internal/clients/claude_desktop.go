@@ -2,7 +2,6 @@ package clients
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -201,18 +200,7 @@ func (x desktopExtension) reveal(d *read.Draft, key, value string) string {
 
 // judgeRuntime allows for the Node that is built into the app: the lack of another proves nothing.
 func (desktopExtension) judgeRuntime(d *read.Draft) {
-	if d.Command != "node" {
-		return
-	}
-	program := "node"
-	if d.Reader.IsWindows() {
-		program = "node.exe"
-	}
-	holdsNode := func(folder string) bool {
-		_, err := os.Stat(filepath.Join(folder, program))
-		return err == nil && filepath.IsAbs(folder)
-	}
-	if !slices.ContainsFunc(filepath.SplitList(d.ChildEnv.Get("PATH")), holdsNode) {
+	if d.Command == "node" && d.ChildEnv.OnPath(d.Reader.Executable("node")) == "" {
 		d.Skip(health.CauseSandboxed, "node")
 	}
 }

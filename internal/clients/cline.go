@@ -3,7 +3,6 @@ package clients
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"mcptray/internal/clients/document"
@@ -27,16 +26,12 @@ var cline = read.Client{
 	UserFiles: func(s *read.Scan) []read.Source {
 		data := s.PathFrom("CLINE_DATA_DIR", filepath.Join(s.PathFrom("CLINE_DIR", s.InHome(".cline")), "data"))
 		current := s.PathFrom("CLINE_MCP_SETTINGS_PATH", filepath.Join(data, "settings", clineFileName))
-		// The older file stays behind after it has been migrated.
 		older := filepath.Join(extensionStorage(vscodeEditions(s)[0], clineExtension), "settings", clineFileName)
-		if !s.Exists(current) && s.Exists(older) {
-			return read.Sources(older)
-		}
-		return read.Sources(current)
+		return s.CurrentOrOlder(current, read.Source{Path: older})
 	},
-	KnownAs:      []string{clineFileName},
-	Strictness:   read.Strictness{Rejects: read.NotPlainJSON},
-	OneSpoilsAll: true,
+	KnownAs:            []string{clineFileName},
+	Strictness:         read.Strictness{Rejects: read.NotPlainJSON},
+	DropsFileOverEntry: true,
 	Dialect: read.Dialect{
 		Reshape:   reshapeCline,
 		Types:     map[string]read.Via{"stdio": read.ViaStdio, "sse": read.ViaSSE, "streamableHttp": read.ViaHTTP},
@@ -70,8 +65,9 @@ func reshapeCline(n *document.Node) *document.Node {
 }
 
 // newClinePolicy picks whose rules apply. The extension and the CLI share one file, and the extension is the stricter.
+// On Windows too, npm writes a script of the bare name.
 func newClinePolicy(r *read.Reader) read.Policy {
-	if r.Layers[0].Root != nil && !hasClineExtension(r) && hasClineCLI(r) {
+	if r.Layers[0].Root != nil && !hasClineExtension(r) && r.Env.OnPath("cline") != "" {
 		cli := *r.Client
 		cli.Graphical, cli.Variables, cli.Traits.LenientTools = false, nil, true
 		cli.Adjust = func(d *read.Draft) { d.Traits.StartupTimeout = d.Timeout }
@@ -88,11 +84,4 @@ func hasClineExtension(r *read.Reader) bool {
 		}
 	}
 	return slices.ContainsFunc(editions, func(e edition) bool { return read.IsThere(extensionStorage(e, clineExtension)) })
-}
-
-// hasClineCLI needs no extension on Windows, where npm writes a script of the bare name too.
-func hasClineCLI(r *read.Reader) bool {
-	return slices.ContainsFunc(strings.Split(r.Env.Get("PATH"), r.ListSeparator()), func(folder string) bool {
-		return filepath.IsAbs(folder) && read.IsThere(filepath.Join(folder, "cline"))
-	})
 }

@@ -56,11 +56,11 @@ var codex = read.Client{
 		}
 		return nil
 	},
-	Format:       read.TOML,
-	Strictness:   read.Strictness{Rejects: document.UTF16, Stops: true},
-	TopKey:       "mcp_servers",
-	MergesKeys:   true,
-	OneSpoilsAll: true,
+	Format:             read.TOML,
+	Strictness:         read.Strictness{Rejects: document.UTF16, Stops: true},
+	TopKey:             "mcp_servers",
+	MergesKeys:         true,
+	DropsFileOverEntry: true,
 	Dialect: read.Dialect{
 		Untyped:         true,
 		Headers:         []string{"http_headers"},

@@ -69,7 +69,7 @@ func codexPluginServers(r *read.Reader, id string) []read.Definition {
 	}
 	servers := r.PluginServers(p, cmp.Or(p.Manifest.Root.Get("mcpServers"), read.TextNode(0, read.SharedProjectFile)))
 	return read.After(servers, func(d *read.Draft) {
-		d.Invalid = false // a plugin's mistake does not spoil config.toml
+		d.Invalid = false // a plugin's mistake does not cost config.toml
 		if d.Cwd != "" {
 			d.Cwd = read.Resolve(p.Root, d.Cwd)
 		}
@@ -147,7 +147,7 @@ var clientOwnedHeaders = strings.Fields(`accept authorization connection content
 	last-event-id mcp-protocol-version mcp-session-id proxy-authorization te trailer transfer-encoding upgrade user-agent`)
 
 func (p portablePlugin) finish(d *read.Draft) {
-	d.Invalid = false // a plugin's mistake does not spoil config.toml
+	d.Invalid = false // a plugin's mistake does not cost config.toml
 	if d.Transport != health.Stdio {
 		maps.DeleteFunc(d.Headers, func(name, _ string) bool { return slices.Contains(clientOwnedHeaders, strings.ToLower(name)) })
 		return

@@ -171,18 +171,23 @@ func (p geminiPolicy) Review(in read.Project, servers []read.Definition) []read.
 		system := p.Layers[len(p.Layers)-1].Root.Get("mcpServers")
 		servers = slices.DeleteFunc(servers, func(d read.Definition) bool { return system.Has(d.Name) })
 	}
-	for _, from := range settings {
-		read.SwitchOff(servers, read.Disabled, read.ListedIn(from.Root.Get("mcp", "excluded")))
-		if allowed := from.Root.Get("mcp", "allowed"); len(allowed.Items()) > 0 {
-			isAllowed := read.ListedIn(allowed)
-			read.SwitchOff(servers, read.Disabled, func(d read.Definition) bool { return !isAllowed(d) })
-		}
-	}
+	switchOffByLists(servers, settings, func(list *document.Node) func(read.Definition) bool { return read.ListedIn(list) })
 	switches := p.OpenSupport(geminiFile(p.Scan, "mcp-server-enablement.json"), read.WholeJSON, "").Root
 	read.SwitchOff(servers, read.Disabled, func(d read.Definition) bool {
 		return switches.Get(strings.ToLower(strings.TrimSpace(d.Name)), "enabled").IsFalse()
 	})
 	return servers
+}
+
+// switchOffByLists follows mcp.excluded and mcp.allowed, as Gemini CLI and its forks do. pick says which servers a list means.
+func switchOffByLists(servers []read.Definition, settings []*read.Layer, pick func(*document.Node) func(read.Definition) bool) {
+	for _, from := range settings {
+		read.SwitchOff(servers, read.Disabled, pick(from.Root.Get("mcp", "excluded")))
+		if allowed := from.Root.Get("mcp", "allowed"); len(allowed.Items()) > 0 {
+			isAllowed := pick(allowed)
+			read.SwitchOff(servers, read.Disabled, func(d read.Definition) bool { return !isAllowed(d) })
+		}
+	}
 }
 
 // loadGeminiDotenv adds what the environment lacks from the first .env file of the open folder, those above it, or the home.

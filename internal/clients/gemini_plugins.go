@@ -113,12 +113,10 @@ func (x geminiExtension) fillVariables(d *read.Draft) {
 		}
 		return "", false
 	})
-	env := d.Reader.OwnEnv
 	for _, variable := range x.variables.Fields() {
-		env = env.With(variable.Key, variable.Value.Text)
 		d.NoteSecret(variable.Key, variable.Value.Text)
 	}
-	d.UseVariables(env)
+	d.UseVariables(d.Reader.OwnEnv.WithAll(x.variables))
 	for _, setting := range x.Manifest.Root.Get("settings").Items() {
 		name := setting.Get("envVar").Scalar()
 		if x.variables.Has(name) { // the child gets only those that are declared

@@ -11,7 +11,6 @@ import (
 	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
-	"mcptray/internal/sys/secret"
 )
 
 var goose = read.Client{
@@ -63,9 +62,7 @@ func adjustGoose(d *read.Draft) {
 	for name, header := range d.Headers {
 		d.Headers[name] = read.ShellStyle.Replace(header, func(reference string) (string, bool) {
 			value, set := own[reference]
-			if secret.InVariable(reference, value) {
-				d.Secrets = append(d.Secrets, value)
-			}
+			d.NoteSecret(reference, value)
 			return value, set
 		})
 	}

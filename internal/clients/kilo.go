@@ -26,7 +26,7 @@ var kilo = read.Client{
 		return files
 	},
 	ProjectFiles: []string{"kilo.json", "kilo.jsonc", ".kilo/kilo.json", ".kilo/kilo.jsonc"},
-	Format:       openCode.Format, Strictness: openCode.Strictness, TopKey: openCode.TopKey, MergesKeys: true, OneSpoilsAll: true,
+	Format:       openCode.Format, Strictness: openCode.Strictness, TopKey: openCode.TopKey, MergesKeys: true, DropsFileOverEntry: true,
 	Dialect: openCode.Dialect, Variables: openCode.Variables, Adjust: openCode.Adjust,
 	Policy: func(r *read.Reader) read.Policy { return kiloPolicy{r, r.IsFolder(kiloFolder(r.Scan))} },
 }

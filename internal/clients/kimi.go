@@ -20,17 +20,13 @@ var kimi = read.Client{
 		Programs: []spec.Program{{Names: []string{"kimi", "kimi-code", "kimi-cli"}, Paths: []string{"/kimi-code/"}}},
 	},
 	UserFiles: func(s *read.Scan) []read.Source {
-		current := kimiFile(s, "mcp.json")
-		// The older file stays behind after it has been migrated.
-		if older := s.InHome(olderKimiFile); !s.Exists(current) && s.Exists(older) {
-			return []read.Source{{Path: older, Strictness: &read.Strictness{Doubts: read.NotPlainJSON}}}
-		}
-		return read.Sources(current)
+		older := read.Source{Path: s.InHome(olderKimiFile), Strictness: &read.Strictness{Doubts: read.NotPlainJSON}}
+		return s.CurrentOrOlder(kimiFile(s, "mcp.json"), older)
 	},
-	ProjectFiles: []string{".kimi-code/mcp.json"},
-	KnownAs:      []string{olderKimiFile},
-	Strictness:   read.Strictness{Rejects: read.NotPlainJSON, Stops: true}, // it runs, but with no server at all
-	OneSpoilsAll: true,
+	ProjectFiles:       []string{".kimi-code/mcp.json"},
+	KnownAs:            []string{olderKimiFile},
+	Strictness:         read.Strictness{Rejects: read.NotPlainJSON, Stops: true}, // it runs, but with no server at all
+	DropsFileOverEntry: true,
 	Dialect: read.Dialect{
 		TypeKey:   []string{"transport"},
 		Types:     map[string]read.Via{"stdio": read.ViaStdio, "http": read.ViaHTTP, "sse": read.ViaSSE},
@@ -54,12 +50,12 @@ func kimiFile(s *read.Scan, name string) string {
 func isOlderKimi(d *read.Draft) bool { return d.Source == d.Reader.InHome(olderKimiFile) }
 
 func adjustKimi(d *read.Draft) {
-	spoilsFile := d.Invalid && !isOlderKimi(d) // a token is missed later, and by its own entry alone
+	dropsFile := d.Invalid && !isOlderKimi(d) // a token is missed later, and by its own entry alone
 	d.Traits.StartupTimeout = cmp.Or(d.Timeout, d.Traits.StartupTimeout)
 	if d.HasValue("bearerTokenEnvVar") && d.Transport != health.Stdio {
 		d.ReadBearerVariable("bearerTokenEnvVar", "headers")
 	}
-	d.Invalid = spoilsFile
+	d.Invalid = dropsFile
 }
 
 type kimiPolicy struct {

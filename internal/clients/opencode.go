@@ -46,14 +46,14 @@ var openCode = read.Client{
 		}
 		return files
 	},
-	ProjectFiles: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
-	Lookalikes:   read.Lookalikes{Beside: []string{"mcp.json"}, Project: []string{".opencode/mcp.json"}},
-	Claims:       claimBy(read.Under("mcp")),
-	Format:       read.JSONC,
-	Strictness:   read.Strictness{Doubts: document.UTF16, Stops: true},
-	TopKey:       "mcp",
-	MergesKeys:   true,
-	OneSpoilsAll: true,
+	ProjectFiles:       []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
+	Lookalikes:         read.Lookalikes{Beside: []string{"mcp.json"}, Project: []string{".opencode/mcp.json"}},
+	Claims:             claimBy(read.Under("mcp")),
+	Format:             read.JSONC,
+	Strictness:         read.Strictness{Doubts: document.UTF16, Stops: true},
+	TopKey:             "mcp",
+	MergesKeys:         true,
+	DropsFileOverEntry: true,
 	Dialect: read.Dialect{
 		Env:           []string{"environment"},
 		CommandList:   read.ListRequired,

@@ -89,13 +89,7 @@ func (p qwenPolicy) Review(in read.Project, servers []read.Definition) []read.De
 	if isProject {
 		settings = append(settings, servers[0].From)
 	}
-	for _, from := range settings {
-		read.SwitchOff(servers, read.Disabled, matchedBy(from.Root.Get("mcp", "excluded")))
-		if allowed := from.Root.Get("mcp", "allowed"); len(allowed.Items()) > 0 {
-			isAllowed := matchedBy(allowed)
-			read.SwitchOff(servers, read.Disabled, func(d read.Definition) bool { return !isAllowed(d) })
-		}
-	}
+	switchOffByLists(servers, settings, matchedBy)
 	if isProject {
 		p.applyApprovals(p.approvals.Get(in.Folder), servers)
 	}

@@ -19,9 +19,9 @@ var warp = read.Client{
 			Names: []string{"warp", "warp-terminal"}, Paths: []string{"/warp.app/"}, Graphical: true, Lazy: true,
 		}},
 	},
-	UserFiles:    read.InHome(warpFile),
-	ProjectFiles: []string{warpFile},
-	OneSpoilsAll: true,
+	UserFiles:          read.InHome(warpFile),
+	ProjectFiles:       []string{warpFile},
+	DropsFileOverEntry: true,
 	Dialect: read.Dialect{
 		Reshape: func(n *document.Node) *document.Node { return read.WithField(n, "cwd", n.Get("working_directory")) },
 		Untyped: true,

@@ -4,7 +4,6 @@ package dsh
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -33,13 +32,14 @@ type Reader struct {
 	inherited []string
 	prepared  bool
 
-	ledger ledger
+	patches patchResults
 }
 
 // NewReader finds DSH's home, and reads nothing yet.
 func NewReader(s *read.Scan, scripts *jsvalue.Evaluator, client *spec.Client) *Reader {
 	r := &Reader{Scan: s, client: client, scripts: scripts, home: s.PathFrom("DSH_HOME", s.InHome(".dsh"))}
-	r.node = sync.OnceValue(r.findNode)
+	// A guess at process.execPath, which is DSH's own Node or Electron.
+	r.node = sync.OnceValue(func() string { return s.Env.OnPath(s.Executable("node")) })
 	return r
 }
 
@@ -176,21 +176,6 @@ func (r *Reader) scope(at mount) jsvalue.Scope {
 		Environ: r.env.Pairs(), GOOS: r.GOOS, Home: r.Home, Node: r.node(),
 		DSHHome: r.home, Folder: at.folder, Profile: at.profileFolder,
 	}
-}
-
-// findNode guesses at process.execPath, which is DSH's own Node or Electron.
-func (r *Reader) findNode() string {
-	name := "node"
-	if r.IsWindows() {
-		name = "node.exe"
-	}
-	for _, folder := range filepath.SplitList(r.Env.Get("PATH")) {
-		path := filepath.Join(folder, name)
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && filepath.IsAbs(path) {
-			return path
-		}
-	}
-	return ""
 }
 
 func (r *Reader) warn(file string, line int, cause health.Cause, subject string) {

@@ -5,12 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/read"
 	"mcptray/internal/health"
 )
-
-var dotenvFormat = read.Format{Syntax: document.Dotenv}
 
 // loadEnvironment puts the home's .env under the inherited variables. The .env of the
 // folder that DSH was launched from ranks between them, but that folder is unknown.
@@ -19,7 +16,7 @@ func (r *Reader) loadEnvironment() {
 		return
 	}
 	r.prepared, r.env = true, r.Env
-	file := r.OpenSupport(filepath.Join(r.home, ".env"), &dotenvFormat, "")
+	file := r.OpenSupport(filepath.Join(r.home, ".env"), read.Dotenv, "")
 	for _, field := range file.Root.Fields() {
 		if isStartupName(field.Key) {
 			r.Report(health.Problem{

@@ -11,9 +11,8 @@ import (
 )
 
 var (
-	yamlRows  = read.Format{Syntax: document.YAML, Validate: validateRows}
-	jsonRows  = read.Format{Syntax: document.JSON, Validate: validateRows}
-	plainText = read.Format{Syntax: document.Plain}
+	yamlRows = read.Format{Syntax: document.YAML, Validate: validateRows}
+	jsonRows = read.Format{Syntax: document.JSON, Validate: validateRows}
 )
 
 func validateRows(root *document.Node) *document.Error {
@@ -56,7 +55,7 @@ var commentedRow = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (r *Reader) noteCommentedOut(path string) {
-	for _, match := range commentedRow().FindAllStringSubmatch(r.Open(path, &plainText).Root.Scalar(), read.MaxServers) {
+	for _, match := range commentedRow().FindAllStringSubmatch(r.Open(path, read.PlainText).Root.Scalar(), read.MaxServers) {
 		r.CommentedOut(match[1], path)
 	}
 }

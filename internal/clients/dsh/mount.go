@@ -25,7 +25,7 @@ type mount struct {
 	profileFolder string
 	folder        string   // baseUrl
 	includes      []string // the files that lead here
-	inherited     ruling   // of the nearest ancestor that is not simply on
+	inherited     status   // of the nearest ancestor that is not simply on
 	names         map[string]bool
 	usage         *usage
 }
@@ -33,8 +33,8 @@ type mount struct {
 // usage counts against the limits of a profile.
 type usage struct{ includes, servers int }
 
-// A ruling is a standing other than Loaded, with its reason. The zero value is none.
-type ruling struct {
+// A status is a standing other than Loaded, with its reason. The zero value is none.
+type status struct {
 	state  spec.Standing
 	reason health.Reason
 }
@@ -47,7 +47,7 @@ func (r *Reader) mount(rows []*row, at mount) {
 	if len(rows) > 0 {
 		r.loadEnvironment()
 	}
-	for _, next := range r.withoutTwins(rows) {
+	for _, next := range r.withoutDuplicates(rows) {
 		switch {
 		case next.plugin == mcpPlugin:
 			r.addServer(next, at)
@@ -61,9 +61,9 @@ func (r *Reader) mount(rows []*row, at mount) {
 	}
 }
 
-// withoutTwins keeps the last of siblings with one id, as later versions of DSH do.
+// withoutDuplicates keeps the last of siblings with one id, as later versions of DSH do.
 // Earlier ones refuse to start.
-func (r *Reader) withoutTwins(rows []*row) []*row {
+func (r *Reader) withoutDuplicates(rows []*row) []*row {
 	last := make(map[string]*row, len(rows))
 	for _, next := range rows {
 		if next.id != "" && last[next.id] != nil {
@@ -79,7 +79,7 @@ func (r *Reader) enter(w *row, at mount) mount {
 	if at.inherited.state == spec.SwitchedOff {
 		return at
 	}
-	off := ruling{spec.SwitchedOff, health.Reason{Cause: health.CauseDisabled}}
+	off := status{spec.SwitchedOff, health.Reason{Cause: health.CauseDisabled}}
 	switch {
 	case w.disabled.Is(document.Script):
 		result := r.scripts.Eval(w.disabled.Text, r.scope(at))

@@ -118,7 +118,7 @@ func (r *Reader) apply(tree *rowTree, patches *document.Node, file string) {
 		} else {
 			miss = tree.override(patch, file)
 		}
-		r.ledger.record(patch, file, miss)
+		r.patches.record(patch, file, miss)
 	}
 }
 
@@ -163,11 +163,11 @@ func (t *rowTree) override(patch *document.Node, file string) health.Reason {
 	return health.Reason{}
 }
 
-// A ledger collects the patches that missed. The home's patch list runs for every
+// A patchResults collects the patches that missed. The home's patch list runs for every
 // profile, and a patch that serves one of them is no mistake.
-type ledger struct {
-	misses []miss
-	landed map[*document.Node]bool
+type patchResults struct {
+	misses  []miss
+	applied map[*document.Node]bool
 }
 
 type miss struct {
@@ -175,20 +175,20 @@ type miss struct {
 	problem health.Problem
 }
 
-func (l *ledger) record(patch *document.Node, file string, reason health.Reason) {
+func (l *patchResults) record(patch *document.Node, file string, reason health.Reason) {
 	if !reason.IsZero() {
 		l.misses = append(l.misses, miss{patch, health.Problem{File: file, Line: patch.Line, Reason: reason}})
 		return
 	}
-	if l.landed == nil {
-		l.landed = map[*document.Node]bool{}
+	if l.applied == nil {
+		l.applied = map[*document.Node]bool{}
 	}
-	l.landed[patch] = true
+	l.applied[patch] = true
 }
 
 func (r *Reader) reportMisses() {
-	for _, missed := range r.ledger.misses {
-		if !r.ledger.landed[missed.patch] {
+	for _, missed := range r.patches.misses {
+		if !r.patches.applied[missed.patch] {
 			r.Report(missed.problem)
 		}
 	}

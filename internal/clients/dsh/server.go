@@ -31,7 +31,7 @@ type server struct {
 func (r *Reader) addServer(w *row, at mount) {
 	// Past the limit the scan refuses the file, so nothing more is worth evaluating.
 	if at.usage.servers++; at.usage.servers > read.MaxServers {
-		at.inherited = ruling{spec.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: read.MaxServers}}
+		at.inherited = status{spec.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: read.MaxServers}}
 	}
 	s := server{reader: r, at: r.enter(w, at), unset: map[string]string{}, Entry: spec.Entry{
 		Client: r.client.ID, Owner: r.client, Profile: at.profile, Source: w.place.file, Line: w.place.line,
@@ -51,22 +51,22 @@ func (r *Reader) addServer(w *row, at mount) {
 	r.Add(s.Entry)
 }
 
-func (s *server) settle(v ruling) { s.Settle(v.state, v.reason) }
+func (s *server) settle(v status) { s.Settle(v.state, v.reason) }
 
 func (s *server) refuse(reason health.Reason) { s.Settle(spec.Refused, reason) }
 
-func scriptVerdict(result jsvalue.Result) ruling {
+func scriptVerdict(result jsvalue.Result) status {
 	switch result.Outcome {
 	case jsvalue.Threw:
-		return ruling{spec.Refused, health.Reason{Cause: health.CauseScriptThrew, Subject: result.Detail}}
+		return status{spec.Refused, health.Reason{Cause: health.CauseScriptThrew, Subject: result.Detail}}
 	case jsvalue.Unknown:
-		return ruling{spec.Unknowable, health.Reason{Cause: health.CauseScriptUnknown, Subject: result.Detail}}
+		return status{spec.Unknowable, health.Reason{Cause: health.CauseScriptUnknown, Subject: result.Detail}}
 	case jsvalue.Runaway:
-		return ruling{spec.Unknowable, health.Reason{Cause: health.CauseScriptRunaway}}
+		return status{spec.Unknowable, health.Reason{Cause: health.CauseScriptRunaway}}
 	case jsvalue.Unavailable:
-		return ruling{spec.Unknowable, health.Reason{Cause: health.CauseNoEvaluator, Text: result.Detail}}
+		return status{spec.Unknowable, health.Reason{Cause: health.CauseNoEvaluator, Text: result.Detail}}
 	default:
-		return ruling{}
+		return status{}
 	}
 }
 
@@ -124,7 +124,7 @@ func (s *server) run(source, key string) *document.Node {
 	}
 	value, err := document.Parse([]byte(result.JSON), document.JSON, nil)
 	if err != nil {
-		s.settle(ruling{spec.Unknowable, err.Reason})
+		s.settle(status{spec.Unknowable, err.Reason})
 		return nil
 	}
 	return value.Root

@@ -15,11 +15,11 @@ import (
 type Client struct {
 	spec.Client
 
-	// UserFiles and projectFiles list the weakest first.
+	// UserFiles and ProjectFiles list the weakest first.
 	UserFiles    func(*Scan) []Source
 	ProjectFiles []string // relative to the project, with slashes
 	Lookalikes   Lookalikes
-	// KnownAs has other path endings that tell a named file is this client's. claims tells so by the content, and gives
+	// KnownAs has other path endings that tell a named file is this client's. Claims tells so by the content, and gives
 	// where the servers are, or nil.
 	KnownAs []string
 	Claims  func(File) Locator
@@ -28,8 +28,8 @@ type Client struct {
 	Strictness Strictness
 	TopKey     string // of the map of servers; "mcpServers" if empty
 	MergesKeys bool   // a stronger file changes an entry key by key, not whole
-	// OneSpoilsAll marks a client that drops a file over one invalid entry.
-	OneSpoilsAll bool
+	// DropsFileOverEntry marks a client that drops a file over one invalid entry.
+	DropsFileOverEntry bool
 	// HasLocalEntries marks a client whose user file also holds entries for single projects.
 	HasLocalEntries bool
 

@@ -68,8 +68,8 @@ func (r *Reader) Build(def Definition) (_ spec.Entry, isServer bool) {
 		c.Adjust(&d)
 	}
 	def.Finish.run(&d)
-	if d.Invalid && c.OneSpoilsAll {
-		d.spoilFile(health.Reason{Cause: health.CauseSpoilsFile, Subject: d.Name, Text: c.Title})
+	if d.Invalid && c.DropsFileOverEntry {
+		d.dropFile(health.Reason{Cause: health.CauseSpoilsFile, Subject: d.Name, Text: c.Title})
 	}
 	d.noteIgnoredKeys()
 	d.Inherited, d.ClientEnv = d.ChildEnv.Pairs(), d.Reader.OwnEnv.Pairs()
@@ -90,8 +90,8 @@ func (d *Draft) Skip(cause health.Cause, subject string) {
 	d.Settle(spec.Unknowable, health.Reason{Cause: cause, Subject: subject})
 }
 
-// spoilFile notes that the client gives up on the whole file over this entry.
-func (d *Draft) spoilFile(reason health.Reason) {
+// dropFile notes that the client gives up on the whole file over this entry.
+func (d *Draft) dropFile(reason health.Reason) {
 	problem := health.Problem{File: d.Source, Line: d.Line, Reason: reason}
 	if d.Scope == spec.Project {
 		problem.Project = d.Project
@@ -248,7 +248,7 @@ func (d *Draft) text(n *document.Node, key string, in Part) string {
 	switch {
 	case n.Is(document.String):
 		return d.Substitute(n.Text, in)
-	case n.IsScalar() && d.Dialect.TextOnly&in == 0 && !d.Reader.Client.OneSpoilsAll:
+	case n.IsScalar() && d.Dialect.TextOnly&in == 0 && !d.Reader.Client.DropsFileOverEntry:
 	case !n.Is(document.Null):
 		d.Refuse(health.Reason{Cause: health.CauseWantText, Subject: key})
 	}

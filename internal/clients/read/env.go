@@ -1,6 +1,7 @@
 package read
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,6 +69,25 @@ func (e Env) With(name, value string) Env {
 	return Env{slices.Clip(append(e.Without(name).pairs, name+"="+value)), e.ignoreCase}
 }
 
+// WithAll sets the variables in a map.
+func (e Env) WithAll(variables *document.Node) Env {
+	for _, variable := range variables.Fields() {
+		e = e.With(variable.Key, variable.Value.Scalar())
+	}
+	return e
+}
+
+// OnPath finds a file in the folders of PATH, or gives "".
+func (e Env) OnPath(name string) string {
+	for _, folder := range filepath.SplitList(e.Get("PATH")) {
+		path := filepath.Join(folder, name)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && filepath.IsAbs(path) {
+			return path
+		}
+	}
+	return ""
+}
+
 // NameContains reports whether a name holds one of the upper-case words, in any case.
 func NameContains(name string, words ...string) bool {
 	name = strings.ToUpper(name)
@@ -94,14 +114,6 @@ func (d *Draft) UseVariables(env Env) {
 	private := *d.Reader
 	private.OwnEnv = env
 	d.Reader = &private
-}
-
-// Overridden lays variables over an environment.
-func Overridden(env Env, variables *document.Node) Env {
-	for _, variable := range variables.Fields() {
-		env = env.With(variable.Key, variable.Value.Scalar())
-	}
-	return env
 }
 
 var envSettings = Format{Keep: document.Shape{"env": nil}}

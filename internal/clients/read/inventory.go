@@ -16,13 +16,10 @@ import (
 // MaxServers is the most entries that an inventory holds.
 const MaxServers = 2000
 
-// Expect makes room for more entries.
-func (s *Scan) Expect(count int) { s.entries = slices.Grow(s.entries, count) }
-
-// Add takes an entry, and looks for a slip in one that will be checked.
+// Add takes an entry, and looks for a likely mistake in one that will be checked.
 func (s *Scan) Add(e spec.Entry) {
 	if e.Standing == spec.Loaded {
-		e.Slip = cmp.Or(launchSlip(e.Launch), e.Slip, literalVariable(e.Launch))
+		e.Slip = cmp.Or(shellSyntaxMistake(e.Launch), e.Slip, literalVariable(e.Launch))
 	}
 	s.entries = append(s.entries, e)
 }
@@ -34,8 +31,8 @@ func (s *Scan) HasUserEntries(path string) bool {
 	})
 }
 
-// RefuseCrowded reports a file whose servers are left out for their number.
-func (s *Scan) RefuseCrowded(path, project string) {
+// refuseTooMany reports a file whose servers are left out for their number.
+func (s *Scan) refuseTooMany(path, project string) {
 	s.Report(health.Problem{
 		File: path, Project: project, Unreadable: true,
 		Reason: health.Reason{Cause: health.CauseTooManyServers, Number: MaxServers},
@@ -69,16 +66,16 @@ func (s *Scan) enforceLimit() {
 		if excess > 0 {
 			excess -= counts[path]
 			dropped[path] = true
-			s.RefuseCrowded(path, projects[path])
+			s.refuseTooMany(path, projects[path])
 		}
 	}
 	s.entries = slices.Clone(slices.DeleteFunc(s.entries, func(e spec.Entry) bool { return dropped[e.Source] }))
 }
 
-// tellApart makes ids unique. A later namesake is known by its file, or else by its turn.
-func (s *Scan) tellApart() {
+// makeIDsUnique tells a later entry of the same name by its file, or else by a number.
+func (s *Scan) makeIDsUnique() {
 	sources := make(map[string]string, len(s.entries))
-	turns := map[string]int{}
+	counts := map[string]int{}
 	for i := range s.entries {
 		e := &s.entries[i]
 		id := e.ID()
@@ -87,8 +84,8 @@ func (s *Scan) tellApart() {
 			id = e.ID()
 		}
 		for profile, first := e.Profile, id; sources[id] != ""; id = e.ID() {
-			turns[first]++
-			e.Profile = profile + "#" + strconv.Itoa(turns[first]+1)
+			counts[first]++
+			e.Profile = profile + "#" + strconv.Itoa(counts[first]+1)
 		}
 		sources[id] = e.Source
 	}

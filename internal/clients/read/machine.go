@@ -57,6 +57,14 @@ func (m Machine) SystemPath(path string) string {
 	return filepath.Join(m.SystemRoot, strings.ReplaceAll(path, `\`, "/"))
 }
 
+// Executable is the file name of a program.
+func (m Machine) Executable(program string) string {
+	if m.IsWindows() {
+		return program + ".exe"
+	}
+	return program
+}
+
 // ListSeparator divides the folders of PATH.
 func (m Machine) ListSeparator() string {
 	if m.IsWindows() {

@@ -15,7 +15,7 @@ type Lookalikes struct {
 	Beside  []string // in the folder of the user's file
 	InHome  []string
 	Project []string
-	// Home, if set, is the folder that inHome is in.
+	// Home, if set, is the folder that InHome is in.
 	Home func(*Scan) string
 }
 
@@ -71,14 +71,14 @@ func (r *Reader) CheckLookalike(path, rightPath, project string) {
 		if !HoldsServers(list) {
 			continue
 		}
-		stray := Stray{Client: r.Client.ID, Problem: health.Problem{
+		found := stray{Client: r.Client.ID, Problem: health.Problem{
 			File: path, Line: list.Line, Project: project,
 			Reason: health.Reason{Cause: health.CauseWrongFile, Subject: r.Client.Title, Text: rightPath},
 		}}
 		for _, server := range list.Fields() {
-			stray.Names = append(stray.Names, server.Key)
+			found.Names = append(found.Names, server.Key)
 		}
-		r.Suspect(stray)
+		r.strays = append(r.strays, found) // whether it is a problem is known only when the scan ends
 		return
 	}
 }
@@ -102,15 +102,12 @@ func (r *Reader) reportUnwrapped(from *Layer, project string) {
 	}
 }
 
-// A Stray is a file with servers in it that looks like a client's own, and is not.
-type Stray struct {
+// A stray is a file with servers in it that looks like a client's own, and is not.
+type stray struct {
 	Client  health.Client
 	Names   []string
 	Problem health.Problem
 }
-
-// Suspect notes a stray file. Whether it is a problem is known only when the scan ends.
-func (s *Scan) Suspect(stray Stray) { s.strays = append(s.strays, stray) }
 
 // reportStrays spares a file that is in use after all, being named by the user or read as a project's, and one
 // that is a mere copy of what the client has.

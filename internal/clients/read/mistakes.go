@@ -107,8 +107,8 @@ func (d *Draft) ignoredFolder() health.Reason {
 	return health.Reason{Cause: health.CauseCwdIgnored, Subject: d.Client.Title(), Text: folder}
 }
 
-// launchSlip finds what a shell would have made sense of, and a client does not.
-func launchSlip(l spec.Launch) health.Reason {
+// shellSyntaxMistake finds what a shell would have made sense of, and a client does not.
+func shellSyntaxMistake(l spec.Launch) health.Reason {
 	tilde := func(key string) health.Reason { return health.Reason{Cause: health.CauseLiteralTilde, Subject: key} }
 	switch {
 	case holdsArguments(l.Command):
@@ -141,30 +141,13 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 
 // literalVariable finds a ${NAME} that the client passes on as written.
 func literalVariable(l spec.Launch) health.Reason {
-	find := func(texts ...string) string {
-		for _, text := range texts {
-			if !strings.Contains(text, "${") {
-				continue
-			}
-			if match := placeholder().FindStringSubmatch(text); match != nil {
-				return match[1]
-			}
-		}
-		return ""
-	}
-	name := find(l.Command, l.Cwd, l.URL)
-	if name == "" {
-		name = find(l.Args...)
-	}
-	for _, values := range []map[string]string{l.Env, l.Headers} {
-		if name == "" && len(values) > 0 {
-			name = find(slices.Sorted(maps.Values(values))...)
+	env, headers := slices.Sorted(maps.Values(l.Env)), slices.Sorted(maps.Values(l.Headers))
+	for _, text := range slices.Concat([]string{l.Command, l.Cwd, l.URL}, l.Args, env, headers) {
+		if strings.Contains(text, "${") && placeholder().MatchString(text) {
+			return health.Reason{Cause: health.CauseLiteralVar, Subject: placeholder().FindStringSubmatch(text)[1]}
 		}
 	}
-	if name == "" {
-		return health.Reason{}
-	}
-	return health.Reason{Cause: health.CauseLiteralVar, Subject: name}
+	return health.Reason{}
 }
 
 // NotAName is the fault of a key that takes a variable's name and holds something else, which is never shown.

@@ -36,7 +36,7 @@ func distinctProjects(s *Scan, folders []string) []Project {
 	return projects
 }
 
-// A Policy is what a client records and decides about projects. A reading is the policy that records and gates nothing,
+// A Policy is what a client records and decides about projects. A Reader is the policy that records and gates nothing,
 // and the others embed it.
 type Policy interface {
 	// Projects are the folders that the client has on record.

@@ -55,7 +55,7 @@ type Definition struct {
 	From    *Layer
 	Scope   spec.Scope
 	project string
-	// A policy may settle the state beforehand.
+	// A policy may settle the standing beforehand.
 	Standing spec.Standing
 	Reason   health.Reason
 	// Its plugin or a policy may add steps before and after the client's own.
@@ -133,7 +133,7 @@ func (r *Reader) isUserFile(path string) bool {
 }
 
 func (r *Reader) add(servers []Definition) {
-	r.Expect(len(servers))
+	r.entries = slices.Grow(r.entries, len(servers))
 	for _, server := range servers {
 		if built, isServer := r.Build(server); isServer {
 			r.Add(built)
@@ -201,7 +201,7 @@ func (r *Reader) Define(list *document.Node, from *Layer, scope spec.Scope, proj
 		})
 	}
 	if len(list.Fields()) > MaxServers {
-		r.RefuseCrowded(from.Path, project)
+		r.refuseTooMany(from.Path, project)
 		return nil
 	}
 	servers := make([]Definition, len(list.Fields()))

@@ -26,12 +26,12 @@ type Scan struct {
 
 	entries      []spec.Entry
 	refusals     []Refusal
-	strays       []Stray
+	strays       []stray
 	problems     orderedSet[health.Problem]
 	commentedOut orderedSet[health.CommentedOut]
 	read         orderedSet[string]
 	searched     orderedSet[string]
-	consulted    consultation
+	consulted    pathsSeen
 }
 
 // Begin starts a scan, which Finish must end before the next.
@@ -48,7 +48,7 @@ func (s *Scan) Finish() spec.Inventory {
 	s.enforceLimit()
 	s.applyRefusals()
 	s.reportStrays()
-	s.tellApart()
+	s.makeIDsUnique()
 	if s.bytesRead > releaseAfter {
 		debug.FreeOSMemory()
 	}
@@ -183,14 +183,14 @@ func (o *orderedSet[T]) add(item T) {
 	}
 }
 
-// A consultation records which paths a scan has looked at, and for whom.
-type consultation struct {
+// A pathsSeen records which paths a scan has looked at, and for whom.
+type pathsSeen struct {
 	paths   []string
 	owners  map[string]string // by path: the project that alone needs it, or ""
 	project string
 }
 
-func (c *consultation) add(path string) {
+func (c *pathsSeen) add(path string) {
 	if c.owners == nil {
 		c.owners = map[string]string{}
 	}
@@ -202,7 +202,7 @@ func (c *consultation) add(path string) {
 	}
 }
 
-func (c *consultation) byProject() map[string][]string {
+func (c *pathsSeen) byProject() map[string][]string {
 	groups := map[string][]string{}
 	for _, path := range c.paths {
 		if owner := c.owners[path]; owner != "" {

@@ -60,6 +60,14 @@ func InHome(path string) func(*Scan) []Source {
 	return func(s *Scan) []Source { return Sources(s.InHome(path)) }
 }
 
+// CurrentOrOlder prefers the current file: the older one stays behind after it has been migrated.
+func (s *Scan) CurrentOrOlder(current string, older Source) []Source {
+	if !s.Exists(current) && s.Exists(older.Path) {
+		return []Source{older}
+	}
+	return Sources(current)
+}
+
 // JSONOrJSONC is a file that may have either extension.
 func JSONOrJSONC(stem string) []Source {
 	return []Source{{Path: stem + ".json"}, {Path: stem + ".jsonc", Minor: true}}
@@ -78,12 +86,12 @@ func ServerKeys(more document.Shape) document.Shape {
 	return keys
 }
 
-// JSONWith is jsonFormat for a client that needs more keys.
+// JSONWith is JSON for a client that needs more keys.
 func JSONWith(more document.Shape) *Format {
 	return &Format{Keep: ServerKeys(more), Validate: WantSettings, NeedsContent: true}
 }
 
-// JSONCWith is jsoncFormat for a client that needs more keys.
+// JSONCWith is JSONC for a client that needs more keys.
 func JSONCWith(more document.Shape) *Format {
 	return &Format{Keep: ServerKeys(more), Validate: WantSettings}
 }

@@ -162,9 +162,7 @@ func isEditorState(prefix string) bool {
 // LookUp reads one of the client's variables, and notes a value that could be secret.
 func (d *Draft) LookUp(name string) (string, bool) {
 	value, set := d.Reader.OwnEnv.Lookup(name)
-	if secret.InVariable(name, value) {
-		d.Secrets = append(d.Secrets, value)
-	}
+	d.NoteSecret(name, value)
 	return value, set
 }
 
@@ -221,9 +219,7 @@ func (d *Draft) editorValue(prefix, key string) (string, bool) {
 		}
 		for _, path := range settings {
 			if value := d.Reader.Open(path, WholeJSON).Root.Get(key); value.IsScalar() {
-				if secret.InVariable(key, value.Text) {
-					d.Secrets = append(d.Secrets, value.Text)
-				}
+				d.NoteSecret(key, value.Text)
 				return value.Text, true
 			}
 		}
@@ -249,7 +245,7 @@ func (d *Draft) fileContent(path string, pass Substitution) (string, bool) {
 	case pass.Brackets == BareBraces: // OpenCode gives up on the whole config
 		missing := health.Reason{Cause: health.CauseNamedFile, Subject: "{file:…}"}
 		d.Settle(spec.Refused, missing)
-		d.spoilFile(missing)
+		d.dropFile(missing)
 	default:
 		d.Skip(health.CauseNamedFile, "${file:…}")
 	}
