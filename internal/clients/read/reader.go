@@ -177,7 +177,8 @@ func (r *Reader) reportEmpty(file File, list *document.Node, rejects document.Qu
 	case list.IsScalar(), len(list.Items()) > 0, r.isUnreadable(file.Path): // reported already, or by Define
 		return
 	case quirk >= 0:
-		problem.Line, problem.Reason = file.Quirks[quirk].Line, health.Reason{Cause: quirkCause(file.Quirks[quirk].Quirk), Subject: r.Client.Title}
+		found := file.Quirks[quirk]
+		problem.Line, problem.Reason = found.Line, health.Reason{Cause: quirkCause(found.Quirk), Subject: r.Client.Title}
 	case list.Is(document.List), list != nil && list.Is(document.Null) && project != "":
 		problem.Line, problem.Reason = list.Line, health.Reason{Cause: health.CauseWantMap, Subject: r.Client.ServersKey()}
 	case list == nil && file.Root != nil && project != "":

@@ -87,8 +87,10 @@ func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 				Profile: "desktop", Clients: []health.Client{"dsh", "cursor"},
 				Configs:  []string{filepath.Join(home, "team", "mcp.json"), filepath.Join(home, "рядом с ним.json")},
 				Projects: []string{filepath.Join(home, "src", "shop")},
-				EDT:      edt.Settings{Roots: []string{home}, Ports: edt.PortRange{First: 8760, Last: 8770}, Disabled: true, NoScan: true, Timeout: 2500 * time.Millisecond},
-				Listen:   "127.0.0.1:7391", Language: "ru", NoPortWatch: true, NoLoginShell: true, NotifyToolChanges: true,
+				EDT: edt.Settings{
+					Roots: []string{home}, Ports: edt.PortRange{First: 8760, Last: 8770}, Disabled: true, NoScan: true, Timeout: 2500 * time.Millisecond,
+				},
+				Listen: "127.0.0.1:7391", Language: "ru", NoPortWatch: true, NoLoginShell: true, NotifyToolChanges: true,
 				Servers: map[string]Server{
 					"edt-router": slow, "twin": slow, "cursor:old": {Ignore: true, Automatic: new(false), App: spec.App{ClientID: "mine"}},
 				},
