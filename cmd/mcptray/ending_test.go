@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"mcptray/internal/testkit/apptest"
@@ -46,4 +47,30 @@ func TestAServerGetsTimeToSaveAsItLeaves(t *testing.T) {
 			equal(t, contentOf(saved), "saved")
 		})
 	}
+}
+
+func TestALockedDatabasePausesNothing(t *testing.T) {
+	user := newUser(t)
+	db := mcptest.NewServer(t, mcptest.On("initialize", func(e mcptest.Exchange) { e.Send(500, "text/plain", "database is locked") }))
+	config := user.WriteServers("mcp.json", apptest.Servers{"db": {URL: db.URL}})
+	watch := user.Start("watch", "--config", config)
+	watch.Await("db +skipped")
+	db.Stop()
+	watch.Await("db  skipped → dead")
+	equal(t, user.Check("--config", config).Code, 1)
+}
+
+func TestACheckThatDisagreesHasTheMonitorLookForItself(t *testing.T) {
+	user, db := newUser(t), mcptest.NewServer(t, nil)
+	config := user.WriteServers("mcp.json", apptest.Servers{"db": {URL: db.URL}})
+	watch := user.Start("watch", "--config", config)
+	watch.Await("1 of 1 answering")
+	mcptest.Eventually(t, "the result is stored", func() bool {
+		stored, _ := filepath.Glob(filepath.Join(user.Home, "*", "*", "mcptray", "results.json"))
+		return len(stored) == 1 && strings.Contains(contentOf(stored[0]), `"state":"ok"`)
+	})
+	db.SetHook(mcptest.On("initialize", func(e mcptest.Exchange) { e.Send(500, "text/plain", "for check alone") }))
+	equal(t, user.Check("--config", config).Verdicts()["db"], "dead http")
+	db.SetHook(mcptest.On("initialize", func(e mcptest.Exchange) { e.Send(500, "text/plain", "for the monitor") }))
+	watch.Await("db  ok → dead .*for the monitor")
 }

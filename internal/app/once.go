@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -163,7 +164,25 @@ func (w *Workspace) Check(ctx context.Context, r Reading, depth Depth) *health.S
 			snapshot.Servers[i].Live = append(snapshot.Servers[i].Live, copies[use.ID]...)
 		}
 	}
+	w.requestRechecks(r.Servers, snapshot.Servers)
 	return snapshot
+}
+
+// requestRechecks has the monitor look again wherever its result differs from ours. It never takes ours, which may be
+// from another environment.
+func (w *Workspace) requestRechecks(servers []*roster.Server, rows []health.Server) {
+	stored := map[string]store.Result{}
+	for _, result := range w.store.Results() {
+		stored[result.ID] = result
+	}
+	for i, row := range rows {
+		last, known := stored[row.ID]
+		sameEntry := known && (last.Definition == 0 || last.Definition == servers[i].Definition())
+		agrees := last.State == row.State && last.Reason.Cause == row.Reason.Cause && reflect.DeepEqual(last.ToolCount, row.ToolCount)
+		if sameEntry && row.Checked() && row.State != health.Skipped && !agrees {
+			_ = w.store.Post(store.Request{Kind: store.Recheck, Name: row.ID}) // a sandbox may forbid it
+		}
+	}
 }
 
 // runningCopies gives the clients' own copies, by entry id.

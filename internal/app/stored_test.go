@@ -141,7 +141,8 @@ func (s *stateText) addFiles(state *store.Store, destinations []string) {
 	s.line("projects", choices.Projects, "all", choices.AllProjects, "snoozed until", choices.SnoozedUntil)
 	for _, id := range slices.Sorted(maps.Keys(choices.Servers)) {
 		c := choices.Servers[id]
-		s.line("choice", id, "automatic", c.Automatic, "muted", c.Muted, "single client", c.SingleClient, "collisions", c.Collisions)
+		single := c.Pause.Reason.Cause == health.CauseSingleClient
+		s.line("choice", id, "automatic", c.Automatic, "muted", c.Muted, "single client", single, "collisions", c.Collisions)
 	}
 	for _, r := range state.Results() {
 		s.addServer("result", r.Server)

@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/notify"
 	"mcptray/internal/output"
+	"mcptray/internal/store"
 	"mcptray/internal/sys/desktop"
 	"mcptray/internal/tray"
 )
@@ -55,9 +56,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 	defer s.stop()
 	redraw := make(chan struct{}, 1)
 	menu := clicks{actions: s.actions, notifier: notifier, redraw: redraw}
-	if w.store.CanWrite(doorName) {
-		go w.door().Answer(s.ctx, func() { _ = menu.OpenDetails("") })
-	}
+	s.Serve(store.OpenPage, func(id string) { _ = menu.OpenDetails(id) })
 	icon := tray.Tray{
 		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, HostWait: panelWait,
 		Actions: menu,
@@ -78,17 +77,13 @@ func (w *Workspace) Tray(ctx context.Context) error {
 	return icon.Run(s.ctx)
 }
 
-const doorName = "open-page"
-
-func (w *Workspace) door() desktop.Door { return desktop.Door(w.store.Path(doorName)) }
-
 // callOnRunningTray is all that a second launch does. By hand, as by a click on a notification in GNOME, it opens the page.
 func (w *Workspace) callOnRunningTray(ctx context.Context, notifier *notify.Notifier) {
 	running := w.Say(i18n.AlreadyRunning)
 	switch {
 	case w.options.AtLogin:
 		output.Complain(running)
-	case w.door().Knock(ctx):
+	case w.store.Ask(ctx, store.Request{Kind: store.OpenPage}):
 		output.Complain(running + ". " + w.Say(i18n.OpeningPage))
 	default:
 		output.Complain(running + ". " + w.Say(i18n.NoAnswer))

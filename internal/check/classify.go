@@ -57,8 +57,7 @@ func classifyStatus(status *statusError) health.Reason {
 		return health.Reason{Cause: health.CauseInUse, Text: strings.TrimLeft(inUsePhrase.FindString(string(status.body)), `:"> `)}
 	case status.code == http.StatusNotFound && status.inSession:
 		return health.Reason{Cause: health.CauseSessionLost}
-	case status.code == http.StatusNotFound && status.rpc != nil && status.rpc.Code == codeSessionNotFound:
-		// We named no session, so the server has a single one, and it is spent.
+	case hasSpentItsSession(status):
 		return health.Reason{Cause: health.CauseInUse, Text: said}
 	}
 	return health.Reason{Cause: health.CauseHTTP, Number: status.code, Text: said, Wait: status.retryAfter}
@@ -142,14 +141,31 @@ func serverWords(err error) string {
 	return ""
 }
 
-// inUsePhrase has to match prose: the protocol has no code for "someone else has me". It names what is
-// initialized, because loggers and the like say so of themselves too.
-var inUsePhrase = regexp.MustCompile(`(?i)(^|[:">] ?|\b(server|session|client|transport|connection) (is |was |has been )?)` +
-	`already initialized|` +
-	`already connected to a transport|already in use|EADDRINUSE|\[WinError (32|10048)\]|` +
-	`database (file )?is locked|could not set lock|another instance`)
+// These have to match prose: the protocol has no code for "someone else has me".
+const (
+	// hasClientWords name what is initialized, because loggers and the like say so of themselves too.
+	hasClientWords = `(^|[:">] ?|\b(server|session|client|transport|connection) (is |was |has been )?)already initialized|` +
+		`already connected to a transport`
+	// heldWords are about a port, file or lock, which any program may hold for a while.
+	heldWords = `already in use|EADDRINUSE|\[WinError (32|10048)\]|database (file )?is locked|could not set lock|another instance`
+)
+
+var (
+	inUsePhrase     = regexp.MustCompile(`(?i)` + hasClientWords + `|` + heldWords)
+	hasClientPhrase = regexp.MustCompile(`(?i)` + hasClientWords)
+)
 
 func saysInUse(words string) bool { return inUsePhrase.MatchString(words) }
+
+func saysHasClient(err error) bool {
+	status, isStatus := errors.AsType[*statusError](err)
+	return isStatus && hasSpentItsSession(status) || hasClientPhrase.MatchString(serverWords(err))
+}
+
+// hasSpentItsSession reports a server that misses a session though we named none: it has a single one.
+func hasSpentItsSession(status *statusError) bool {
+	return status.code == http.StatusNotFound && !status.inSession && status.rpc != nil && status.rpc.Code == codeSessionNotFound
+}
 
 // excerpt is the part of a body worth showing: the title of a page, else the text.
 func excerpt(body []byte) string {

@@ -204,6 +204,24 @@ func TestMessagesAndHeadersOfALegacyCheck(t *testing.T) {
 	}
 }
 
+func TestOnlyAServersOwnWordsShowThatItHasAClient(t *testing.T) {
+	for _, c := range []struct {
+		hook Hook
+		want bool
+	}{
+		{refusing("initialize", -32600, "Invalid Request: Server already initialized"), true},
+		{status("initialize", 500, "<pre>Error: Already connected to a transport.</pre>"), true},
+		{status("initialize", 404, `{"jsonrpc":"2.0","id":null,"error":{"code":-32001,"message":"Session not found"}}`), true},
+		{status("initialize", 500, "database is locked"), false},
+		{status("tools/list", 500, "listen EADDRINUSE: address already in use"), false},
+		{refusing("initialize", -32603, "another instance is running"), false},
+	} {
+		if got := runHTTP(t, NewServer(t, c.hook).URL); got.Failure.Cause != health.CauseInUse || got.HasClient != c.want {
+			t.Errorf("%#v: has a client: %v", got.Failure, got.HasClient)
+		}
+	}
+}
+
 func TestAnotherOriginGetsNothing(t *testing.T) {
 	other := NewServer(t, nil)
 	server := NewServer(t, status("initialize", 307, "", "Location", other.URL+"?key=secret"))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/launch/proc"
 )
 
 // A Result is what one check observed.
@@ -40,6 +41,18 @@ type Result struct {
 	NotCached string
 	// Interpreter is the program that a #! script was given to, on Windows.
 	Interpreter string
+
+	// Running are a monitored command's processes as the check ended, and Detached is one that it has left in a session of its own.
+	Running  []proc.Spec
+	Detached Helper
+	// HasClient is set if a server at a URL has refused the check because it serves one client, and has it.
+	HasClient bool
+}
+
+// A Helper is a process that has outlived its server. The zero value is none.
+type Helper struct {
+	PID     int
+	Program string // without its folder
 }
 
 // Elapsed is the time to the verdict; cleaning up is not counted.

@@ -69,6 +69,7 @@ func (s *session) stage(ctx context.Context, stage health.Stage, took *time.Dura
 		failure = health.Reason{Cause: health.CauseTimeout, Wait: s.target.Timeout, Subject: string(s.target.Transport)}
 	default:
 		failure = classify(err, s.target)
+		s.result.HasClient = failure.Cause == health.CauseInUse && s.target.Transport != health.Stdio && saysHasClient(err)
 	}
 	if failure.Stage == "" {
 		failure.Stage = stage

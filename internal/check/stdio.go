@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -17,6 +18,8 @@ const (
 	// drainWait lets the pipes and the exit status catch up with each other. It is
 	// bounded because a grandchild can hold a pipe open.
 	drainWait = 500 * time.Millisecond
+	// helperPatience lets a detached process with one short job, such as a look for updates, end by itself.
+	helperPatience = 5 * time.Second
 
 	longestComplaint = 1 << 10
 )
@@ -26,7 +29,9 @@ type stdioConn struct {
 	interpreter string
 	tree        *proc.Tree
 	restricted  bool // to a launcher's cache
-	stop        func() (stopped bool)
+	stop        func()
+	running     []proc.Spec
+	detached    Helper
 	cpu         time.Duration
 	messages    *messageStream
 	stderr      tail
@@ -52,7 +57,7 @@ func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 		target: target, interpreter: interpreter, tree: tree, restricted: restricted,
 		messages: newMessageStream(), stderrEnded: make(chan struct{}),
 	}
-	c.stop = func() bool { return stop(ctx, target, tree) }
+	c.stop = func() { c.end(ctx) }
 	go c.readLines(target.Slot)
 	go func() {
 		defer close(c.stderrEnded)
@@ -130,8 +135,25 @@ func (c *stdioConn) explainEnd() health.Reason {
 
 func (c *stdioConn) close() {
 	close(c.messages.closed)
-	if c.stop() {
-		c.cpu = c.tree.CPU()
+	c.stop()
+}
+
+// end ends the command's processes, and notes what they were and which is left.
+func (c *stdioConn) end(ctx context.Context) {
+	if c.target.Monitored {
+		c.running = c.tree.Running()
+	}
+	if c.target.Leaving != nil {
+		c.target.Leaving()
+	}
+	if !stop(ctx, c.target, c.tree) {
+		return
+	}
+	c.cpu = c.tree.CPU()
+	if c.target.Monitored && ctx.Err() == nil {
+		if helper, found := c.tree.Detached(helperPatience); found {
+			c.detached = Helper{PID: int(helper.PID), Program: filepath.Base(helper.PID.Executable())}
+		}
 	}
 }
 
@@ -139,6 +161,7 @@ func (c *stdioConn) close() {
 func (c *stdioConn) report(result *Result) {
 	result.ExitCode, result.Stderr, result.LongestLine = c.exitCode, c.stderr.String(), int(c.longestLine.Load())
 	result.CPU, result.Interpreter = c.cpu, c.interpreter
+	result.Running, result.Detached = c.running, c.detached
 	result.Failure = missedByCmd(c.target, *result)
 	if c.restricted && c.exitCode != nil && result.Failure.Stage == health.StageHandshake {
 		result.NotCached = launch.CacheMiss(result.Stderr + c.stdout.String())

@@ -45,6 +45,10 @@ type Target struct {
 	Modern bool
 	// Slot may be nil, if no other check runs at the same time.
 	Slot LargeReplySlot
+	// Monitored is set if the check will be repeated, and so looks at what a command runs and what it leaves behind.
+	Monitored bool
+	// Leaving is called when only the wait for a command's processes is left. It may be nil.
+	Leaving func()
 	// HandshakeOnly stops before the listing.
 	HandshakeOnly bool
 	// Call is made after the listing. It is nil unless the user has named a tool.

@@ -10,6 +10,7 @@ const (
 	CauseMayLitter    Cause = "may-litter" // Subject: program
 	CauseSingleClient Cause = "single-client"
 	CauseCollides     Cause = "collides"
+	CauseLeavesHelper Cause = "leaves-helper" // Subject: its program; Number: its pid
 	CauseOffline      Cause = "offline"
 	CauseRelativePath Cause = "relative-path" // Subject: the path
 	CauseBridge       Cause = "bridge"        // mcp-remote with no URL that we can read

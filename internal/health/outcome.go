@@ -24,6 +24,11 @@ type Outcome struct {
 	ExitCode      *int   `json:"exitCode,omitempty"`
 	Stderr        string `json:"-"`
 
+	// Harm is why the check should not be repeated unasked, if it should not.
+	Harm Reason `json:"-"`
+	// Dependencies are the files and folders of the packages that a command was seen to run on.
+	Dependencies []string `json:"-"`
+
 	// CertificateExpiry is when the first certificate of the server's chain runs out; zero without TLS.
 	CertificateExpiry time.Time `json:"certificateExpiry,omitzero"`
 }

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -125,4 +126,42 @@ func (m *Monitor) changeChoices(change func(*store.Choices)) {
 	m.choices, m.publisher.dirty = m.choices.Clone(), true
 	change(&m.choices)
 	m.config.Store.SaveChoices(m.choices)
+}
+
+// Serve has another mcptray's requests of one kind handled, each on a goroutine of its own.
+func (m *Monitor) Serve(kind store.RequestKind, handle func(name string)) {
+	m.post(func() {
+		handlers := map[store.RequestKind]func(string){kind: handle}
+		maps.Copy(handlers, m.handlers)
+		m.handlers = handlers
+	})
+}
+
+func servedBy(handlers map[store.RequestKind]func(string)) func(store.RequestKind) bool {
+	return func(kind store.RequestKind) bool { return kind == store.Recheck || handlers[kind] != nil }
+}
+
+func (m *Monitor) serveRequests(requests []store.Request) {
+	for _, request := range requests {
+		if request.Kind == store.Recheck {
+			m.recheck(request.Name)
+		} else {
+			go m.handlers[request.Kind](request.Name)
+		}
+	}
+}
+
+// recheck calls for a routine check. Without its fingerprint, the last result is not trusted after a restart either.
+func (m *Monitor) recheck(id string) {
+	if i := slices.IndexFunc(m.loader.stored, func(r store.Result) bool { return r.ID == id }); i >= 0 {
+		m.loader.stored[i].Fingerprint = 0
+	}
+	t := m.find(id)
+	if t == nil {
+		return
+	}
+	if m.retryNow(t); t.automatic() {
+		t.history.fingerprint, m.saver.wanted = 0, true
+		m.advance(t, schedule.Hint{})
+	}
 }

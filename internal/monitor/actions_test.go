@@ -72,25 +72,6 @@ func TestEDTScanSparesAServerOnceItIsPaused(t *testing.T) {
 	})
 }
 
-func TestServerForOneClientIsPausedAndTheUserTold(t *testing.T) {
-	simulate(t, []spec.Entry{command("a")}, func(w *world) {
-		w.set("a", failure(health.Skipped, health.CauseInUse))
-		w.start()
-		w.pass(2 * interval)
-		w.start()
-		w.pass(interval)
-		w.shows("a single-client")
-		w.checked("a", 2)
-		w.notified("a is no longer checked")
-
-		w.SetAutomatic(idOf("a"), true)
-		w.pass(interval + time.Minute)
-		w.shows("a in-use")
-		w.checked("a", 3)
-		w.notified()
-	})
-}
-
 func TestMutedServerShowsButDoesNotNotify(t *testing.T) {
 	simulate(t, []spec.Entry{local("a"), local("b")}, func(w *world) {
 		w.start()

@@ -14,28 +14,28 @@ import (
 // departedKept is how long an entry that has vanished is remembered, in case its file is only being replaced.
 const departedKept = 10 * time.Minute
 
-// A legacy is what a new row takes over from the row that held its entry before, in this run or the last.
-type legacy struct {
+// A predecessor is what a new row takes over from the row that held its entry before, in this run or the last.
+type predecessor struct {
 	store.Result
 	tools      []health.Tool
 	tracked    *tracked // nil if it is from the last run, or has departed
 	departedAt time.Time
 }
 
-// legacies are by entry id, since entries may merge into one server, or part.
-func (m *Monitor) legacies() map[string]legacy {
-	maps.DeleteFunc(m.departed, func(_ string, l legacy) bool { return time.Since(l.departedAt) > departedKept })
+// predecessors are by entry id, since entries may merge into one server, or part.
+func (m *Monitor) predecessors() map[string]predecessor {
+	maps.DeleteFunc(m.departed, func(_ string, p predecessor) bool { return time.Since(p.departedAt) > departedKept })
 	byEntry := maps.Clone(m.departed)
-	remember := func(l legacy) {
-		for _, use := range l.Uses {
-			byEntry[use.ID] = l
+	remember := func(p predecessor) {
+		for _, use := range p.Uses {
+			byEntry[use.ID] = p
 		}
 	}
 	for _, result := range m.loader.stored {
-		remember(legacy{Result: result, tools: m.loader.storedTools[result.ID]})
+		remember(predecessor{Result: result, tools: m.loader.storedTools[result.ID]})
 	}
 	for _, t := range m.servers {
-		remember(legacy{Result: m.result(t), tools: t.news.tools, tracked: t})
+		remember(predecessor{Result: m.result(t), tools: t.news.tools, tracked: t})
 	}
 	return byEntry
 }
@@ -45,14 +45,14 @@ func (m *Monitor) adopt(loaded *roster.Roster) {
 	if m.roster == nil {
 		m.beginRound(time.Now()) // so that there is a first round even with nothing to check
 	}
-	legacies, before, servers := m.legacies(), m.servers, loaded.All()
+	predecessors, before, servers := m.predecessors(), m.servers, loaded.All()
 	m.roster, m.servers, m.publisher.dirty = loaded, make([]*tracked, len(servers)), true
 	m.loader.stored, m.loader.storedTools = nil, nil
 
 	continued := map[*tracked]bool{}
 	for i, server := range servers {
 		for _, use := range server.Uses {
-			if t := legacies[use.ID].tracked; t != nil && !continued[t] {
+			if t := predecessors[use.ID].tracked; t != nil && !continued[t] {
 				m.servers[i], continued[t] = t, true
 				break
 			}
@@ -65,13 +65,13 @@ func (m *Monitor) adopt(loaded *roster.Roster) {
 			m.update(m.servers[i], server)
 			continue
 		}
-		m.servers[i] = m.introduce(server, legacies)
+		m.servers[i] = m.introduce(server, predecessors)
 		if m.servers[i].history.fingerprint == server.Fingerprint {
 			unchanged = append(unchanged, m.servers[i])
 		}
 	}
 	m.trustFresh(unchanged)
-	m.pollPrograms()
+	m.pollPrograms(true)
 	m.followCopies()
 	m.paceWanted = true
 	m.noteBrokenConfigs(time.Now())
@@ -92,7 +92,7 @@ func (m *Monitor) retire(before []*tracked, continued map[*tracked]bool) {
 		removed.Uses = slices.DeleteFunc(slices.Clone(t.Uses), func(use health.Use) bool { return configured[use.ID] })
 		if t.Role == roster.Configured && len(removed.Uses) > 0 {
 			for _, use := range removed.Uses {
-				m.departed[use.ID] = legacy{Result: m.result(t), tools: t.news.tools, departedAt: time.Now()}
+				m.departed[use.ID] = predecessor{Result: m.result(t), tools: t.news.tools, departedAt: time.Now()}
 			}
 			m.saver.wanted, m.saver.toolsWanted = true, true
 			m.config.Emit(health.Event{Kind: health.Removed, Server: health.Server{Identity: removed}})
@@ -100,10 +100,10 @@ func (m *Monitor) retire(before []*tracked, continued map[*tracked]bool) {
 	}
 }
 
-func (m *Monitor) introduce(server *roster.Server, legacies map[string]legacy) *tracked {
-	var last legacy
+func (m *Monitor) introduce(server *roster.Server, predecessors map[string]predecessor) *tracked {
+	var last predecessor
 	for _, use := range slices.Backward(server.Uses) {
-		if found, known := legacies[use.ID]; known {
+		if found, known := predecessors[use.ID]; known {
 			last = found
 		}
 	}
@@ -116,6 +116,7 @@ func (m *Monitor) introduce(server *roster.Server, legacies map[string]legacy) *
 		last.Tools = last.tools
 		t.checked, t.shown = last.Outcome, shown{Outcome: last.Outcome, since: last.Since}
 		t.history, t.program.stamp = checkHistory{definition: last.Definition, fingerprint: last.Fingerprint}, last.Program
+		t.dependencies.fileSet = fileSet{paths: last.Dependencies, stamp: last.Packages}
 		t.memory.Worked = last.State == health.OK
 	}
 	m.restart(t)

@@ -2,16 +2,19 @@ package monitor
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"mcptray/internal/health"
 	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
-	"mcptray/internal/store"
 )
 
 func (m *Monitor) startDue(plan *agenda) {
 	for _, t := range m.servers {
+		if plan.due(m.retryAt(t)) {
+			m.applyPause(t)
+		}
 		// A paused server's one-off result must not pass for a fresh one for ever.
 		if !t.pause.IsZero() && t.checked.Checked() && plan.due(plan.now.Add(t.Interval-m.age(t))) {
 			m.show(t, t.Unchecked(t.pause), health.Updated)
@@ -41,10 +44,16 @@ func (m *Monitor) start(t *tracked) {
 	t.copies.checkBegan(time.Now())
 	m.advance(t, schedule.Started{})
 	memory.FromCache = t.history.definition == t.Definition() && !t.schedule.ByUser()
+	memory.Monitored = true
+	known, sensors := t.dependencies.paths, m.config.Sensors
 	m.workers.Go(func() {
-		programBefore := m.config.Sensors.ProgramStamp(server)
+		program := m.look(sensors.ProgramFiles(server))
 		outcome := m.config.Checker.Server(ctx, subject, memory)
-		programAfter := m.config.Sensors.ProgramStamp(server)
+		programAfter := m.look(sensors.ProgramFiles(server))
+		if outcome.State != health.OK || len(subject.Uses) < len(server.Uses) { // it has not shown them all
+			outcome.Dependencies = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known, outcome.Dependencies))))
+		}
+		dependencies := m.look(outcome.Dependencies)
 		m.post(func() {
 			abandoned := ctx.Err() != nil
 			cancel()
@@ -57,7 +66,8 @@ func (m *Monitor) start(t *tracked) {
 				m.advance(t, schedule.Hint{After: schedule.AfterWake})
 				m.advance(t, schedule.Abandoned{})
 			default:
-				t.program.learn(programBefore, programAfter)
+				t.program.learn(program, programAfter)
+				t.dependencies.fileSet = dependencies
 				if len(subject.Uses) < len(server.Uses) {
 					outcome = t.widen(outcome, subject.Identity)
 				}
@@ -69,6 +79,10 @@ func (m *Monitor) start(t *tracked) {
 
 // finish takes a check's outcome. If a client has no copy of the server, that is the second opinion on a failure.
 func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
+	m.unlearnPause(t, outcome)
+	harm := outcome.Harm
+	// A second opinion would leave a second helper.
+	mayRepeat := !doubted && (harm.Cause != health.CauseLeavesHelper || !m.mayPause(t))
 	if outcome.Reason.Cause == health.CauseNotCached && t.checked.State.Failing() && !t.memory.Worked {
 		outcome = t.checked // it has never been downloaded, and the first check has said why
 	}
@@ -77,7 +91,7 @@ func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
 	}
 	t.memory.Modern = outcome.Modern && outcome.State == health.OK
 	t.port.learn(outcome)
-	m.advance(t, schedule.Finished{Verdict: outcome.Verdict, Worsens: !doubted && t.worsens(outcome)})
+	m.advance(t, schedule.Finished{Verdict: outcome.Verdict, Worsens: mayRepeat && t.worsens(outcome)})
 	if t.schedule.Confirming() {
 		return
 	}
@@ -93,9 +107,7 @@ func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
 	m.show(t, outcome, health.Checked)
 	m.noticeTools(t, outcome)
 	m.noticeSignOut(t, outcome)
-	if outcome.Reason.Cause == health.CauseInUse {
-		m.pauseSingleClient(t)
-	}
+	m.learnPause(t, harm)
 }
 
 // worsens is never true for EDT, where a closed port is normal and raises no alarm.
@@ -107,16 +119,4 @@ func (t *tracked) worsens(outcome health.Outcome) bool {
 		return t.checked.Reason.Cause != health.CauseInUse
 	}
 	return outcome.State.Failing() && outcome.State.WorseThan(t.checked.State)
-}
-
-// pauseSingleClient stops checking a server for which our check competes with the user's client, unless the user
-// has asked for it all the same.
-func (m *Monitor) pauseSingleClient(t *tracked) {
-	if t.Role != roster.Configured || !t.pause.IsZero() || m.choices.Servers[t.ID].SingleClient {
-		return
-	}
-	m.chooseFor(t, func(choice *store.ServerChoice) { choice.SingleClient = true })
-	if !t.pause.IsZero() {
-		m.tell(t, health.Change{Kind: health.AutoPaused, Reason: t.pause})
-	}
 }

@@ -201,5 +201,6 @@ func (t *tracked) widen(partial health.Outcome, checked health.Identity) health.
 		whole = partial
 		whole.CPU = t.checked.CPU
 	}
+	whole.Harm = partial.Harm
 	return diagnose.Row(whole, t.Identity, verdicts)
 }

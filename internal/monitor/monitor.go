@@ -63,8 +63,9 @@ type Monitor struct {
 	saver     saver
 	publisher publisher
 	broken    brokenConfigs
-	departed  map[string]legacy // by entry id
+	departed  map[string]predecessor // by entry id
 
+	handlers   map[store.RequestKind]func(name string) // replaced, never changed: polls read it
 	paceWanted bool
 
 	graceUntil   time.Time
@@ -75,7 +76,7 @@ type Monitor struct {
 func New(config Config) *Monitor {
 	m := &Monitor{config: config, tasks: make(chan func()), done: make(chan struct{}), choices: config.Store.Choices()}
 	m.loader.stored, m.loader.storedTools = config.Store.Results(), config.Store.Tools()
-	m.broken.told, m.departed = config.Store.Notices().BrokenConfigs, map[string]legacy{}
+	m.broken.told, m.departed = config.Store.Notices().BrokenConfigs, map[string]predecessor{}
 	first := &health.Snapshot{Refreshing: true}
 	for _, result := range m.loader.stored {
 		result.Old = result.Checked()
@@ -92,6 +93,7 @@ func (m *Monitor) Run(ctx context.Context) {
 		m.graceUntil = time.Now().Add(schedule.Grace)
 	}
 	m.startSensors()
+	m.serveRequests(m.config.Store.TakeRequests(servedBy(nil))) // before any stored result is trusted
 	m.reload()
 	ticker, timer := time.NewTicker(tick), time.NewTimer(time.Hour)
 	defer ticker.Stop()

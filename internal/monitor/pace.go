@@ -9,7 +9,8 @@ import (
 
 // sound reports that the last check found nothing wrong with a command, so that the next may wait.
 func (t *tracked) sound() bool {
-	return t.Target.Transport == health.Stdio && t.automatic() && t.checked.Checked() && !t.checked.State.Failing()
+	troubled := t.checked.State.Failing() || t.checked.Reason.Cause == health.CauseInUse
+	return t.Target.Transport == health.Stdio && t.automatic() && t.checked.Checked() && !troubled
 }
 
 // intervals gives the pause between the checks of each sound command.

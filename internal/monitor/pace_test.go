@@ -8,6 +8,7 @@ import (
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
+	"mcptray/internal/store"
 )
 
 func costing(cpu time.Duration) fake { return fake{outcome: health.Outcome{CPU: cpu}} }
@@ -110,13 +111,89 @@ func TestAChangedProgramIsCheckedWithinHalfAMinute(t *testing.T) {
 	})
 }
 
+// costly works, takes hours to fall due, and runs on the packages that a fake named "packages" stands for.
+func costly() fake {
+	f := costing(5 * time.Second)
+	f.outcome.Dependencies = []string{"packages"}
+	return f
+}
+
+func TestChangedPackagesAreNoticedEvenAcrossARestart(t *testing.T) {
+	simulate(t, []spec.Entry{command("a")}, func(w *world) {
+		w.set("a", costly())
+		w.start()
+		w.start()
+		w.pass(4 * time.Minute)
+		if w.checked("a", 1); w.searches > 3 {
+			t.Errorf("its program was searched for %d times", w.searches)
+		}
+
+		w.set("a", crashing)
+		w.set("packages", fake{program: 1})
+		w.pass(30 * time.Second)
+		w.shows("a dead")
+		w.set("a", costly())
+		w.set("packages", fake{program: 2})
+		w.pass(30 * time.Second)
+		w.shows("a ok")
+
+		w.stop()
+		w.set("a", crashing)
+		w.set("packages", fake{program: 3})
+		w.start()
+		w.pass(10 * time.Second)
+		w.shows("a dead")
+	})
+}
+
+func TestPackagesThatKeepChangingCostFewChecks(t *testing.T) {
+	for pause, want := range map[time.Duration]int{time.Second: 0, 10 * time.Second: 5} { // an install, and a neighbour's starts
+		simulate(t, []spec.Entry{command("a")}, func(w *world) {
+			w.set("a", costly())
+			w.start()
+			w.checked("a", 1)
+			w.pass(5 * time.Second)
+			for stamp := range uint64(10 * time.Minute / pause) {
+				w.set("packages", fake{program: stamp + 1})
+				w.pass(pause)
+			}
+			w.checked("a", want)
+		})
+	}
+}
+
+func TestARequestedRecheckIsARoutineOneAndWaitsForAMonitor(t *testing.T) {
+	simulate(t, []spec.Entry{command("a"), command("b")}, func(w *world) {
+		request := func() {
+			if err := store.Open(w.path("state")).Post(store.Request{Kind: store.Recheck, Name: idOf("a")}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		w.set("a", costly())
+		w.start()
+		request()
+		w.pass(time.Minute)
+		w.checked("a", 2)
+		w.stop()
+		w.set("a", crashing)
+		request()
+		w.start()
+		w.shows("a ok old, b ok")
+		w.pass(time.Second)
+		w.shows("a dead, b ok")
+		if w.checked("b", 1); w.downloads != 2 {
+			t.Errorf("%d checks were allowed to download", w.downloads)
+		}
+	})
+}
+
 func TestACommandThatBuildsItselfIsNotCheckedForEver(t *testing.T) {
 	var memory programMemory
-	memory.learn(1, 2)
+	memory.learn(fileSet{stamp: 1}, fileSet{stamp: 2})
 	if memory.stamp != 1 {
 		t.Error("an edit during a check would be missed")
 	}
-	memory.learn(2, 3)
+	memory.learn(fileSet{stamp: 2}, fileSet{stamp: 3})
 	if memory.stamp != 3 {
 		t.Error("it would be checked a third time")
 	}

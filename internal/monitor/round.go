@@ -79,7 +79,7 @@ func (m *Monitor) refresh(now time.Time) {
 	m.beginRound(now)
 	m.rereadSoon()
 	for _, t := range m.servers {
-		if !t.automatic() || t.round.awaited {
+		if m.retryNow(t); !t.automatic() || t.round.awaited {
 			continue
 		}
 		m.advance(t, event)

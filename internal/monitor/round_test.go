@@ -294,7 +294,7 @@ func TestAnAlertWaitsForItsDestinationEvenAcrossARestart(t *testing.T) {
 		w.deliveryError = errors.New("no daemon")
 		w.set("a", stopped)
 		w.set("blip", stopped)
-		w.set("single", failure(health.Skipped, health.CauseInUse))
+		w.set("single", occupied())
 		w.start()
 		w.pass(time.Minute)
 		w.set("blip", working)

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -20,7 +21,11 @@ type saver struct {
 func (m *Monitor) result(t *tracked) store.Result {
 	row := m.row(t)
 	row.Outcome = t.checked // a loss is known only to the run that saw it
-	return store.Result{Server: row, Definition: t.history.definition, Fingerprint: t.history.fingerprint, Program: t.program.stamp}
+	holdsSecret := func(path string) bool { return t.Mask.Known(path) != path }
+	return store.Result{
+		Server: row, Definition: t.history.definition, Fingerprint: t.history.fingerprint, Program: t.program.stamp,
+		Packages: t.dependencies.stamp, Dependencies: slices.DeleteFunc(slices.Clone(t.dependencies.paths), holdsSecret),
+	}
 }
 
 func (m *Monitor) save() {

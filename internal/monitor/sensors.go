@@ -22,16 +22,19 @@ const (
 	remoteTicks   = 7 // ports on other hosts
 	networkTicks  = 3
 	programTicks  = 10
-	sleepGap      = 20 * time.Second // between ticks, by the wall clock
+	searchTicks   = 15 * programTicks // for a program that now comes earlier on the PATH
+	sleepGap      = 20 * time.Second  // between ticks, by the wall clock
 	settleOnWrite = 150 * time.Millisecond
 )
 
 // Sensors are the monitor's cheap ways of noticing that a check is due.
 type Sensors struct {
 	// PortOpen connects and closes at once.
-	PortOpen     func(ctx context.Context, address string) bool
-	Network      func() network.State
-	ProgramStamp func(*roster.Server) uint64
+	PortOpen func(ctx context.Context, address string) bool
+	Network  func() network.State
+	// ProgramFiles searches for a command's files, and Stamp changes when files do.
+	ProgramFiles func(*roster.Server) []string
+	Stamp        func(paths []string) uint64
 	WatchCopies  func() CopyWatcher
 	// WallClock runs on during sleep, unlike the clock of timers.
 	WallClock func() time.Time
@@ -41,8 +44,9 @@ type Sensors struct {
 func RealSensors(clients []*spec.Client) Sensors {
 	return Sensors{
 		Network:      network.Look,
-		ProgramStamp: (*roster.Server).ProgramStamp,
 		WatchCopies:  func() CopyWatcher { return live.NewWatcher(clients) },
+		ProgramFiles: (*roster.Server).ProgramFiles,
+		Stamp:        roster.Stamp,
 		WallClock:    func() time.Time { return time.Now().Round(0) },
 		PortOpen: func(ctx context.Context, address string) bool {
 			connection, err := check.Dial(ctx, "tcp", address)
@@ -90,7 +94,7 @@ func (m *Monitor) sense() (work bool) {
 	m.pollCopies()
 	m.pollFiles(m.sensors.ticks%networkTicks == 0)
 	if m.sensors.ticks%programTicks == 0 {
-		m.pollPrograms()
+		m.pollPrograms(m.sensors.ticks%searchTicks == 0)
 	}
 	if !m.roster.Settings.NoPortWatch {
 		m.pollPorts(true, func() { m.sensors.secondLook = time.Now().Add(secondLookAfter) })
@@ -111,12 +115,15 @@ func (m *Monitor) poll(busy *atomic.Bool, work func()) {
 }
 
 func (m *Monitor) pollFiles(andNetwork bool) {
-	signIns, known, loading := m.sensors.signIns, m.sensors.network, m.loader.running
+	signIns, known, loading, served := m.sensors.signIns, m.sensors.network, m.loader.running, servedBy(m.handlers)
 	m.poll(&m.sensors.pollingFiles, func() {
 		if andNetwork {
 			if state := m.config.Sensors.Network(); state != known {
 				m.post(func() { m.networkChanged(state) })
 			}
+		}
+		if requests := m.config.Store.TakeRequests(served); len(requests) > 0 {
+			m.post(func() { m.serveRequests(requests) })
 		}
 		if current := filewatch.StampOf(m.config.SignInDir); current != signIns {
 			m.post(func() { m.signInsChanged(current) })

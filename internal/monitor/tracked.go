@@ -14,18 +14,19 @@ import (
 // tracked is a server, and all that the monitor remembers about it.
 type tracked struct {
 	*roster.Server
-	pause    health.Reason
-	schedule schedule.State
-	cancel   context.CancelFunc // of the last check that was started
-	checked  health.Outcome     // without the clients' copies
-	shown    shown
-	history  checkHistory
-	program  programMemory
-	memory   runner.Memory
-	port     portMemory
-	copies   copyMemory
-	round    membership
-	news     newsMemory
+	pause        health.Reason
+	schedule     schedule.State
+	cancel       context.CancelFunc // of the last check that was started
+	checked      health.Outcome     // without the clients' copies
+	shown        shown
+	history      checkHistory
+	program      programMemory
+	dependencies dependencyMemory
+	memory       runner.Memory
+	port         portMemory
+	copies       copyMemory
+	round        membership
+	news         newsMemory
 }
 
 // checkHistory says which version of a server its last check was of.

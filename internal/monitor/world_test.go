@@ -99,6 +99,7 @@ type world struct {
 	recorded      []string
 	revisions     int
 	launches      int
+	searches      int // for a command's files
 	clients       fakeClients
 }
 
@@ -233,8 +234,14 @@ func (w *world) fakeSensors() Sensors {
 			w.locked(func() { state = w.network })
 			return state
 		},
-		ProgramStamp: func(server *roster.Server) (stamp uint64) {
-			w.locked(func() { stamp = w.fakes[server.Name].program })
+		ProgramFiles: func(server *roster.Server) []string {
+			w.locked(func() { w.searches++ })
+			return []string{server.Name}
+		},
+		Stamp: func(paths []string) (stamp uint64) {
+			for _, path := range paths {
+				w.locked(func() { stamp += w.fakes[path].program })
+			}
 			return stamp
 		},
 		WatchCopies: func() CopyWatcher { return fakeWatcher{w} },

@@ -212,7 +212,7 @@ func TestPauseAndMute(t *testing.T) {
 		"any entry pauses it":        {"run", new(true), choices{"dsh:a": on, "zed:b": off}, health.CausePaused},
 		"a setting pauses it":        {"run", new(false), nil, health.CausePaused},
 		"a tick beats a setting":     {"run", new(false), choices{"dsh:a": on}, ""},
-		"it takes only one client":   {"run", nil, choices{"zed:b": {SingleClient: true}}, health.CauseSingleClient},
+		"it takes only one client":   {"run", nil, choices{"zed:b": {Pause: store.Pause{Reason: health.Reason{Cause: health.CauseSingleClient}, Since: time.Now()}}}, health.CauseSingleClient},
 		"another server's own pause": {"run", nil, choices{"zed:a": off}, ""},
 	} {
 		set := settings.Settings{Servers: map[string]settings.Server{"b": {Automatic: c.setting}}}
@@ -246,7 +246,7 @@ func TestIntervalsAndTimeouts(t *testing.T) {
 		"set for a URL":           {general, web, "1m0s 1s"},
 		"set for a command":       {general, stdio, "1h0m0s 2s"},
 		"the client waits longer": {general, waiting(time.Minute), "1h0m0s 1m0s"},
-		"but only so long":        {general, waiting(time.Hour), "1h0m0s 2m0s"},
+		"and much longer":         {general, waiting(10 * time.Minute), "1h0m0s 10m0s"},
 		"the server's own":        {own, waiting(time.Minute), "15m0s 3s"},
 		"a flag wins":             {flagged, waiting(time.Minute), "15m0s 2s"},
 	} {

@@ -27,11 +27,11 @@ func TestTheProgramStampFollowsScriptsButNotData(t *testing.T) {
 		e := command("cursor", "a", words...)
 		e.Cwd = filepath.Clean(u.home)
 		server := only(t, build(e))
-		missing := server.ProgramStamp()
+		missing := Stamp(server.ProgramFiles())
 		u.write(c.file, "one")
-		first := server.ProgramStamp()
+		first := Stamp(server.ProgramFiles())
 		u.write(c.file, "other")
-		if got := missing != first && first != server.ProgramStamp(); got != c.follows {
+		if got := missing != first && first != Stamp(server.ProgramFiles()); got != c.follows {
 			t.Errorf("%s: following %s is %v", c.line, c.file, got)
 		}
 	}

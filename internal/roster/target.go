@@ -17,10 +17,6 @@ import (
 	"mcptray/internal/sys/secret"
 )
 
-// longestClientTimeout caps a timeout taken from a client's config, where it is often
-// meant for tool calls.
-const longestClientTimeout = 2 * time.Minute
-
 // aim works out how to check the server.
 func (s *Server) aim(set settings.Settings) {
 	e := s.Entries[0]
@@ -130,7 +126,7 @@ func (s *Server) schedule(set settings.Settings) {
 		if own.Interval > 0 && (s.Interval == 0 || own.Interval < s.Interval) {
 			s.Interval = own.Interval
 		}
-		ownTimeout, clientTimeout = max(ownTimeout, own.Timeout), max(clientTimeout, min(e.Timeout, longestClientTimeout))
+		ownTimeout, clientTimeout = max(ownTimeout, own.Timeout), max(clientTimeout, e.Timeout)
 		if s.automatic == nil || own.Automatic != nil && !*own.Automatic {
 			s.automatic = own.Automatic
 		}

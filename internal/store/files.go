@@ -2,6 +2,7 @@ package store
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -25,10 +26,22 @@ type Choices struct {
 
 // A ServerChoice belongs to one entry.
 type ServerChoice struct {
-	Automatic    *bool `json:"automatic,omitempty"` // nil until the user has chosen
-	Muted        bool  `json:"muted,omitempty"`
-	SingleClient bool  `json:"singleClient,omitempty"` // paused by mcptray, having seen that
-	Collisions   int   `json:"collisions,omitempty"`   // the checks during which a client's own copy died
+	Automatic  *bool `json:"automatic,omitempty"` // nil until the user has chosen
+	Muted      bool  `json:"muted,omitempty"`
+	Pause      Pause `json:"pause,omitzero"`
+	Collisions int   `json:"collisions,omitempty"` // the checks during which a client's own copy died, until they make a Pause
+
+	SingleClient bool `json:"singleClient,omitempty"` // from files that precede Pause; Choices converts it
+}
+
+// CollisionsToPause allows for one death of a client's copy that only happened to fall on a check.
+const CollisionsToPause = 2
+
+// A Pause is one that mcptray has learned, from seeing its checks do harm.
+type Pause struct {
+	Reason     health.Reason `json:"reason"`
+	Since      time.Time     `json:"since,omitzero"`
+	Definition uint64        `json:"definition,omitempty"` // of the entry that it was learned for; 0 if not known
 }
 
 // Clone gives a copy that can be changed.
@@ -40,7 +53,22 @@ func (c Choices) Clone() Choices {
 }
 
 // Choices reads the user's choices.
-func (s *Store) Choices() Choices { return load[Choices](s, choicesFile) }
+func (s *Store) Choices() Choices {
+	choices := load[Choices](s, choicesFile)
+	for id, choice := range choices.Servers {
+		switch {
+		case choice.SingleClient:
+			choice.SingleClient, choice.Pause.Reason.Cause = false, health.CauseSingleClient
+			if info, err := os.Stat(s.Path(choicesFile)); err == nil {
+				choice.Pause.Since = info.ModTime()
+			}
+		case choice.Collisions >= CollisionsToPause:
+			choice.Collisions, choice.Pause.Reason.Cause = 0, health.CauseCollides
+		}
+		choices.Servers[id] = choice
+	}
+	return choices
+}
 
 // SaveChoices replaces them.
 func (s *Store) SaveChoices(choices Choices) { save(s, choicesFile, choices) }
@@ -52,6 +80,9 @@ type Result struct {
 	Definition  uint64 `json:"definition,omitempty"`
 	Fingerprint uint64 `json:"fingerprint,omitempty"`
 	Program     uint64 `json:"program,omitempty"`
+	// Packages is the digest of the Dependencies on disk.
+	Packages     uint64   `json:"packages,omitempty"`
+	Dependencies []string `json:"dependencies,omitempty"`
 
 	Announced health.State `json:"announced,omitempty"` // read from files that precede alerts.json, and never written
 }

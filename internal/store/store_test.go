@@ -13,7 +13,7 @@ import (
 )
 
 var someChoices = Choices{
-	Servers:  map[string]ServerChoice{"cursor:база": {Automatic: new(false), Muted: true}, "zed:b": {SingleClient: true}},
+	Servers:  map[string]ServerChoice{"cursor:база": {Automatic: new(false), Muted: true}, "zed:b": {Collisions: 1}},
 	Projects: []string{"/src/shop"}, AllProjects: true, SnoozedUntil: time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC),
 }
 

@@ -18,26 +18,27 @@ func newGate(busy, open int, patience time.Duration) *gate {
 	return &gate{busy: make(chan struct{}, busy), open: make(chan struct{}, open), patience: patience}
 }
 
-func (g *gate) enter(ctx context.Context) (leave func(), ok bool) {
+// enter gives idle, for a check that has only waiting left, and leave.
+func (g *gate) enter(ctx context.Context) (idle, leave func(), ok bool) {
 	if ctx.Err() != nil { // select would choose at random between this and a free place
-		return nil, false
+		return nil, nil, false
 	}
 	select {
 	case g.open <- struct{}{}:
 	case <-ctx.Done():
-		return nil, false
+		return nil, nil, false
 	}
 	select {
 	case g.busy <- struct{}{}:
 	case <-ctx.Done():
 		<-g.open
-		return nil, false
+		return nil, nil, false
 	}
-	freeBusySlot := sync.OnceFunc(func() { <-g.busy })
-	timer := time.AfterFunc(g.patience, freeBusySlot)
-	return func() {
+	idle = sync.OnceFunc(func() { <-g.busy })
+	timer := time.AfterFunc(g.patience, idle)
+	return idle, func() {
 		timer.Stop()
-		freeBusySlot()
+		idle()
 		<-g.open
 	}, true
 }

@@ -11,7 +11,7 @@ func TestTheGateMakesRoomButOnlyUpToItsTotal(t *testing.T) {
 		g, inside := newGate(2, 5, time.Second), make(chan func(), 8)
 		for range cap(inside) {
 			go func() {
-				if leave, ok := g.enter(t.Context()); ok {
+				if _, leave, ok := g.enter(t.Context()); ok {
 					inside <- leave
 				}
 			}()

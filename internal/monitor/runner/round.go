@@ -39,13 +39,13 @@ func (c *Checker) Once(ctx context.Context, r *roster.Roster, round Round) *heal
 		running.Go(func() {
 			for _, index := range queue {
 				// Entering first keeps thousands of waiting checks from each holding a goroutine.
-				leave, ok := gate.enter(ctx)
+				idle, leave, ok := gate.enter(ctx)
 				if !ok {
 					return
 				}
 				running.Go(func() {
 					defer leave()
-					rows[index].Outcome = c.checkLaunches(ctx, servers[index], Memory{})
+					rows[index].Outcome = c.checkLaunches(ctx, servers[index], Memory{idle: idle})
 					if servers[index].Role == roster.Configured {
 						round.Progress()
 					}

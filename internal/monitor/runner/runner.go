@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"runtime"
@@ -11,7 +12,10 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
+	"mcptray/internal/launch/installed"
+	"mcptray/internal/launch/proc"
 	"mcptray/internal/roster"
+	"mcptray/internal/roster/settings"
 	"mcptray/internal/sys/network"
 	"mcptray/internal/sys/secret"
 )
@@ -56,11 +60,15 @@ type Memory struct {
 	Worked bool
 	// FromCache forbids a launcher to download or update anything: it is neither the first check nor one that the user asked for.
 	FromCache bool
+	// Monitored adds what a monitor needs to plan the next check: the outcome's Harm and Dependencies.
+	Monitored bool
+
+	idle func() // gives up the check's place among the busy ones
 }
 
-// firstRunPatience stretches the timeout while a launcher may be downloading:
+// firstRunTimeout is the least while a launcher may be downloading:
 // interrupting npx then can corrupt its cache.
-const firstRunPatience = 4
+const firstRunTimeout = 4 * settings.DefaultStdioTimeout
 
 // Server checks one server.
 func (c *Checker) Server(ctx context.Context, server *roster.Server, memory Memory) health.Outcome {
@@ -71,11 +79,12 @@ func (c *Checker) Server(ctx context.Context, server *roster.Server, memory Memo
 			return outcome
 		}
 	}
-	leave, ok := c.gateFor(server.Target).enter(ctx)
+	idle, leave, ok := c.gateFor(server.Target).enter(ctx)
 	if !ok {
 		return health.Unchecked(health.Skipped, health.CauseCancelled)
 	}
 	defer leave()
+	memory.idle = idle
 	return c.checkLaunches(ctx, server, memory)
 }
 
@@ -98,6 +107,8 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 	sightings := make([]sighting, len(server.Entries))
 	verdicts := make([]health.Verdict, len(server.Entries))
 	var cpu time.Duration
+	var harm health.Reason
+	var commands []proc.Spec
 	var bare, signedIn sighting
 	slot := &largeReplySlot{semaphore: c.largeReplies}
 	defer slot.release()
@@ -105,6 +116,10 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 		if at == 0 || !server.LeadAlike(server.Launches[at-1], launch) {
 			bare, signedIn = c.checkLaunch(ctx, server, launch, memory, slot)
 			cpu += bare.CPU
+			harm = cmp.Or(harm, diagnose.Harm(signedIn.Result))
+			// The command as written counts too, since one that fails has no process left to look at.
+			written := proc.Spec{Command: bare.Target.Command, Args: bare.Target.Args, Environ: launch.Environ, Dir: launch.Dir}
+			commands = append(append(commands, written), bare.Running...)
 		}
 		for _, i := range launch.Entries {
 			e := server.Entries[i]
@@ -118,7 +133,10 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 	}
 	worst := diagnose.Worst(verdicts)
 	outcome := describe(sightings[worst], verdicts[worst])
-	outcome.CPU = cpu
+	outcome.CPU, outcome.Harm = cpu, harm
+	if memory.Monitored && server.Target.Transport == health.Stdio {
+		outcome.Dependencies = installed.Dependencies(commands)
+	}
 	if c.KeepTools && server.Role == roster.Configured && outcome.Checked() {
 		outcome.Tools = describeTools(sightings[worst], c.KeepDefinitions)
 	}
@@ -135,8 +153,9 @@ func (c *Checker) checkLaunch(
 	target := server.TargetOf(launch)
 	target.Route = server.RouteOf(launch)
 	target.Modern, target.FromCache, target.Slot = memory.Modern, memory.FromCache, slot
+	target.Monitored, target.Leaving = memory.Monitored, memory.idle
 	if server.Downloads && !memory.Worked {
-		target.Timeout *= firstRunPatience
+		target.Timeout = max(target.Timeout, firstRunTimeout)
 	}
 	bare.mask = server.Mask
 	if launch.Call != nil {

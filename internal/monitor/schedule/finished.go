@@ -27,7 +27,7 @@ func (e Finished) apply(s *State, p Policy, now time.Time) {
 	}
 	s.seenWorking = s.seenWorking || e.Verdict.State == health.OK
 	s.inGrace = !s.seenWorking && e.Verdict.State.Failing() && now.Before(p.GraceUntil)
-	if e.Verdict.State.Failing() || e.Verdict.Reason.Cause == health.CauseOffline {
+	if cause := e.Verdict.Reason.Cause; e.Verdict.State.Failing() || cause == health.CauseOffline || cause == health.CauseInUse {
 		s.afterFailure(why, p, now)
 		return
 	}
