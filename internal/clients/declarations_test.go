@@ -60,3 +60,9 @@ func stringLiterals(source []byte) (texts []string) {
 	}
 	return texts
 }
+
+func TestANamedFileKeepsTheKeysThatItsClientDeclares(t *testing.T) {
+	m := newMachine(t)
+	m.Only = []string{m.write("amp/settings.json", `{"amp.mcpServers": {"a": {"command": "run"}}}`)}
+	m.expect("amp:a run")
+}
