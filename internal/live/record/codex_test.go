@@ -1,19 +1,18 @@
 package record
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
-
-	"github.com/ncruces/go-sqlite3"
 )
 
 // A codexRun writes as Codex does, and keeps its database open.
 type codexRun struct {
 	*window
-	db  *sqlite3.Conn
+	db  *sql.DB
 	pid int
 }
 
@@ -23,19 +22,25 @@ func openCodex(t testing.TB) *codexRun {
 	w := open(t, "codex")
 	w.env = append(w.env, "CODEX_HOME="+w.path(codexHome))
 	w.restart()
-	db, err := sqlite3.Open(w.path(codexHome + "/logs_2.sqlite"))
+	db, err := sql.Open("sqlite", w.path(codexHome+"/logs_2.sqlite"))
 	w.must(err)
 	t.Cleanup(func() { _ = db.Close() })
-	w.must(db.Exec(`PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;
+	c := &codexRun{w, db, pid}
+	c.exec(`PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;
 		CREATE TABLE logs (id INTEGER PRIMARY KEY AUTOINCREMENT, ts INTEGER, ts_nanos INTEGER, target TEXT,
-			feedback_log_body TEXT, thread_id TEXT, process_uuid TEXT)`))
-	return &codexRun{w, db, pid}
+			feedback_log_body TEXT, thread_id TEXT, process_uuid TEXT)`)
+	return c
+}
+
+func (c *codexRun) exec(statements string) {
+	_, err := c.db.Exec(statements)
+	c.must(err)
 }
 
 func (c *codexRun) log(thread, target, text string) {
 	c.stamp()
-	c.must(c.db.Exec(fmt.Sprintf(`INSERT INTO logs VALUES (NULL, %d, %d, '%s', '%s', nullif('%s', ''), 'pid:%d:5f0c')`,
-		c.now.Unix(), c.now.Nanosecond(), target, text, thread, c.pid)))
+	c.exec(fmt.Sprintf(`INSERT INTO logs VALUES (NULL, %d, %d, '%s', '%s', nullif('%s', ''), 'pid:%d:5f0c')`,
+		c.now.Unix(), c.now.Nanosecond(), target, text, thread, c.pid))
 }
 
 func (c *codexRun) beginThread(name string) (end func()) {
@@ -121,7 +126,7 @@ func TestAChangedDatabaseEndsInSilence(t *testing.T) {
 	c := openCodex(t)
 	c.log("", "codex_mcp_startup", starting+unavailable)
 	c.want("gave-up", "web")
-	c.must(c.db.Exec(`ALTER TABLE logs RENAME feedback_log_body TO body`))
+	c.exec(`ALTER TABLE logs RENAME feedback_log_body TO body`)
 	c.want("gave-up", "web") // one failure may pass
 	c.want("unknown unreadable", "web")
 	open(t, "codex").want("unknown unreadable", "web") // it has none
@@ -137,9 +142,9 @@ func BenchmarkCodexsNewRow(b *testing.B) {
 
 func BenchmarkCodexsGigabyte(b *testing.B) {
 	c := openCodex(b)
-	c.must(c.db.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n WHERE i < 1000000)
+	c.exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n WHERE i < 1000000)
 		INSERT INTO logs SELECT NULL, 1, 1, 'rmcp::service', printf('%1000s', 'server_name='), NULL, 'pid:1:5f0c' FROM n;
-		PRAGMA wal_checkpoint(TRUNCATE)`))
+		PRAGMA wal_checkpoint(TRUNCATE)`)
 	c.log("", "codex_mcp_startup", starting+unavailable)
 	for b.Loop() {
 		c.restart()

@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ncruces/go-sqlite3"
+	_ "modernc.org/sqlite" // the driver
 
 	"mcptray/internal/sys/child"
 )
@@ -51,26 +52,25 @@ func (q query) print(w io.Writer) error {
 	if versionOf(q.Path+"-wal") == (version{}) {
 		options = "immutable=1" // nobody has it open, and even a reader would create the files beside it
 	}
-	db, err := sqlite3.OpenFlags("file:"+url.PathEscape(q.Path)+"?"+options, sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(q.Path)+"?_pragma=busy_timeout(1000)&"+options)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	if err := db.BusyTimeout(time.Second); err != nil {
-		return err
-	}
-	rows, _, err := db.Prepare(q.SQL)
+	rows, err := db.Query(q.SQL, q.After, q.PID)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = rows.Close() }()
-	if err := errors.Join(rows.BindInt64(1, q.After), rows.BindInt(2, q.PID)); err != nil {
-		return err
-	}
 	out := bufio.NewWriter(w)
-	for rows.Step() {
-		text, _, _ := strings.Cut(rows.ColumnText(1), "\n") // what follows a line break is quoted, and must not pass for a row
-		_, _ = fmt.Fprintln(out, rows.ColumnInt64(0), text) // Flush reports an error
+	for rows.Next() {
+		var id sql.NullInt64
+		var text sql.NullString
+		if err := rows.Scan(&id, &text); err != nil {
+			return err
+		}
+		first, _, _ := strings.Cut(text.String, "\n") // what follows a line break is quoted, and must not pass for a row
+		_, _ = fmt.Fprintln(out, id.Int64, first)     // Flush reports an error
 	}
 	return errors.Join(rows.Err(), out.Flush())
 }

@@ -1,0 +1,5 @@
+//go:build wine && windows
+
+package record
+
+import _ "mcptray/internal/testkit/mcptest"
