@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/environ"
 	"mcptray/internal/sys/network"
 )
 
@@ -57,6 +57,5 @@ type Target struct {
 
 // Getenv gives the value that the command gets for a variable, or "".
 func (t Target) Getenv(name string) string {
-	value, _ := proc.Getenv(t.Environ, name)
-	return value
+	return environ.Get(t.Environ, name)
 }

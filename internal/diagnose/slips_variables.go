@@ -5,17 +5,8 @@ import (
 	"strings"
 
 	"mcptray/internal/health"
+	"mcptray/internal/sys/environ"
 )
-
-// valueIn reads NAME=value pairs, of which the last counts.
-func valueIn(environ []string, name string) string {
-	for _, pair := range slices.Backward(environ) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
-			return value
-		}
-	}
-	return ""
-}
 
 var variableName = re(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
 
@@ -41,7 +32,7 @@ func byWithheldVariable(q inquiry) health.Remedy {
 
 func (q inquiry) isWithheld(name string) bool {
 	_, written := q.entry.Env[name]
-	return !written && valueIn(q.entry.ClientEnv, name) != "" && valueIn(q.entry.Inherited, name) == ""
+	return !written && environ.Get(q.entry.ClientEnv, name) != "" && environ.Get(q.entry.Inherited, name) == ""
 }
 
 func (q inquiry) passOn(name string) health.Remedy {
@@ -63,7 +54,7 @@ func byBridgeRoute(q inquiry) health.Remedy {
 		return health.Remedy{}
 	}
 	hasProxy := slices.ContainsFunc([]string{"HTTPS_PROXY", "https_proxy"}, func(name string) bool {
-		return q.entry.Env[name] != "" || valueIn(q.entry.ClientEnv, name) != ""
+		return q.entry.Env[name] != "" || environ.Get(q.entry.ClientEnv, name) != ""
 	})
 	switch {
 	case q.failure.Cause == health.CauseTLS && q.isWithheld(authorities):

@@ -8,7 +8,7 @@ import (
 
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
-	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/environ"
 	"mcptray/internal/sys/process"
 )
 
@@ -92,12 +92,12 @@ func (c *candidate) startsIn(folder string) bool {
 }
 
 // compareEnvironment counts the entry's own variables that a process has, and those that it lacks.
-func (c *candidate) compareEnvironment(environ []string) (agreeing, differing int) {
-	if len(environ) == 0 {
+func (c *candidate) compareEnvironment(env []string) (agreeing, differing int) {
+	if len(env) == 0 {
 		return 0, 0
 	}
 	for name, wanted := range c.Env {
-		switch got, _ := proc.Getenv(environ, name); {
+		switch got := environ.Get(env, name); {
 		case wanted == "" || isOpen(wanted) || strings.EqualFold(name, "PATH"): // launchers and clients change these
 		case got == wanted:
 			agreeing++

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/environ"
 )
 
 // sessions follows a client's sessions by their lock files.
@@ -20,10 +20,7 @@ func (s *sessions) update(h *holder, now time.Time) {
 		return
 	}
 	home, _ := os.UserHomeDir()
-	files, _ := os.ReadDir(h.program.SessionLocks(home, func(name string) string {
-		value, _ := proc.Getenv(h.environ(), name)
-		return value
-	}))
+	files, _ := os.ReadDir(h.program.SessionLocks(home, func(name string) string { return environ.Get(h.environ(), name) }))
 	var locks []string
 	for _, file := range files {
 		if !strings.HasPrefix(file.Name(), ".") {

@@ -8,6 +8,7 @@ import (
 
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/sys/environ"
 )
 
 // An Env is an immutable environment. On Windows its names ignore case.
@@ -26,14 +27,7 @@ func (e Env) Pairs() []string { return e.pairs }
 func (e Env) SameName(a, b string) bool { return a == b || e.ignoreCase && strings.EqualFold(a, b) }
 
 // Lookup finds a variable. Of two with one name the last counts, as in os/exec.
-func (e Env) Lookup(name string) (string, bool) {
-	for _, pair := range slices.Backward(e.pairs) {
-		if key, value, _ := strings.Cut(pair, "="); e.SameName(key, name) {
-			return value, true
-		}
-	}
-	return "", false
-}
+func (e Env) Lookup(name string) (string, bool) { return environ.Find(e.pairs, name, e.ignoreCase) }
 
 // Get is a variable's value, or "".
 func (e Env) Get(name string) string {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/environ"
 )
 
 // A Program is the file that a command names. The zero value means that there is none.
@@ -45,10 +46,7 @@ func FindProgram(spec proc.Spec) Program {
 	return Program{}
 }
 
-func searchPath(environ []string) []string {
-	path, _ := proc.Getenv(environ, "PATH")
-	return filepath.SplitList(path)
-}
+func searchPath(env []string) []string { return filepath.SplitList(environ.Get(env, "PATH")) }
 
 func describe(path string) Program {
 	info, err := os.Stat(path)

@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
+
+	"mcptray/internal/sys/environ"
 )
 
 // ErrNotFound means that no file has the command's name.
@@ -16,9 +17,9 @@ var ErrNotFound = errors.New("command not found")
 
 // LookPath finds a command as a client would: by the PATH that the child will get,
 // and with relative paths taken from the child's folder.
-func LookPath(command string, environ []string, dir string) (string, error) {
+func LookPath(command string, env []string, dir string) (string, error) {
 	failure := ErrNotFound
-	for _, candidate := range candidates(command, environ, dir) {
+	for _, candidate := range candidates(command, env, dir) {
 		// Given a full path, this only applies PATHEXT or the executable bit.
 		found, err := exec.LookPath(candidate)
 		if err == nil {
@@ -32,10 +33,10 @@ func LookPath(command string, environ []string, dir string) (string, error) {
 }
 
 // candidates are the full paths that a command may mean, in order.
-func candidates(command string, environ []string, dir string) (paths []string) {
+func candidates(command string, env []string, dir string) (paths []string) {
 	folders := []string{""}
 	if filepath.Base(command) == command {
-		path, ok := Getenv(environ, "PATH")
+		path, ok := environ.Lookup(env, "PATH")
 		if !ok {
 			path = os.Getenv("PATH")
 		}
@@ -52,15 +53,4 @@ func candidates(command string, environ []string, dir string) (paths []string) {
 		paths = append(paths, candidate)
 	}
 	return paths
-}
-
-// Getenv reads a variable from a NAME=value list, in which the last one counts.
-func Getenv(environ []string, name string) (string, bool) {
-	for _, pair := range slices.Backward(environ) {
-		key, value, _ := strings.Cut(pair, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value, true
-		}
-	}
-	return "", false
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"mcptray/internal/clients/spec"
-	"mcptray/internal/launch/proc"
+	"mcptray/internal/sys/environ"
 )
 
 const (
@@ -70,16 +70,13 @@ func NewReader(log spec.Log, process Process) *Reader {
 
 // scopeOf takes mcptray's own variables for those of a process that hides its own.
 func scopeOf(process Process) spec.LogScope {
-	var environ []string
+	var env []string
 	if process.Environ != nil {
-		environ = process.Environ()
+		env = process.Environ()
 	}
-	getenv := func(name string) string {
-		value, _ := proc.Getenv(environ, name)
-		return value
-	}
+	getenv := func(name string) string { return environ.Get(env, name) }
 	if getenv(homeVariable()) == "" {
-		environ = os.Environ()
+		env = os.Environ()
 	}
 	return spec.LogScope{PID: process.PID, Started: process.Started.Add(-clockSlack), Home: getenv(homeVariable()), Getenv: getenv}
 }

@@ -9,9 +9,14 @@ import (
 
 // Lookup is os.LookupEnv for a list, in which the last pair counts. Windows ignores the case of a name.
 func Lookup(environ []string, name string) (value string, set bool) {
+	return Find(environ, name, runtime.GOOS == "windows")
+}
+
+// Find is Lookup for the environment of any system.
+func Find(environ []string, name string, ignoreCase bool) (value string, set bool) {
 	for _, pair := range slices.Backward(environ) {
 		key, value, _ := strings.Cut(pair, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		if key == name || ignoreCase && strings.EqualFold(key, name) {
 			return value, true
 		}
 	}
