@@ -267,7 +267,7 @@ func (p *parser) resolve(w word, s scope) string {
 	if rest, found := strings.CutPrefix(path+"/", "~/"); found {
 		return filepath.Join(environ.Get(p.launch.Environ, "HOME"), rest)
 	}
-	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+	if filepath.IsAbs(path) || strings.HasPrefix(filepath.ToSlash(path), "/") {
 		return path
 	}
 	return filepath.Join(s.dir, path)

@@ -152,8 +152,10 @@ func TestWhatAScriptInstalls(t *testing.T) {
 		"up() { git pull; }; up": "git pull", "NPM=npm; $NPM ci": "npm ci", "${PIP:-pip} install a": "pip install",
 		"c=(npm); c+=(ci); \"${c[@]}\"": "npm ci", ". ./lib.sh; prepare": "", ". ./setup.sh": "poetry install", "cd app; npm start": "npm ci",
 		"NPM=$(command -v npm); \"$NPM\" ci": "npm ci",
-		"node boot.js":                       "npm install", "if test -d a; and npm ci; end": "npm ci", "docker exec box sh -c 'git pull'": "git pull",
-		"docker run --rm -i img": "docker run", "docker run --rm --pull=always img": "docker run", "docker compose up": "docker compose up",
+		"node boot.js":                       "npm install", "if test -d a; and npm ci; end": "npm ci",
+		"docker exec box sh -c 'git pull'":  "git pull",
+		"docker run --rm -i img":            "docker run",
+		"docker run --rm --pull=always img": "docker run", "docker compose up": "docker compose up",
 
 		"npx -y pkg": "", "uvx pkg install": "", "uv run main.py sync": "", "npm run build": "", "yarn start": "", "git rev-parse HEAD": "",
 		"# npm ci": "", "echo run npm ci >&2": "", "cat <<E\nnpm ci\nE": "", "up() { git pull; }": "", "command -v npm": "",
