@@ -69,7 +69,7 @@ func commandKey(target Target) string {
 }
 
 // stop ends the tree and reports true, unless the check is cancelled and that takes long. Then it goes on in the
-// background, where the tree's keeper takes over if mcptray quits.
+// background, where the tree's supervisor takes over if mcptray quits.
 func stop(ctx context.Context, target Target, tree *proc.Tree) (stopped bool) {
 	done := make(chan struct{})
 	go func() {

@@ -201,6 +201,7 @@ func TestCommandsThatPromptOrLitterStartPaused(t *testing.T) {
 func TestPauseAndMute(t *testing.T) {
 	type choices = map[string]store.ServerChoice
 	on, off := store.ServerChoice{Automatic: new(true)}, store.ServerChoice{Automatic: new(false)}
+	learned := store.Pause{Reason: health.Reason{Cause: health.CauseSingleClient}, Since: time.Now()}
 	for name, c := range map[string]struct {
 		program string
 		setting *bool
@@ -212,7 +213,7 @@ func TestPauseAndMute(t *testing.T) {
 		"any entry pauses it":        {"run", new(true), choices{"dsh:a": on, "zed:b": off}, health.CausePaused},
 		"a setting pauses it":        {"run", new(false), nil, health.CausePaused},
 		"a tick beats a setting":     {"run", new(false), choices{"dsh:a": on}, ""},
-		"it takes only one client":   {"run", nil, choices{"zed:b": {Pause: store.Pause{Reason: health.Reason{Cause: health.CauseSingleClient}, Since: time.Now()}}}, health.CauseSingleClient},
+		"it takes only one client":   {"run", nil, choices{"zed:b": {Pause: learned}}, health.CauseSingleClient},
 		"another server's own pause": {"run", nil, choices{"zed:a": off}, ""},
 	} {
 		set := settings.Settings{Servers: map[string]settings.Server{"b": {Automatic: c.setting}}}

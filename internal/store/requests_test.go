@@ -31,7 +31,8 @@ func TestOnlyTheWriterTakesARequestAndOnlyOnce(t *testing.T) {
 		_, err := os.Stat(writer.requestPath(request))
 		return err == nil
 	})
-	if got := slices.Concat(other.TakeRequests(anyKind), writer.TakeRequests(func(kind RequestKind) bool { return kind == Recheck })); got != nil {
+	onlyRechecks := func(kind RequestKind) bool { return kind == Recheck }
+	if got := slices.Concat(other.TakeRequests(anyKind), writer.TakeRequests(onlyRechecks)); got != nil {
 		t.Errorf("taken by one who does not serve it: %v", got)
 	}
 	if got := slices.Concat(writer.TakeRequests(anyKind), writer.TakeRequests(anyKind)); !slices.Equal(got, []Request{request}) || !<-taken {

@@ -19,10 +19,10 @@ const (
 	engineTimeout     = 10 * time.Second
 )
 
-// An ending is all that it takes to end one launch. Its keeper has a copy, to go on from wherever mcptray got to.
+// An ending is all that it takes to end one launch. Its supervisor has a copy, to go on from wherever mcptray got to.
 type ending struct {
 	Group group `json:",omitzero"`
-	// Outputs are the keeper's own handles to the command's stdout and stderr.
+	// Outputs are the supervisor's own handles to the command's stdout and stderr.
 	Outputs []uintptr `json:",omitzero"`
 	// Mark is a variable of the command's. It finds what has left the Group, and the Group if mcptray died before naming it.
 	Mark  string           `json:",omitzero"`
@@ -50,9 +50,9 @@ func newEnding(spec Spec) ending {
 }
 
 // endProcesses ends the group, once nothing in it is in the middle of work that must not be cut off.
-func (e *ending) endProcesses(k *keeper) {
+func (e *ending) endProcesses(s *supervisor) {
 	began := time.Now()
-	await(installPatience, func() bool { return time.Since(began) >= e.patience(k) })
+	await(installPatience, func() bool { return time.Since(began) >= e.patience(s) })
 	e.Group.end()
 	for _, npm := range e.Installers {
 		npm.clearUp(e.Began)
@@ -60,12 +60,12 @@ func (e *ending) endProcesses(k *keeper) {
 }
 
 // patience is how long the group's present work deserves. It asks each npm that it meets to roll back.
-func (e *ending) patience(k *keeper) (longest time.Duration) {
+func (e *ending) patience(s *supervisor) (longest time.Duration) {
 	members := describe(e.Group.members())
 	for _, member := range members {
 		switch member.Work(members) {
 		case launch.RollsBack:
-			e.askToRollBack(member, k)
+			e.askToRollBack(member, s)
 			longest = installPatience
 		case launch.MustFinish:
 			longest = installPatience
@@ -76,12 +76,12 @@ func (e *ending) patience(k *keeper) (longest time.Duration) {
 	return longest
 }
 
-func (e *ending) askToRollBack(npm launch.Process, k *keeper) {
+func (e *ending) askToRollBack(npm launch.Process, s *supervisor) {
 	if slices.ContainsFunc(e.Installers, func(asked installer) bool { return asked.PID == npm.PID }) {
 		return
 	}
 	e.Installers = append(e.Installers, installer{npm.PID, npm.NpxPaths(e.Care.NpxFolders)})
-	k.tell(ending{Installers: e.Installers})
+	s.tell(ending{Installers: e.Installers})
 	if id, found := process.PID(npm.PID).Identify(); found {
 		_ = id.Signal(syscall.SIGTERM) // Windows has no such request, so there the install runs to its end
 	}

@@ -27,12 +27,12 @@ type Spec struct {
 type Tree struct {
 	Stdin, Stdout, Stderr *os.File
 
-	cmd    *exec.Cmd
-	ending ending
-	keeper *keeper
-	exited chan struct{}
-	stop   sync.Once
-	cpu    time.Duration
+	cmd        *exec.Cmd
+	ending     ending
+	supervisor *supervisor
+	exited     chan struct{}
+	stop       sync.Once
+	cpu        time.Duration
 	// earlier are the processes from before the start, in order. None of them can be the command's.
 	earlier     []process.PID
 	descendants []process.ID // as Stop found them
@@ -73,7 +73,7 @@ func Start(spec Spec) (*Tree, error) {
 	tree := &Tree{Stdin: stdin, Stdout: stdout, Stderr: stderr, cmd: cmd, ending: newEnding(spec), exited: make(chan struct{})}
 	tree.earlier = slices.Sorted(slices.Values(process.All()))
 	if err = errors.Join(errIn, errOut, errErr); err == nil {
-		tree.keeper, err = startKept(cmd, &tree.ending, stdout, stderr)
+		tree.supervisor, err = startSupervised(cmd, &tree.ending, stdout, stderr)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
@@ -104,7 +104,7 @@ func (t *Tree) Stop(grace time.Duration) {
 		deadline := time.Now().Add(grace)
 		t.awaitExit(grace)
 		await(time.Until(deadline), t.ending.Group.isEmpty) // a wrapper may leave before its server
-		t.ending.endProcesses(t.keeper)
+		t.ending.endProcesses(t.supervisor)
 		exited := t.awaitExit(killWait)
 		if exited {
 			t.cpu = max(t.cpu, t.cmd.ProcessState.UserTime()+t.cmd.ProcessState.SystemTime())
@@ -113,7 +113,7 @@ func (t *Tree) Stop(grace time.Duration) {
 		if !exited || !t.cmd.ProcessState.Success() { // else its container has ended, and --rm has done the rest
 			t.ending.removeContainers()
 		}
-		t.keeper.dismiss()
+		t.supervisor.dismiss()
 	})
 }
 

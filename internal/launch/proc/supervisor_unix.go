@@ -13,10 +13,10 @@ import (
 	"mcptray/internal/sys/process"
 )
 
-// keeperScript saves its notes until its input closes, and then hands them to a new mcptray. It is a shell because that
+// supervisorScript saves its notes until its input closes, and then hands them to a new mcptray. It is a shell because that
 // starts faster and is far smaller, and it can end the group itself if our program has been removed. Pdeathsig would
 // miss grandchildren.
-const keeperScript = `trap '' HUP INT TERM PIPE
+const supervisorScript = `trap '' HUP INT TERM PIPE
 while read -r line; do
 	case $line in -*) group=$line ;; *) notes=$notes$line ;; esac
 done
@@ -27,12 +27,12 @@ for signal in TERM KILL; do
 	kill -s $signal -- $group || exit
 done`
 
-// startKept starts the command in a group of its own, under a keeper.
-func startKept(cmd *exec.Cmd, e *ending, outputs ...*os.File) (k *keeper, err error) {
+// startSupervised starts the command in a group of its own, under a supervisor.
+func startSupervised(cmd *exec.Cmd, e *ending, outputs ...*os.File) (s *supervisor, err error) {
 	if !finishTask.Running() { // so that one finisher can never lead to another
-		shell := keeperShell()
+		shell := supervisorShell()
 		shell.ExtraFiles, e.Outputs = outputs, []uintptr{3, 4}
-		if k, err = startKeeper(shell); err != nil {
+		if s, err = startSupervisor(shell); err != nil {
 			return nil, err
 		}
 		for _, output := range outputs { // passing a file on makes it blocking, and then Close would not end a read
@@ -40,22 +40,22 @@ func startKept(cmd *exec.Cmd, e *ending, outputs ...*os.File) (k *keeper, err er
 		}
 	}
 	e.Mark = mark(cmd)
-	k.tell(*e)
+	s.tell(*e)
 	if err := cmd.Start(); err != nil {
-		k.dismiss()
+		s.dismiss()
 		return nil, err
 	}
 	e.Group = group(cmd.Process.Pid)
-	k.tell(ending{Group: e.Group})
-	if k != nil {
-		_, _ = fmt.Fprintln(k.input, -e.Group)
+	s.tell(ending{Group: e.Group})
+	if s != nil {
+		_, _ = fmt.Fprintln(s.input, -e.Group)
 	}
-	return k, nil
+	return s, nil
 }
 
-func keeperShell() *exec.Cmd {
+func supervisorShell() *exec.Cmd {
 	self, _ := os.Executable() // the script can do without
-	shell := exec.Command("/bin/sh", "-c", keeperScript, "mcptray-keeper", self)
+	shell := exec.Command("/bin/sh", "-c", supervisorScript, "mcptray-supervisor", self)
 	shell.Env = []string{"PATH=/usr/bin:/bin"}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of a kill of our group
 	return shell

@@ -9,33 +9,33 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startKept starts the command in a job, under a keeper: the job alone would end it the moment that mcptray dies.
-func startKept(cmd *exec.Cmd, e *ending, outputs ...*os.File) (k *keeper, err error) {
+// startSupervised starts the command in a job, under a supervisor: the job alone would end it the moment that mcptray dies.
+func startSupervised(cmd *exec.Cmd, e *ending, outputs ...*os.File) (s *supervisor, err error) {
 	if e.Group, err = newJob(); err != nil {
 		return nil, err
 	}
 	if !finishTask.Running() { // so that one finisher can never lead to another
-		k, err = shareJob(*e, outputs)
+		s, err = shareJob(*e, outputs)
 	}
 	if err == nil {
 		err = e.Group.start(cmd)
 	}
 	if err != nil {
-		k.dismiss()
+		s.dismiss()
 		e.Group.end()
 		return nil, err
 	}
-	return k, nil
+	return s, nil
 }
 
-// shareJob starts a keeper with handles of its own, which keep the job's processes and their outputs alive after us.
-func shareJob(e ending, outputs []*os.File) (*keeper, error) {
+// shareJob starts a supervisor with handles of its own, which keep the job's processes and their outputs alive after us.
+func shareJob(e ending, outputs []*os.File) (*supervisor, error) {
 	cmd, err := finishTask.Command()
 	if err != nil {
 		return nil, err
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS} // a hidden console would cost a process more
-	k, err := startKeeper(cmd)
+	s, err := startSupervisor(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +52,9 @@ func shareJob(e ending, outputs []*os.File) (*keeper, error) {
 			e.Outputs = append(e.Outputs, share(output.Fd()))
 		}
 	})
-	k.tell(e)
-	return k, errors.Join(err, errShare)
+	s.tell(e)
+	return s, errors.Join(err, errShare)
 }
 
-// findGroup has nothing to find: the keeper gets the job before the command is started.
+// findGroup has nothing to find: the supervisor gets the job before the command is started.
 func findGroup(string) group { return 0 }

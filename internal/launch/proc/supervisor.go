@@ -37,15 +37,15 @@ func finish() (exitCode int) {
 	return 0
 }
 
-// A keeper is a process that finishes one launch's ending once its input closes, which the system sees to however
+// A supervisor is a process that finishes one launch's ending once its input closes, which the system sees to however
 // mcptray dies. It is started first, so that the command is never without one. It also keeps the command's outputs
-// open, or a server that logs as it leaves would die of a broken pipe. A nil keeper does nothing.
-type keeper struct {
+// open, or a server that logs as it leaves would die of a broken pipe. A nil supervisor does nothing.
+type supervisor struct {
 	cmd   *exec.Cmd
 	input io.WriteCloser
 }
 
-func startKeeper(cmd *exec.Cmd) (*keeper, error) {
+func startSupervisor(cmd *exec.Cmd) (*supervisor, error) {
 	input, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -53,19 +53,19 @@ func startKeeper(cmd *exec.Cmd) (*keeper, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the clean-up helper: %w", err)
 	}
-	return &keeper{cmd, input}, nil
+	return &supervisor{cmd, input}, nil
 }
 
 // tell passes on the fields that are set.
-func (k *keeper) tell(news ending) {
-	if k != nil {
-		_ = json.NewEncoder(k.input).Encode(news) // fails only if someone killed the keeper
+func (s *supervisor) tell(news ending) {
+	if s != nil {
+		_ = json.NewEncoder(s.input).Encode(news) // fails only if someone killed the supervisor
 	}
 }
 
-func (k *keeper) dismiss() {
-	if k != nil {
-		_ = k.cmd.Process.Kill()
-		_ = k.cmd.Wait()
+func (s *supervisor) dismiss() {
+	if s != nil {
+		_ = s.cmd.Process.Kill()
+		_ = s.cmd.Wait()
 	}
 }
