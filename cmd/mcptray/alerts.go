@@ -11,7 +11,7 @@ func newAlerts(o *options) *cobra.Command {
 		Use:  "alerts",
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return newUsageError(cmd, i18n.NeedsArgument, "usage", "alerts test")
+			return newUsageError(cmd, i18n.UsageNeedsArgument, "usage", "alerts test")
 		},
 	}
 	cmd.AddCommand(&cobra.Command{

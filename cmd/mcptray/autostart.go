@@ -22,7 +22,7 @@ func newAutostart(o *options) *cobra.Command {
 				return err
 			}
 			if o.demo {
-				return errors.New(w.Say(i18n.NoDemo))
+				return errors.New(w.Say(i18n.TerminalNoDemo))
 			}
 			if args[0] != "status" {
 				err = w.SetStartAtLogin(args[0] == "on")

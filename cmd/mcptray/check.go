@@ -89,7 +89,8 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 // exitFor gives the exit code for a round of checks, or nil for 0.
 func exitFor(snapshot *health.Snapshot, strict bool) error {
 	fails := func(server health.Server) bool {
-		return server.State == health.Dead || strict && (server.State == health.Warn || server.State == health.Skipped && !leftOut(server))
+		unjudged := server.State == health.Skipped && !server.Reason.Cause.LeftOut()
+		return server.State == health.Dead || strict && (server.State == health.Warn || unjudged)
 	}
 	switch {
 	case slices.ContainsFunc(snapshot.Servers, fails):
@@ -98,11 +99,6 @@ func exitFor(snapshot *health.Snapshot, strict bool) error {
 		return exitUsage
 	}
 	return nil
-}
-
-// leftOut is true of what the user has chosen not to check, which cannot fail their script.
-func leftOut(server health.Server) bool {
-	return server.Reason.Cause == health.CauseIgnored || server.Reason.Cause == health.CauseUnwatched
 }
 
 func (c *checkCommand) write(
@@ -153,7 +149,7 @@ func replaceFile(ctx context.Context, path string, content *bytes.Buffer, config
 	}
 	for _, config := range configs {
 		if info, err := os.Stat(config); err == nil && os.SameFile(info, existing) {
-			return i18n.NewError(i18n.IsAConfig)
+			return i18n.NewError(i18n.UsageIsAConfig)
 		}
 	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {

@@ -47,13 +47,13 @@ func helpText(cmd *cobra.Command, l i18n.Language) string {
 			sections = append(sections, l.Say(heading)+":\n"+strings.TrimRight(body, "\n"))
 		}
 	}
-	add(i18n.HelpUsage, usageLines(cmd))
-	add(i18n.HelpExamples, cmd.Example)
-	add(i18n.HelpCommands, commandLines(cmd))
-	add(i18n.HelpFlags, cmd.LocalFlags().FlagUsages())
-	add(i18n.HelpGlobalFlags, cmd.InheritedFlags().FlagUsages())
+	add(i18n.UsageHeading, usageLines(cmd))
+	add(i18n.UsageExamples, cmd.Example)
+	add(i18n.UsageCommands, commandLines(cmd))
+	add(i18n.UsageFlags, cmd.LocalFlags().FlagUsages())
+	add(i18n.UsageGlobalFlags, cmd.InheritedFlags().FlagUsages())
 	if cmd.HasAvailableSubCommands() {
-		sections = append(sections, l.Say(i18n.HelpMore, "command", cmd.CommandPath()))
+		sections = append(sections, l.Say(i18n.UsageMore, "command", cmd.CommandPath()))
 	}
 	return strings.Join(sections, "\n\n") + "\n"
 }

@@ -34,7 +34,7 @@ func newList(o *options) *cobra.Command {
 				w.Terminal(os.Stderr).NoServers(&r.Base)
 			}
 			if refusals := w.Refusals(r); strict && refusals > 0 {
-				output.Complain(w.Language().Count(i18n.WouldRefuse, refusals))
+				output.Complain(w.Language().Count(i18n.TerminalWouldRefuse, refusals))
 				return exitFailed
 			}
 			// In CI, a mistyped --project must not pass.

@@ -42,7 +42,8 @@ func (f *lockFile) failure(w *app.Workspace, err error) error {
 
 // inUse leaves out the servers that no client loads, and those that the user has told mcptray to leave alone.
 func inUse(snapshot *health.Snapshot) []health.Server {
-	return slices.DeleteFunc(slices.Clone(snapshot.Servers), func(s health.Server) bool { return s.State == health.Off || leftOut(s) })
+	unused := func(s health.Server) bool { return s.State == health.Off || s.Reason.Cause.LeftOut() }
+	return slices.DeleteFunc(slices.Clone(snapshot.Servers), unused)
 }
 
 func (f *lockFile) differences(snapshot *health.Snapshot) []health.Difference {

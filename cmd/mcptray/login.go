@@ -38,7 +38,7 @@ func newLogin(o *options) *cobra.Command {
 				if server.App.ClientID != "" { // a provider that dislikes the redirect says so only in the browser
 					w.Terminal(os.Stderr).Line(w.RedirectNotice(server))
 				}
-				w.Terminal(os.Stderr).Line(w.Say(i18n.OpenToSignIn))
+				w.Terminal(os.Stderr).Line(w.Say(i18n.TerminalOpenToSignIn))
 				fmt.Println(address)
 				if !noBrowser {
 					go func() { _ = desktop.OpenURL(address) }() // failing that, it has been printed
@@ -77,9 +77,9 @@ func newLogout(o *options) *cobra.Command {
 				output.Complain(err.Error())
 				return exitFailed
 			}
-			outcome := i18n.NoToken
+			outcome := i18n.TerminalNoToken
 			if hadOne {
-				outcome = i18n.SignedOut
+				outcome = i18n.TerminalSignedOut
 			}
 			fmt.Println(w.Say(outcome, "name", i18n.Path(args[0])))
 			return nil

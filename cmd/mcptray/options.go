@@ -122,7 +122,7 @@ func eachOf(set func(string) error) func(string) error {
 // absolute also expands ~, which shells leave alone after = or a comma.
 func absolute(path string) (string, error) {
 	if path == "" {
-		return "", i18n.NewError(i18n.WantValue)
+		return "", i18n.NewError(i18n.UsageWantValue)
 	}
 	if path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
 		home, err := os.UserHomeDir()

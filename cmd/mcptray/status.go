@@ -37,7 +37,7 @@ func newStatus(o *options) *cobra.Command {
 	cmd.Flags().Func("format", "", func(text string) error {
 		format = output.StatusFormat(text)
 		if !slices.Contains([]output.StatusFormat{output.StatusText, output.StatusJSON, output.StatusWaybar}, format) {
-			return i18n.NewError(i18n.WantOneOf, "choices", "text, json, waybar")
+			return i18n.NewError(i18n.UsageWantOneOf, "choices", "text, json, waybar")
 		}
 		return nil
 	})

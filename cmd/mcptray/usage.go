@@ -20,25 +20,25 @@ type usageError struct {
 func (u usageError) Error() string { return u.text(i18n.English) }
 
 func (u usageError) text(l i18n.Language) string {
-	return usageText(u.cause, l) + "\n" + l.Say(i18n.SeeHelp, "command", u.command.CommandPath())
+	return usageText(u.cause, l) + "\n" + l.Say(i18n.UsageSeeHelp, "command", u.command.CommandPath())
 }
 
 func usageText(err error, l i18n.Language) string {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		return l.Say(i18n.UnknownFlag, "flag", asTyped(unknown.GetSpecifiedName(), unknown.GetSpecifiedShortnames()))
+		return l.Say(i18n.UsageUnknownFlag, "flag", asTyped(unknown.GetSpecifiedName(), unknown.GetSpecifiedShortnames()))
 	}
 	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
-		return l.Say(i18n.UnknownFlag, "flag", malformed.GetSpecifiedFlag())
+		return l.Say(i18n.UsageUnknownFlag, "flag", malformed.GetSpecifiedFlag())
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		return l.Say(i18n.FlagNeedsValue, "flag", "--"+bare.GetFlag().Name)
+		return l.Say(i18n.UsageFlagNeedsValue, "flag", "--"+bare.GetFlag().Name)
 	}
 	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		why := l.Error(bad.Unwrap())
 		if bad.GetFlag().Value.Type() == "bool" {
-			why = l.Say(i18n.WantBool)
+			why = l.Say(i18n.UsageWantBool)
 		}
-		return l.Say(i18n.BadFlagValue, "flag", "--"+bad.GetFlag().Name, "value", bad.GetValue(), "why", why)
+		return l.Say(i18n.UsageBadFlagValue, "flag", "--"+bad.GetFlag().Name, "value", bad.GetValue(), "why", why)
 	}
 	return l.Error(err)
 }
@@ -60,24 +60,24 @@ func noArguments(cmd *cobra.Command, args []string) error {
 	case len(args) == 0:
 		return nil
 	case !cmd.HasSubCommands():
-		return newUsageError(cmd, i18n.ExtraArgument, "word", args[0])
+		return newUsageError(cmd, i18n.UsageExtraArgument, "word", args[0])
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return newUsageError(cmd, i18n.DidYouMean, "word", args[0], "command", near[0])
+		return newUsageError(cmd, i18n.UsageDidYouMean, "word", args[0], "command", near[0])
 	}
-	return newUsageError(cmd, i18n.UnknownCommand, "word", args[0])
+	return newUsageError(cmd, i18n.UsageUnknownCommand, "word", args[0])
 }
 
 // oneArgument wants one of the command's ValidArgs, if it has any.
 func oneArgument(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) == 0:
-		return newUsageError(cmd, i18n.NeedsArgument, "usage", cmd.Use)
+		return newUsageError(cmd, i18n.UsageNeedsArgument, "usage", cmd.Use)
 	case len(args) > 1:
-		return newUsageError(cmd, i18n.ExtraArgument, "word", args[1])
+		return newUsageError(cmd, i18n.UsageExtraArgument, "word", args[1])
 	case len(cmd.ValidArgs) > 0 && !slices.Contains(cmd.ValidArgs, args[0]):
-		return newUsageError(cmd, i18n.BadArgument, "word", args[0], "choices", strings.Join(cmd.ValidArgs, ", "))
+		return newUsageError(cmd, i18n.UsageBadArgument, "word", args[0], "choices", strings.Join(cmd.ValidArgs, ", "))
 	}
 	return nil
 }

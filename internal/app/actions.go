@@ -37,7 +37,7 @@ func (a *actions) EndLeftover(pid int, started time.Time) error {
 	return err
 }
 
-func (a *actions) gone() error { return errors.New(a.language().Say(i18n.Gone)) }
+func (a *actions) gone() error { return errors.New(a.language().Say(i18n.DesktopGone)) }
 
 func (a *actions) OpenConfig(path string) error {
 	snapshot, _ := a.Snapshot()
@@ -77,7 +77,7 @@ func (a *actions) browse(address string) {
 	go func() {
 		if err := desktop.OpenURL(address); err != nil {
 			log.Print(err)
-			a.user.trouble(a.language().Say(i18n.ActionFailed), err.Error())
+			a.user.trouble(a.language().Say(i18n.DesktopActionFailed), err.Error())
 		}
 	}()
 }

@@ -59,7 +59,7 @@ func (s *service) newRemoteAlerts() (*remoteAlerts, monitor.Source) {
 	a := &remoteAlerts{
 		main: w.store, ledgers: w.store.ForAlerts(w.settingsPath), settingsPath: w.settingsPath, latest: map[string]health.Event{},
 		recheck: func(id string) { s.CheckNow(id) }, onProblems: s.snapshots.signal,
-		tellWaiting: sync.OnceFunc(func() { output.Complain(w.Say(i18n.OtherSendsAlerts)) }),
+		tellWaiting: sync.OnceFunc(func() { output.Complain(w.Say(i18n.DestinationOtherSends)) }),
 	}
 	return a, followedSource{w.source, a.follow}
 }
@@ -237,7 +237,7 @@ func (w *Workspace) TestAlerts(ctx context.Context) (test AlertTest) {
 
 	destinations := destinationsIn(loaded.Settings)
 	if len(destinations) == 0 && !test.BadSettings {
-		output.Complain(w.Say(i18n.NoDestinations, "file", i18n.Path(w.settingsPath)))
+		output.Complain(w.Say(i18n.DestinationNone, "file", i18n.Path(w.settingsPath)))
 	}
 	results := make([]chan error, len(destinations))
 	for i, d := range destinations {

@@ -21,7 +21,7 @@ type clicks struct {
 func (c clicks) told(err error) error {
 	if err != nil {
 		log.Print(err)
-		c.notifier.Tell(c.language().Say(i18n.ActionFailed), err.Error(), health.Warn)
+		c.notifier.Tell(c.language().Say(i18n.DesktopActionFailed), err.Error(), health.Warn)
 	}
 	return err
 }

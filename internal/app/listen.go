@@ -21,12 +21,12 @@ type listener struct {
 func (s *service) pageListener() *listener {
 	return &listener{service: s, listen: s.web.Listen, addresses: func() string {
 		route, page := s.web.Addresses()
-		return s.language().Say(i18n.StatusAt, "url", route) + "\n" + s.language().Say(i18n.DetailsAt, "url", page)
+		return s.language().Say(i18n.TerminalStatusAt, "url", route) + "\n" + s.language().Say(i18n.TerminalDetailsAt, "url", page)
 	}}
 }
 
 func (s *service) metricsListener(server *metrics.Server) *listener {
-	addresses := func() string { return s.language().Say(i18n.MetricsAt, "url", server.URL()) }
+	addresses := func() string { return s.language().Say(i18n.TerminalMetricsAt, "url", server.URL()) }
 	return &listener{service: s, listen: server.Listen, addresses: addresses}
 }
 
@@ -46,7 +46,7 @@ func (l *listener) follow(address string) {
 	}
 	if l.reported != address {
 		l.reported = address
-		reason := health.Reason{Cause: health.CauseCannotListen, Subject: address, Text: err.Error()}
+		reason := health.CauseCannotListen.With(address).Quoting(err.Error())
 		log.Print(l.language().Detail(reason))
 		l.user.trouble(l.language().Detail(reason), l.language().Hint(reason))
 	}

@@ -84,7 +84,7 @@ func (w *Workspace) readConfigs(ctx context.Context, names []string) (Reading, e
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(r.Servers, func(server *roster.Server) bool { return server.Matches(name) }) {
-			output.Complain(w.Say(i18n.UnknownName, "name", i18n.Path(name)))
+			output.Complain(w.Say(i18n.TerminalUnknownName, "name", i18n.Path(name)))
 			w.Terminal(os.Stderr).Problems(&r.Base)
 			w.Terminal(os.Stderr).LookedIn(&r.Base)
 			return r, ErrUnknownName

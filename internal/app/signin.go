@@ -20,9 +20,9 @@ import (
 func (w *Workspace) SignInServers(ctx context.Context, name string) ([]*roster.Server, error) {
 	switch {
 	case w.options.Demo:
-		return nil, errors.New(w.Say(i18n.NoDemo))
+		return nil, errors.New(w.Say(i18n.TerminalNoDemo))
 	case w.signIns == nil:
-		return nil, errors.New(w.Say(i18n.NoHome))
+		return nil, errors.New(w.Say(i18n.TerminalNoHome))
 	}
 	r, err := w.Read(ctx, name)
 	return r.Servers, err
@@ -41,9 +41,9 @@ func (w *Workspace) SignInTarget(servers []*roster.Server, name string) (*roster
 	case len(able) == 0 && !servers[0].Checkable():
 		return nil, errors.New(servers[0].Label + ": " + w.Language().Note(servers[0].Fixed.Reason))
 	case len(able) == 0:
-		return nil, errors.New(w.Say(i18n.CannotSignIn, "name", servers[0].Label))
+		return nil, errors.New(w.Say(i18n.TerminalCannotSignIn, "name", servers[0].Label))
 	case slices.ContainsFunc(able, func(server *roster.Server) bool { return server.Target.URL != able[0].Target.URL }):
-		return nil, errors.New(w.Say(i18n.Ambiguous, "name", i18n.Path(name), "ids", strings.Join(ids, ", ")))
+		return nil, errors.New(w.Say(i18n.TerminalAmbiguous, "name", i18n.Path(name), "ids", strings.Join(ids, ", ")))
 	}
 	withApp := slices.IndexFunc(able, func(server *roster.Server) bool { return server.App.ClientID != "" })
 	return able[max(withApp, 0)], nil
@@ -62,19 +62,19 @@ type Dialog struct {
 // Login signs in to a server. Its error is worded for the user.
 func (w *Workspace) Login(ctx context.Context, server *roster.Server, dialog Dialog) error {
 	if w.signIns == nil {
-		return errors.New(w.Say(i18n.NoHome))
+		return errors.New(w.Say(i18n.TerminalNoHome))
 	}
 	hasSecret := dialog.NewSecret || server.App.ClientSecret != "" || server.App.UnsetSecret != ""
 	if hasSecret && server.App.ClientID == "" {
-		return w.sayWhereTheAppGoes(server, errors.New(w.Say(i18n.SecretWithoutApp)))
+		return w.sayWhereTheAppGoes(server, errors.New(w.Say(i18n.SignInSecretWithoutApp)))
 	}
 	login := signin.Login{
 		Target: server.TargetOf(server.Launches[0]), // with the user's call, which may be all that the server guards
-		App:    server.App, Show: dialog.Show, NewSecret: dialog.NewSecret, Farewell: w.Say(i18n.BackToMcptray),
+		App:    server.App, Show: dialog.Show, NewSecret: dialog.NewSecret, Farewell: w.Say(i18n.TerminalBackToMcptray),
 	}
 	if dialog.AskSecret != nil {
 		login.AskSecret = func(ctx context.Context, clientID, tokenURL string) (string, error) {
-			return dialog.AskSecret(ctx, server.Mask.Known(w.Say(i18n.TypeSecret, "id", clientID, "address", tokenURL)))
+			return dialog.AskSecret(ctx, server.Mask.Known(w.Say(i18n.SignInTypeSecret, "id", clientID, "address", tokenURL)))
 		}
 	}
 	err := w.signIns.Login(ctx, login)
@@ -90,12 +90,12 @@ func (w *Workspace) sayWhereTheAppGoes(server *roster.Server, err error) error {
 	if slices.ContainsFunc(server.Entries, func(e spec.Entry) bool { return e.Scope != spec.Project }) {
 		return err
 	}
-	return fmt.Errorf("%w; %s", err, w.Say(i18n.AppOnlyByID, "id", i18n.Path(server.ID)))
+	return fmt.Errorf("%w; %s", err, w.Say(i18n.SignInOnlyByID, "id", i18n.Path(server.ID)))
 }
 
 // RedirectNotice names the address that must be registered for a server's own app.
 func (w *Workspace) RedirectNotice(server *roster.Server) string {
-	return server.Mask.Known(w.Say(i18n.ReturnsTo, "id", server.App.ClientID, "address", signin.RedirectURL(server.App.Callback)))
+	return server.Mask.Known(w.Say(i18n.SignInReturnsTo, "id", server.App.ClientID, "address", signin.RedirectURL(server.App.Callback)))
 }
 
 // Logout forgets the sign-ins to servers, and reports whether there was one.

@@ -28,7 +28,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		missing = desktop.Missing()
 	}
 	if missing != nil {
-		output.Complain(w.Say(i18n.NoDesktop, "why", missing.Error()))
+		output.Complain(w.Say(i18n.DesktopNoDesktop, "why", missing.Error()))
 		w.Watch(ctx, false)
 		return nil
 	}
@@ -38,7 +38,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		return nil
 	}
 	if output.IsTerminal(os.Stderr) {
-		w.Terminal(os.Stderr).Line(w.Say(i18n.InTray))
+		w.Terminal(os.Stderr).Line(w.Say(i18n.DesktopInTray))
 	}
 
 	s := w.startService(ctx, audience{
@@ -61,8 +61,8 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, HostWait: panelWait,
 		Actions: menu,
 		NoHost: func() {
-			output.Complain(w.Say(i18n.NoTrayHost) + ". " + w.Say(i18n.NoTrayHint))
-			notifier.Tell(w.Say(i18n.NoTrayHost), w.Say(i18n.NoTrayHint), health.Warn)
+			output.Complain(w.Say(i18n.DesktopNoTrayHost) + ". " + w.Say(i18n.DesktopNoTrayHint))
+			notifier.Tell(w.Say(i18n.DesktopNoTrayHost), w.Say(i18n.DesktopNoTrayHint), health.Warn)
 		},
 		GiveUp: func(err error) {
 			log.Print(err)
@@ -79,16 +79,16 @@ func (w *Workspace) Tray(ctx context.Context) error {
 
 // callOnRunningTray is all that a second launch does. By hand, as by a click on a notification in GNOME, it opens the page.
 func (w *Workspace) callOnRunningTray(ctx context.Context, notifier *notify.Notifier) {
-	running := w.Say(i18n.AlreadyRunning)
+	running := w.Say(i18n.DesktopAlreadyRunning)
 	switch {
 	case w.options.AtLogin:
 		output.Complain(running)
 	case w.store.Ask(ctx, store.Request{Kind: store.OpenPage}):
-		output.Complain(running + ". " + w.Say(i18n.OpeningPage))
+		output.Complain(running + ". " + w.Say(i18n.DesktopOpeningPage))
 	default:
-		output.Complain(running + ". " + w.Say(i18n.NoAnswer))
+		output.Complain(running + ". " + w.Say(i18n.DesktopNoAnswer))
 		if !output.IsTerminal(os.Stderr) {
-			notifier.TellAndWait(running, w.Say(i18n.NoAnswer), health.Skipped)
+			notifier.TellAndWait(running, w.Say(i18n.DesktopNoAnswer), health.Skipped)
 		}
 	}
 }

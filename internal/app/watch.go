@@ -15,7 +15,7 @@ import (
 // Watch runs the monitor in a terminal until ctx ends. With asJSON, stdout gets the events and nothing else.
 func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 	if w.store.Lock() != nil {
-		output.Complain(w.Say(i18n.NotStoring))
+		output.Complain(w.Say(i18n.TerminalNotStoring))
 	}
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
@@ -24,7 +24,7 @@ func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 		out = w.Terminal(os.Stderr)
 	}
 	if w.options.Demo {
-		out.Line(w.Say(i18n.DemoIntro) + "\n")
+		out.Line(w.Say(i18n.TerminalDemoIntro) + "\n")
 	}
 	s := w.startService(ctx, audience{
 		announce: func(_ context.Context, language i18n.Language, alert health.Alert) (err error) {
@@ -34,7 +34,7 @@ func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 				output.To(os.Stdout, language).News(alert, time.Now())
 			}
 			if w.options.Demo && slices.ContainsFunc(alert, isFlakyBack) {
-				out.Line("\n" + w.Say(i18n.DemoEnd))
+				out.Line("\n" + w.Say(i18n.TerminalDemoEnd))
 				quit()
 			}
 			return err

@@ -104,7 +104,7 @@ func (w *Workspace) Terminal(out *os.File) output.Terminal { return output.To(ou
 // SetStartAtLogin has the tray start at login with this run's options, or stops that.
 func (w *Workspace) SetStartAtLogin(on bool) error {
 	if w.options.Demo {
-		return errors.New(w.Say(i18n.NoDemo))
+		return errors.New(w.Say(i18n.TerminalNoDemo))
 	}
 	if !on {
 		return autostart.Disable()
@@ -112,9 +112,9 @@ func (w *Workspace) SetStartAtLogin(on bool) error {
 	err := autostart.Enable(w.options.LoginArgs)
 	switch {
 	case errors.Is(err, autostart.ErrTemporary):
-		return errors.New(w.Say(i18n.TemporaryBuild))
+		return errors.New(w.Say(i18n.DesktopTemporaryBuild))
 	case errors.Is(err, autostart.ErrTranslocated):
-		return errors.New(w.Say(i18n.Translocated))
+		return errors.New(w.Say(i18n.DesktopTranslocated))
 	}
 	return err
 }

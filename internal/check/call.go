@@ -22,10 +22,10 @@ type Call struct {
 func (s *session) callTool(ctx context.Context) error {
 	call := s.target.Call
 	if !slices.ContainsFunc(s.result.Tools, func(tool Tool) bool { return tool.Name == call.Tool }) {
-		return health.Reason{Cause: health.CauseCallUnknown, Subject: call.Tool}
+		return health.CauseCallUnknown.With(call.Tool)
 	}
 	failed := func(said string) error {
-		return health.Reason{Cause: health.CauseCallFailed, Subject: call.Tool, Text: said}
+		return health.CauseCallFailed.With(call.Tool).Quoting(said)
 	}
 	if process, isCommand := s.conn.(*stdioConn); isCommand {
 		process.beforeCall = new(process.stderr.String())

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 
@@ -33,9 +32,9 @@ func classify(err error, target Target) health.Reason {
 	}
 	if rpc, ok := errors.AsType[*rpcError](err); ok {
 		if saysInUse(rpc.Message) {
-			return health.Reason{Cause: health.CauseInUse, Text: rpc.Message}
+			return health.Reason{Cause: health.CauseInUse, Quote: rpc.Message}
 		}
-		return health.Reason{Cause: health.CauseRPC, Number: rpc.Code, Text: rpc.Message}
+		return health.CauseRPC.With(rpc.Code).Quoting(rpc.Message)
 	}
 	if shortage := shortageIn(err); !shortage.IsZero() {
 		return shortage
@@ -50,17 +49,17 @@ func classifyStatus(status *statusError) health.Reason {
 	}
 	switch {
 	case needsCredentials(status):
-		return health.Reason{Cause: health.CauseUnauthorized, Number: status.code, Text: ownReason(status)}
+		return health.CauseUnauthorized.With(status.code).Quoting(ownReason(status))
 	case status.code == http.StatusTooManyRequests:
 		return health.Reason{Cause: health.CauseRateLimited, Wait: status.retryAfter}
 	case saysInUse(string(status.body)):
-		return health.Reason{Cause: health.CauseInUse, Text: strings.TrimLeft(inUsePhrase.FindString(string(status.body)), `:"> `)}
+		return health.Reason{Cause: health.CauseInUse, Quote: strings.TrimLeft(inUsePhrase.FindString(string(status.body)), `:"> `)}
 	case status.code == http.StatusNotFound && status.inSession:
 		return health.Reason{Cause: health.CauseSessionLost}
 	case hasSpentItsSession(status):
-		return health.Reason{Cause: health.CauseInUse, Text: said}
+		return health.Reason{Cause: health.CauseInUse, Quote: said}
 	}
-	return health.Reason{Cause: health.CauseHTTP, Number: status.code, Text: said, Wait: status.retryAfter}
+	return health.CauseHTTP.With(status.code).Quoting(said).After(status.retryAfter)
 }
 
 func classifyNetwork(err error, target Target) health.Reason {
@@ -73,25 +72,21 @@ func classifyNetwork(err error, target Target) health.Reason {
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	switch {
 	case operation != nil && operation.Op == "proxyconnect":
-		return health.Reason{Cause: health.CauseProxy, Text: operation.Err.Error()}
+		return health.Reason{Cause: health.CauseProxy, Quote: operation.Err.Error()}
 	case lookup != nil:
-		return health.Reason{Cause: health.CauseDNS, Subject: lookup.Name}
+		return health.CauseDNS.With(lookup.Name)
 	case isAny(err, syscall.ECONNREFUSED, windowsRefused):
-		reason := health.Reason{Cause: health.CauseRefused}
-		if address, err := url.Parse(target.URL); err == nil {
-			_, port, _ := net.SplitHostPort(Address(address))
-			reason.Subject = address.Hostname()
-			reason.Number, _ = strconv.Atoi(port)
-		}
-		return reason
+		address, _ := url.Parse(target.URL) // it has been dialled
+		host, port, _ := net.SplitHostPort(Address(address))
+		return health.CauseRefused.With(host, port)
 	case certificate != nil:
-		return health.Reason{Cause: health.CauseTLS, Text: certificate.Err.Error()}
+		return health.Reason{Cause: health.CauseTLS, Quote: certificate.Err.Error()}
 	case notTLS, errors.Is(err, http.ErrSchemeMismatch), operation != nil && operation.Op == "remote error":
-		return health.Reason{Cause: health.CauseTLS, Text: err.Error()}
+		return health.Reason{Cause: health.CauseTLS, Quote: err.Error()}
 	case isAny(err, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE, windowsReset, windowsAborted):
 		return health.Reason{Cause: health.CauseClosed}
 	}
-	return health.Reason{Cause: health.CauseNetwork, Text: err.Error()}
+	return health.Reason{Cause: health.CauseNetwork, Quote: err.Error()}
 }
 
 func isAny(err error, targets ...error) bool {
@@ -197,7 +192,7 @@ func shortageIn(err error) health.Reason {
 		// A failed lookup keeps only the text of its cause. There EAGAIN is the resolver's own "try again".
 		inLookup := isLookup && !errors.Is(shortage, syscall.EAGAIN) && strings.HasSuffix(lookup.Err, shortage.Error())
 		if inLookup || errors.Is(err, shortage) {
-			return health.Reason{Cause: health.CauseShortage, Text: shortage.Error()}
+			return health.Reason{Cause: health.CauseShortage, Quote: shortage.Error()}
 		}
 	}
 	return health.Reason{}

@@ -68,10 +68,10 @@ func (s *session) handshake(ctx context.Context) error {
 		}
 	}
 	if older >= 0 && s.initialize(ctx, legacyRevisions[1+older]) == nil {
-		return health.Reason{Cause: health.CauseOldProtocol, Subject: s.revision}
+		return health.CauseOldProtocol.With(s.revision)
 	}
 	if len(named) > 0 && !slices.ContainsFunc(named, func(r string) bool { return r <= modernRevision }) {
-		return health.Reason{Cause: health.CauseNewProtocol, Subject: strings.Join(named, ", ")}
+		return health.CauseNewProtocol.With(strings.Join(named, ", "))
 	}
 	return first
 }
@@ -85,10 +85,10 @@ func (s *session) initialize(ctx context.Context, revision string) error {
 	}
 	agreed := text(opened.ProtocolVersion)
 	if agreed == "" {
-		return health.Reason{Cause: health.CauseNotMCP, Text: excerpt(raw)}
+		return health.Reason{Cause: health.CauseNotMCP, Quote: excerpt(raw)}
 	}
 	if !isLegacy(agreed) {
-		return health.Reason{Cause: health.CauseNewProtocol, Subject: agreed}
+		return health.CauseNewProtocol.With(agreed)
 	}
 	s.accept(agreed, opened, opened.ServerInfo)
 	reply := members(raw)
@@ -106,10 +106,10 @@ func (s *session) discover(ctx context.Context) error {
 		return err
 	}
 	if !isComplete(opened.ResultType) || len(opened.SupportedVersions) == 0 {
-		return health.Reason{Cause: health.CauseNotMCP, Text: excerpt(raw)}
+		return health.Reason{Cause: health.CauseNotMCP, Quote: excerpt(raw)}
 	}
 	if !slices.Contains(opened.SupportedVersions, modernRevision) {
-		return health.Reason{Cause: health.CauseNewProtocol, Subject: strings.Join(opened.SupportedVersions, ", ")}
+		return health.CauseNewProtocol.With(strings.Join(opened.SupportedVersions, ", "))
 	}
 	s.accept(modernRevision, opened, opened.Meta.ServerInfo)
 	s.result.Modern = !slices.ContainsFunc(opened.SupportedVersions, isLegacy)

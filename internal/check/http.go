@@ -80,7 +80,7 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	if len(via) > maxRedirects || next.Method != via[0].Method || !SameOrigin(next.URL, via[0].URL) {
 		target := *next.URL
 		target.User, target.RawQuery, target.Fragment = nil, "", ""
-		return health.Reason{Cause: health.CauseRedirect, Number: next.Response.StatusCode, Subject: target.String()}
+		return health.CauseRedirect.With(target.String(), next.Response.StatusCode)
 	}
 	return nil
 }
@@ -88,13 +88,13 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 func (c *httpClient) newRequest(ctx context.Context, method, url string, body []byte) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
-		return nil, health.Reason{Cause: health.CauseBadRequest, Stage: health.StageStart, Subject: "url"}
+		return nil, health.CauseBadRequest.With("url").At(health.StageStart)
 	}
 	request.Header.Set("User-Agent", "mcptray/"+build.Version())
 	for name, value := range c.target.Headers {
 		value = strings.TrimSpace(value)
 		if name == "" || strings.ContainsAny(name, " :\r\n") || strings.ContainsAny(value, "\r\n\x00") {
-			return nil, health.Reason{Cause: health.CauseBadRequest, Stage: health.StageStart, Subject: "headers." + name}
+			return nil, health.CauseBadRequest.With("headers." + name).At(health.StageStart)
 		}
 		request.Header.Set(name, value)
 	}
@@ -136,7 +136,7 @@ func notMCP(response *http.Response, body []byte) error {
 	if sample := excerpt(body); sample != "" {
 		kind += ", " + sample
 	}
-	return &notMCPError{reason: health.Reason{Cause: health.CauseNotMCP, Text: kind}, body: string(body[:min(len(body), tailBytes)])}
+	return &notMCPError{reason: health.Reason{Cause: health.CauseNotMCP, Quote: kind}, body: string(body[:min(len(body), tailBytes)])}
 }
 
 func (c *httpClient) metered(body io.Reader) io.Reader {

@@ -15,6 +15,7 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 	. "mcptray/internal/testkit/mcptest"
 )
 
@@ -226,8 +227,8 @@ func TestAnotherOriginGetsNothing(t *testing.T) {
 	other := NewServer(t, nil)
 	server := NewServer(t, status("initialize", 307, "", "Location", other.URL+"?key=secret"))
 	verdict := expect(t, runHTTP(t, server.URL), spec.Traits{}, deadAtHandshake(health.CauseRedirect))
-	if verdict.Reason.Subject != other.URL || len(other.Methods()) > 0 {
-		t.Errorf("named %q; the other origin received %v", verdict.Reason.Subject, other.Methods())
+	if healthtest.FirstArg(verdict.Reason) != other.URL || len(other.Methods()) > 0 {
+		t.Errorf("named %q; the other origin received %v", healthtest.FirstArg(verdict.Reason), other.Methods())
 	}
 }
 
@@ -301,7 +302,7 @@ func TestVerdictDependsOnTheClient(t *testing.T) {
 	expect(t, twice, spec.Traits{RejectsDuplicates: true}, warnAtList(health.CauseDuplicateTool, 1))
 
 	flawed := runHTTP(t, NewServer(t, listing(`{"name":"odd","inputSchema":{}}`)).URL)
-	if notes := expect(t, flawed, spec.Traits{LenientTools: true}, ok(1)).Notes; len(notes) != 1 || notes[0].Subject != "odd" {
+	if notes := expect(t, flawed, spec.Traits{LenientTools: true}, ok(1)).Notes; len(notes) != 1 || healthtest.FirstArg(notes[0]) != "odd" {
 		t.Errorf("notes: %v", notes)
 	}
 	notes := expect(t, runHTTP(t, NewServer(t, listing()).URL), spec.Traits{}, ok(0)).Notes

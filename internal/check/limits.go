@@ -21,14 +21,14 @@ type LargeReplySlot interface {
 }
 
 var (
-	errTooLarge = health.Reason{Cause: health.CauseTooLarge, Number: MaxReplyBytes >> 20}
+	errTooLarge = health.CauseTooLarge.With(MaxReplyBytes >> 20)
 	// errSlotTaken ends the check: waiting with half a reply read would use up the server's timeouts and ours.
-	errSlotTaken = health.Reason{Cause: health.CauseShortage, Subject: "large reply"}
+	errSlotTaken = health.Reason{Cause: health.CauseShortage, Quote: "large reply"}
 )
 
 // SlotTaken reports that the check stopped because another held the LargeReplySlot. It should be run again.
 func (r Result) SlotTaken() bool {
-	return r.Failure.Cause == errSlotTaken.Cause && r.Failure.Subject == errSlotTaken.Subject
+	return r.Failure.Cause == errSlotTaken.Cause && r.Failure.Quote == errSlotTaken.Quote
 }
 
 // A meteredReader counts a server's bytes against the limits for one check.

@@ -40,7 +40,7 @@ func (s *session) listPages(ctx context.Context) error {
 		}
 		cursor, cursors[*next] = next, true
 	}
-	return health.Reason{Cause: health.CauseTooManyPages, Number: MaxPages}
+	return health.CauseTooManyPages.With(MaxPages)
 }
 
 // readPage adds the tools of one page, and gives the cursor of the next, if there is one.
@@ -87,7 +87,7 @@ func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 	tool := members(definition)
 	name := text(tool.get("name"))
 	if !isString(tool.get("name")) {
-		s.noteFlaw(health.Reason{Cause: health.CauseBadTool, Stage: health.StageList, Subject: "#" + strconv.Itoa(len(names)+1), Text: "name"})
+		s.noteFlaw(health.CauseBadTool.With("#"+strconv.Itoa(len(names)+1), "name").At(health.StageList))
 		return
 	}
 	fields := legacyTool
@@ -95,7 +95,7 @@ func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 		fields = modernTool
 	}
 	if field := tool.invalid(fields); field != "" {
-		s.noteFlaw(health.Reason{Cause: health.CauseBadTool, Stage: health.StageList, Subject: name, Text: field})
+		s.noteFlaw(health.CauseBadTool.With(name, field).At(health.StageList))
 	}
 	if names[name] {
 		if s.result.DuplicateTool == "" {

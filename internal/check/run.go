@@ -66,7 +66,7 @@ func (s *session) stage(ctx context.Context, stage health.Stage, took *time.Dura
 	case ctx.Err() != nil:
 		failure = health.Reason{Cause: health.CauseCancelled}
 	case stageCtx.Err() != nil && !isAnswer(err):
-		failure = health.Reason{Cause: health.CauseTimeout, Wait: s.target.Timeout, Subject: string(s.target.Transport)}
+		failure = health.CauseTimeout.With(string(s.target.Transport)).After(s.target.Timeout)
 	default:
 		failure = classify(err, s.target)
 		s.result.HasClient = failure.Cause == health.CauseInUse && s.target.Transport != health.Stdio && saysHasClient(err)
@@ -148,7 +148,7 @@ func (s *session) call(ctx context.Context, method string, p params) (json.RawMe
 // noteMalformed records a field that is out of shape, unless its name is "".
 func (s *session) noteMalformed(stage health.Stage, name string) {
 	if name != "" {
-		s.noteFlaw(health.Reason{Cause: health.CauseMalformed, Stage: stage, Subject: name})
+		s.noteFlaw(health.CauseMalformed.With(name).At(stage))
 	}
 }
 

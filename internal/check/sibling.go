@@ -60,7 +60,7 @@ func suggestsWrongPath(failure health.Reason) bool {
 		http.StatusUnprocessableEntity, http.StatusNotImplemented,
 	}
 	return failure.Stage == health.StageHandshake &&
-		(failure.Cause == health.CauseNotMCP || failure.Cause == health.CauseHTTP && slices.Contains(wrongPlace, failure.Number))
+		(failure.Cause == health.CauseNotMCP || failure.Cause == health.CauseHTTP && slices.Contains(wrongPlace, failure.Number("status")))
 }
 
 type place struct {

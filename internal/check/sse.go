@@ -54,11 +54,11 @@ func (c *sseConn) open(ctx context.Context) error {
 	}
 	endpoint, err := response.Request.URL.Parse(strings.TrimSpace(named))
 	if err != nil {
-		return health.Reason{Cause: health.CauseNotMCP, Text: "endpoint " + named}
+		return health.Reason{Cause: health.CauseNotMCP, Quote: "endpoint " + named}
 	}
 	if !SameOrigin(endpoint, request.URL) {
 		origin := url.URL{Scheme: endpoint.Scheme, Host: endpoint.Host}
-		return health.Reason{Cause: health.CauseRedirect, Number: response.StatusCode, Subject: origin.String()}
+		return health.CauseRedirect.With(origin.String(), response.StatusCode)
 	}
 	endpoint.User = request.URL.User
 	c.endpoint = endpoint.String()

@@ -58,7 +58,7 @@ func TestSSEFallbackOnlyForClientsThatHaveIt(t *testing.T) {
 func TestFailedFallbackReportsTheFirstRefusal(t *testing.T) {
 	server := NewServer(t, func(e Exchange) bool { return status("GET", 500, "")(e) || status(e.Method, 404, "")(e) })
 	got := check.Run(t.Context(), check.Target{Transport: health.HTTP, TrySSE: true, URL: server.URL, Timeout: patient})
-	if got.Failure.Number != 404 {
+	if got.Failure.Number("status") != 404 {
 		t.Errorf("failure: %#v", got.Failure)
 	}
 }

@@ -37,14 +37,14 @@ func enterable(dir string) error {
 	case errors.Is(err, syscall.EPERM): // it may well be there: macOS hides protected folders so
 		return startFailure(err, dir)
 	case err != nil || !info.IsDir():
-		return health.Reason{Cause: health.CauseNoDir, Stage: health.StageStart, Subject: dir}
+		return health.CauseNoDir.With(dir).At(health.StageStart)
 	}
 	return nil
 }
 
 func startFailure(err error, command string) health.Reason {
 	if errors.Is(err, proc.ErrNotFound) {
-		return health.Reason{Cause: health.CauseNotFound, Stage: health.StageStart, Subject: command}
+		return health.CauseNotFound.With(command).At(health.StageStart)
 	}
 	if shortage := shortageIn(err); !shortage.IsZero() {
 		return shortage
@@ -53,9 +53,9 @@ func startFailure(err error, command string) health.Reason {
 		err = pathErr.Err
 	}
 	if isHeldOnWindows(err) {
-		return health.Reason{Cause: health.CauseInUse, Stage: health.StageStart, Text: err.Error()}
+		return health.Reason{Cause: health.CauseInUse, Stage: health.StageStart, Quote: err.Error()}
 	}
-	return health.Reason{Cause: health.CauseCannotStart, Stage: health.StageStart, Subject: command, Text: err.Error()}
+	return health.CauseCannotStart.With(command).At(health.StageStart).Quoting(err.Error())
 }
 
 // quitWait is how long a cancelled check waits for its processes. Only an installer or a container takes longer.

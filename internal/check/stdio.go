@@ -47,7 +47,7 @@ type stdioConn struct {
 func startStdio(ctx context.Context, target Target) (*stdioConn, error) {
 	started, interpreter := throughInterpreter(target)
 	if interpreter != "" && target.NoShebang {
-		return nil, health.Reason{Cause: health.CauseNoShebang, Stage: health.StageStart, Subject: interpreter}
+		return nil, health.CauseNoShebang.With(interpreter).At(health.StageStart)
 	}
 	tree, restricted, err := startCommand(started)
 	if err != nil {
@@ -127,10 +127,10 @@ func (c *stdioConn) explainEnd() health.Reason {
 	within(drainWait, c.stderrEnded)
 	code, signal := c.tree.Exit()
 	if signal != "" {
-		return health.Reason{Cause: health.CauseKilled, Subject: signal}
+		return health.CauseKilled.With(signal)
 	}
 	c.exitCode = &code
-	return health.Reason{Cause: health.CauseExited, Number: code}
+	return health.CauseExited.With(code)
 }
 
 func (c *stdioConn) close() {

@@ -46,7 +46,7 @@ func TestStdioBehaviours(t *testing.T) {
 
 func TestExitGivesCodeAndTellingLine(t *testing.T) {
 	got := check.Run(t.Context(), stdioTarget("exit"))
-	said := expect(t, got, spec.Traits{}, deadAtHandshake(health.CauseExited)).Reason.Text
+	said := expect(t, got, spec.Traits{}, deadAtHandshake(health.CauseExited)).Reason.Quote
 	if got.ExitCode == nil || *got.ExitCode != 3 || said != "Error: DATABASE_URL is not set" || !strings.Contains(got.Stderr, "loading") {
 		t.Errorf("got %+v", got)
 	}

@@ -33,11 +33,11 @@ func missedByCmd(target Target, result Result) health.Reason {
 	const general, notRecognized = 1, 9009 // cmd /c and a batch file differ
 	failure := result.Failure
 	exited := failure.Cause == health.CauseExited && failure.Stage == health.StageHandshake
-	if !onWindows || !exited || failure.Number != general && failure.Number != notRecognized {
+	if !onWindows || !exited || failure.Number("code") != general && failure.Number("code") != notRecognized {
 		return failure
 	}
 	if program := proc.MissedByCmd(target.spec(), result.Stderr); program != "" {
-		return health.Reason{Cause: health.CauseNotFound, Stage: health.StageStart, Subject: program}
+		return health.CauseNotFound.With(program).At(health.StageStart)
 	}
 	return failure
 }

@@ -230,8 +230,8 @@ func (p *claudePolicy) applyApprovals(folder string, record *document.Node, serv
 	// A file that has never been read may hold a rejection.
 	unread := slices.ContainsFunc(files, func(f read.File) bool { return f.Err != nil && f.Root == nil })
 	isApproved := read.ListedIn(approvals...)
-	read.SwitchOff(servers, health.Reason{Cause: health.CauseRejected, Subject: p.Client.Title}, read.ListedIn(rejections...))
-	read.SwitchOff(servers, health.Reason{Cause: health.CauseApprovalPending, Subject: p.Client.Title},
+	read.SwitchOff(servers, health.CauseRejected.With(p.Client.Title), read.ListedIn(rejections...))
+	read.SwitchOff(servers, health.CauseApprovalPending.With(p.Client.Title),
 		func(d read.Definition) bool { return unread || !approveAll && !isApproved(d) })
 }
 

@@ -210,7 +210,7 @@ func (set *claudePlugins) projectServers(folder string) (servers []read.Definiti
 
 func (p claudePlugin) fillVariables(d *read.Draft) {
 	if p.goneFrom != "" {
-		d.Settle(spec.Refused, health.Reason{Cause: health.CausePluginGone, Subject: p.goneFrom})
+		d.Settle(spec.Refused, health.CausePluginGone.With(p.goneFrom))
 	}
 	d.Fill(read.DollarBraces, func(reference string) (string, bool) {
 		switch key, isOption := strings.CutPrefix(reference, "user_config."); {

@@ -22,11 +22,11 @@ var claudeReservedNames = []string{
 // checkClaudeEntry refuses what "claude mcp list" was seen to report as not loaded.
 func checkClaudeEntry(d *read.Draft) {
 	if slices.Contains(claudeReservedNames, plainName(d.Name, '_')) {
-		d.Refuse(health.Reason{Cause: health.CauseReservedName, Subject: d.Client.Title()})
+		d.Refuse(health.CauseReservedName.With(d.Client.Title()))
 	}
 	want := func(key, example string, fits func(*document.Node) bool) {
 		if value := d.Node.Get(strings.Split(key, ".")...); value != nil && !fits(value) {
-			d.Refuse(health.Reason{Cause: health.CauseBadValue, Subject: key, Text: example})
+			d.Refuse(health.CauseBadValue.With(key, example))
 		}
 	}
 	isText := func(n *document.Node) bool { return n.Is(document.String) }
@@ -114,7 +114,7 @@ func (c *claudeRules) filter(folder string, servers []read.Definition) []read.De
 			list = "allowedMcpServers"
 		}
 		if list != "" {
-			d.Standing, d.Reason = spec.SwitchedOff, health.Reason{Cause: health.CauseBlocked, Subject: list, Text: d.Client.Title()}
+			d.Standing, d.Reason = spec.SwitchedOff, health.CauseBlocked.With(list, d.Client.Title())
 		}
 	})
 }

@@ -65,7 +65,7 @@ func desktopFiles(s *read.Scan) []read.Source {
 		if !sameValue(server.Value, loaded.Get(server.Key)) {
 			s.Report(health.Problem{
 				File: usual, Line: server.Line,
-				Reason: health.Reason{Cause: health.CauseIgnoredFile, Subject: server.Key, Text: packaged},
+				Reason: health.CauseIgnoredFile.With(server.Key, packaged),
 			})
 			break
 		}

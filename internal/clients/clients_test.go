@@ -223,5 +223,5 @@ func TestSlips(t *testing.T) {
 	} {
 		equal(t, withServer(t, "claude-desktop", fields).only().Slip.Cause, want)
 	}
-	equal(t, withServer(t, "claude-code", `"command": "${B}"`).only().Slip, health.Reason{Cause: health.CauseUnsetVar, Subject: "B"})
+	equal(t, withServer(t, "claude-code", `"command": "${B}"`).only().Slip, health.CauseUnsetVar.With("B"))
 }

@@ -129,10 +129,10 @@ func adjustCodex(d *read.Draft) {
 		own, foreign = "command", []string{"url", "bearer_token_env_var", "http_headers", "env_http_headers"}
 	}
 	if at := slices.IndexFunc(foreign, d.Node.Has); at >= 0 {
-		d.Refuse(health.Reason{Cause: health.CauseMixedFields, Subject: foreign[at], Text: own})
+		d.Refuse(health.CauseMixedFields.With(foreign[at], own))
 	}
 	if d.Node.Has("bearer_token") {
-		d.Refuse(health.Reason{Cause: health.CauseMixedFields, Subject: "bearer_token", Text: own})
+		d.Refuse(health.CauseMixedFields.With("bearer_token", own))
 	}
 	if !codexName().MatchString(d.Name) {
 		d.Settle(spec.Refused, health.Reason{Cause: health.CauseBadName})
@@ -167,7 +167,7 @@ func fillCodexHeaders(d *read.Draft) {
 		if value, _ := d.LookUp(name); strings.TrimSpace(value) != "" {
 			d.SetHeader(header, value)
 		} else {
-			unset := health.Reason{Cause: health.CauseUnsetVar, Subject: read.ShowableName(name)}
+			unset := health.CauseUnsetVar.With(read.ShowableName(name))
 			d.NoteIgnored(cmp.Or(d.NotAName(name, "env_http_headers", "http_headers"), unset))
 		}
 	}

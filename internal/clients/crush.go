@@ -67,7 +67,7 @@ func fillCrushVariables(d *read.Draft) {
 			return cmp.Or(value, fallback), true
 		}
 		if isRequired {
-			d.Settle(spec.Refused, health.Reason{Cause: health.CauseUnsetVar, Subject: read.ShowableName(name)})
+			d.Settle(spec.Refused, health.CauseUnsetVar.With(read.ShowableName(name)))
 		}
 		return d.Variable(name, read.Substitution{Brackets: read.ShellStyle, Unset: read.UnsetEmpty})
 	})

@@ -85,7 +85,7 @@ func adjustGemini(d *read.Draft) {
 	case d.Transport == health.HTTP && written == "http":
 		d.Traits.NoSSEFallback = true
 	case d.Reason.Cause == health.CauseNoCommand && d.Node.Has("tcp"):
-		d.Standing, d.Reason = spec.Unknowable, health.Reason{Cause: health.CauseNoTransport, Subject: "WebSocket"}
+		d.Standing, d.Reason = spec.Unknowable, health.CauseNoTransport.With("WebSocket")
 	}
 	d.Traits.StartupTimeout = d.Timeout
 }
@@ -221,14 +221,14 @@ func coerceGeminiValues(d *read.Draft) {
 		d.Node = read.WithField(d.Node, "args", document.NewList(args.Line, nil))
 		if args.Scalar() != "" && d.HasValue("command") {
 			// Node takes it for the options of the launch, so the real ones are lost: the filtered environment and the folder.
-			d.NoteIgnored(health.Reason{Cause: health.CauseWantList, Subject: "args", Text: "args"})
+			d.NoteIgnored(health.CauseWantList.With("args"))
 			d.Node = read.WithField(d.Node, "env", document.NewMap(args.Line, nil))
 			d.Node = read.WithField(d.Node, "cwd", &document.Node{Kind: document.String})
 			d.ChildEnv = d.Reader.OwnEnv
 		}
 	}
 	if env := d.Node.Get("env"); len(env.Items()) > 0 {
-		d.NoteIgnored(health.Reason{Cause: health.CauseWantMap, Subject: "env"})
+		d.NoteIgnored(health.CauseWantMap.With("env"))
 		d.Node = read.WithField(d.Node, "env", document.NewMap(env.Line, nil))
 	}
 	for _, key := range []string{"args", "env", "headers"} {

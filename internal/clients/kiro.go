@@ -34,7 +34,7 @@ var kiro = read.Client{
 	Editor:       "Kiro",
 	Adjust: func(d *read.Draft) {
 		if address, err := url.Parse(d.URL); err == nil && address.Scheme == "http" && !read.IsLoopback(address.Hostname()) {
-			d.Settle(spec.Refused, health.Reason{Cause: health.CauseNeedsHTTPS, Subject: d.Reader.Client.Title})
+			d.Settle(spec.Refused, health.CauseNeedsHTTPS.With(d.Reader.Client.Title))
 		}
 	},
 	Plugins: read.UserPlugins(kiroPowers),

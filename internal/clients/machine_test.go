@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/testkit/healthtest"
 )
 
 // A machine is a scratch home that poses as Linux unless told otherwise.
@@ -72,7 +73,7 @@ func (m *machine) summary(inventory spec.Inventory) []string {
 	for _, e := range inventory.Entries {
 		state := ""
 		if e.Standing != spec.Loaded {
-			state = "[" + strings.TrimSpace(fmt.Sprint(e.Standing, " ", e.Reason.Cause, " ", e.Reason.Subject)) + "]"
+			state = "[" + strings.TrimSpace(fmt.Sprint(e.Standing, " ", e.Reason.Cause, " ", healthtest.FirstArg(e.Reason))) + "]"
 		}
 		add(e.ID(), cmp.Or(e.Command, e.URL), strings.Join(e.Args, " "), state)
 	}
@@ -81,7 +82,7 @@ func (m *machine) summary(inventory spec.Inventory) []string {
 		if p.Unreadable {
 			mark = "!"
 		}
-		add(fmt.Sprintf("%s%s:%d", mark, filepath.Base(p.File), p.Line), string(p.Reason.Cause), p.Reason.Subject)
+		add(fmt.Sprintf("%s%s:%d", mark, filepath.Base(p.File), p.Line), string(p.Reason.Cause), healthtest.FirstArg(p.Reason))
 	}
 	return lines
 }

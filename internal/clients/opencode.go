@@ -80,7 +80,7 @@ func adjustOpenCode(d *read.Draft) {
 	d.Traits.NoSignIn = d.Node.Get("oauth").IsFalse()
 	d.Traits.StartupTimeout = d.Timeout
 	if !d.Node.Has("type") {
-		d.Refuse(health.Reason{Cause: health.CauseBadTransport, Subject: "type", Text: d.Dialect.TypeNames()})
+		d.Refuse(health.CauseBadTransport.With("type", d.Dialect.TypeNames()))
 	}
 	// Whatever has "enabled" passes for a mere switch, so the entry is lost and the file is not.
 	if d.Node.Get("enabled").Is(document.Bool) {

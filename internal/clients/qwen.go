@@ -100,9 +100,9 @@ func (p qwenPolicy) Review(in read.Project, servers []read.Definition) []read.De
 func (p qwenPolicy) applyApprovals(record *document.Node, servers []read.Definition) {
 	answer := func(d read.Definition) string { return record.Get(d.Name, "status").Scalar() }
 	title := p.Client.Title
-	read.SwitchOff(servers, health.Reason{Cause: health.CauseRejected, Subject: title},
+	read.SwitchOff(servers, health.CauseRejected.With(title),
 		func(d read.Definition) bool { return answer(d) == "rejected" })
-	read.SwitchOff(servers, health.Reason{Cause: health.CauseApprovalPending, Subject: title},
+	read.SwitchOff(servers, health.CauseApprovalPending.With(title),
 		func(d read.Definition) bool { return answer(d) != "approved" })
 }
 

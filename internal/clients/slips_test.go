@@ -8,6 +8,7 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/sys/network"
+	"mcptray/internal/testkit/healthtest"
 )
 
 func TestKeysThatDoNotDoWhatWasMeant(t *testing.T) {
@@ -37,7 +38,7 @@ func TestKeysThatDoNotDoWhatWasMeant(t *testing.T) {
 		var got []string
 		for _, reason := range append([]health.Reason{e.Reason, e.Slip}, e.Ignored...) {
 			if !reason.IsZero() {
-				got = append(got, strings.Join(strings.Fields(fmt.Sprint(reason.Cause, " ", reason.Subject, " ", reason.Text)), " "))
+				got = append(got, strings.Join(strings.Fields(fmt.Sprint(reason.Cause, " ", healthtest.Args(reason))), " "))
 			}
 		}
 		equal(t, c.fields+": "+strings.Join(got, ", "), c.fields+": "+c.want)
@@ -78,7 +79,7 @@ func TestAProjectsVariablesReachOnlyItsOwnEntries(t *testing.T) {
 	mine, theirs := entries[0], entries[1]
 	equal(t, []string{mine.Args[0], theirs.Args[0]}, []string{"${KEY}", "k"})
 	equal(t, []bool{slices.Contains(mine.Inherited, "KEY=k"), slices.Contains(theirs.Inherited, "KEY=k")}, []bool{false, true})
-	equal(t, mine.Slip, health.Reason{Cause: health.CauseProjectVar, Subject: "KEY", Text: settings})
+	equal(t, mine.Slip, health.CauseProjectVar.With("KEY", settings))
 }
 
 func TestEachClientsWayToAURL(t *testing.T) {

@@ -35,7 +35,7 @@ func fillWarpVariables(d *read.Draft) {
 	d.Fill(read.DollarBraces, func(name string) (string, bool) {
 		value, _ := d.LookUp(name)
 		if value == "" {
-			d.Refuse(health.Reason{Cause: health.CauseUnsetVar, Subject: read.ShowableName(name)})
+			d.Refuse(health.CauseUnsetVar.With(read.ShowableName(name)))
 		}
 		return value, value != ""
 	})

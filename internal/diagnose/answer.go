@@ -41,9 +41,9 @@ func unusable(r check.Result, client spec.Traits) health.Reason {
 	case !r.Flaw.IsZero() && !client.LenientTools:
 		return r.Flaw
 	case r.LongestLine > typeScriptLineLimit && !client.LenientTools:
-		return health.Reason{Cause: health.CauseLongLine, Stage: health.StageList, Number: typeScriptLineLimit >> 20}
+		return health.CauseLongLine.With(typeScriptLineLimit >> 20).At(health.StageList)
 	case r.DuplicateTool != "" && client.RejectsDuplicates:
-		return health.Reason{Cause: health.CauseDuplicateTool, Stage: health.StageList, Subject: r.DuplicateTool}
+		return health.CauseDuplicateTool.With(r.DuplicateTool).At(health.StageList)
 	}
 	return health.Reason{}
 }

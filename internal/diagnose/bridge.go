@@ -40,13 +40,13 @@ func byBridge(c Check) health.Verdict {
 	if b.Release.Before(0, 1, 26) {
 		needs = oldBridgeNode
 	}
-	tooOld := health.Reason{Cause: health.CauseBridgeNode, Subject: b.Node.Version, Text: needs}
+	tooOld := health.CauseBridgeNode.With(b.Node.Version, needs)
 	releaseKnown := b.Latest || len(b.Release) > 0
 	switch {
 	case !b.Unstartable.IsZero():
 		return dead(b.Unstartable, remedyForStart(b.Unstartable, Check{Setup: b.Setup}))
 	case b.Node.Missing:
-		return dead(health.Reason{Cause: health.CauseNotFound, Subject: "node"}, health.Remedy{Advice: health.AdviceAddToPath, Subject: "node"})
+		return dead(health.CauseNotFound.With("node"), health.AdviceAddToPath.With("node"))
 	case node.Before(18), node.Before(20) && needs == bridgeNode && releaseKnown:
 		return dead(tooOld, health.Remedy{})
 	case b.RefusesURL:

@@ -122,10 +122,10 @@ func WithCopies(verdict health.Verdict, name string, copies []health.Copy) healt
 	}
 	client := copies[lost].Client
 	warning := health.Verdict{
-		State: health.Warn, Reason: health.Reason{Cause: health.CauseClientLost, Subject: client.Title()}, Notes: verdict.Notes,
+		State: health.Warn, Reason: health.CauseClientLost.With(client.Title()), Notes: verdict.Notes,
 	}
 	if advice := copies[lost].Reconnect; advice != "" {
-		warning.Remedy = health.Remedy{Advice: advice, Subject: client.Title(), Text: safetext.Line(name, longestName)}
+		warning.Remedy = advice.With(client.Title(), safetext.Line(name, longestName))
 	}
 	return warning
 }

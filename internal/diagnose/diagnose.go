@@ -81,7 +81,7 @@ func withoutContact(e spec.Entry, facts Facts) health.Verdict {
 	case e.Standing == spec.SwitchedOff:
 		return health.Verdict{State: health.Off, Reason: e.Reason}
 	case facts.Unwatched:
-		return cannotTell(health.Reason{Cause: health.CauseUnwatched, Subject: e.Project})
+		return cannotTell(health.CauseUnwatched.With(e.Project))
 	case facts.Ignored:
 		return cannotTell(health.Reason{Cause: health.CauseIgnored})
 	case e.Reason.Cause == health.CauseFileRefused, e.Reason.Cause == health.CauseNoCommand:
@@ -110,7 +110,7 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 		verdict = health.Verdict{State: health.Dead, Reason: health.Reason{Cause: health.CauseSSEOnly, Stage: health.StageHandshake}}
 	case c.Interpreter != "" && e.Traits.NoShebang:
 		verdict.State = health.Dead
-		verdict.Reason = health.Reason{Cause: health.CauseNoShebang, Stage: health.StageStart, Subject: c.Interpreter}
+		verdict.Reason = health.CauseNoShebang.With(c.Interpreter).At(health.StageStart)
 	case !c.Failure.IsZero():
 		verdict = byFailure(e, c)
 	default:
@@ -126,11 +126,11 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 	verdict.Notes = slices.Concat(verdict.Notes, bridgeNotes, ignoredNotes(e, verdict))
 	if !c.CertificateExpiry.IsZero() && c.CertificateExpiry.Sub(c.At) < certificateNotice {
 		ends := c.CertificateExpiry.UTC().Format("2006-01-02 15:04 MST")
-		verdict.Notes = append(verdict.Notes, health.Reason{Cause: health.CauseCertificateEnds, Subject: ends})
+		verdict.Notes = append(verdict.Notes, health.CauseCertificateEnds.With(ends))
 	}
 	verdict.Notes = append(verdict.Notes, signInNotes(c)...)
 	if c.ShellPath != "" && e.Graphical && e.Env["PATH"] == "" {
-		verdict.Notes = append(verdict.Notes, health.Reason{Cause: health.CauseShellPath, Subject: c.ShellPath})
+		verdict.Notes = append(verdict.Notes, health.CauseShellPath.With(c.ShellPath))
 	}
 	return verdict
 }
@@ -138,7 +138,7 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 // slipOf leaves out a variable that the client passes on as written if mcp-remote then fills it in from the entry's env.
 func slipOf(e spec.Entry, c Check) health.Reason {
 	bridged := e.Transport != c.Target.Transport
-	value := e.Env[e.Slip.Subject]
+	value := e.Env[e.Slip.Arg("variable")]
 	if bridged && value != "" && !strings.Contains(value, "${") {
 		return health.Reason{}
 	}

@@ -42,7 +42,7 @@ func TestOnlyAPortOrLockHeldElsewhereIsInUse(t *testing.T) {
 		"Another instance is already running":                                                                           inUse,
 		`docker: Conflict. The container name "/db" is already in use by container "1f"`:                                inUse,
 	} {
-		seen := failed(health.Reason{Cause: health.CauseExited, Stage: health.StageHandshake, Number: 1})
+		seen := failed(health.CauseExited.With(1).At(health.StageHandshake))
 		seen.Stderr = stderr
 		if got := brief(Entry(command(), Facts{Check: seen})); got != want {
 			t.Errorf("%q: got %s, want %s", stderr, got, want)
@@ -52,11 +52,11 @@ func TestOnlyAPortOrLockHeldElsewhereIsInUse(t *testing.T) {
 
 func TestRemedies(t *testing.T) {
 	for reason, want := range map[health.Reason]string{
-		{Cause: health.CauseNotFound, Subject: `C:\node\NPX.cmd`}:               "dead not-found install-node",
-		{Cause: health.CauseNotFound, Subject: "x"}:                             "dead not-found",
-		{Cause: health.CauseHTTP, Number: 502}:                                  "dead http behind-proxy",
-		{Cause: health.CauseTimeout, Subject: "http"}:                           "dead timeout restart-server",
-		{Cause: health.CauseTimeout, Subject: "stdio", Stage: health.StageList}: "warn timeout",
+		health.CauseNotFound.With(`C:\node\NPX.cmd`):           "dead not-found install-node",
+		health.CauseNotFound.With("x"):                         "dead not-found",
+		health.CauseHTTP.With(502):                             "dead http behind-proxy",
+		health.CauseTimeout.With("http"):                       "dead timeout restart-server",
+		health.CauseTimeout.With("stdio").At(health.StageList): "warn timeout",
 	} {
 		if got := brief(Entry(command(), Facts{Check: failed(reason)})); got != want {
 			t.Errorf("%+v: got %s, want %s", reason, got, want)

@@ -2,7 +2,9 @@ package diagnose
 
 import (
 	"slices"
+	"time"
 
+	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
@@ -18,33 +20,19 @@ func byFailure(e spec.Entry, c Check) health.Verdict {
 	if failure.Stage == health.StageCall && !wantsSignIn && failure.Cause != health.CauseCancelled {
 		return health.Verdict{State: health.Warn, Reason: failure}
 	}
-	switch failure.Cause {
-	case health.CauseUnauthorized:
-		if wantsSignIn {
-			return awaitingSignIn(c, failure)
-		}
-	case health.CauseInUse, health.CauseCancelled:
-		return cannotTell(failure)
-	case health.CauseRateLimited, health.CauseOldProtocol, health.CauseNewProtocol:
-		return health.Verdict{State: health.Warn, Reason: failure}
-	case health.CauseRefused:
-		if c.IDE == IDEProject {
-			failure = health.Reason{Cause: health.CauseIDEClosed}
-		}
-		return health.Verdict{State: health.Dead, Reason: failure}
-	case health.CauseExited, health.CauseKilled:
-		return health.Verdict{State: health.Dead, Reason: failure}
+	state := failure.Cause.State()
+	switch {
+	case wantsSignIn:
+		return awaitingSignIn(c, failure)
+	case failure.Cause == health.CauseRefused && c.IDE == IDEProject:
+		failure = health.Reason{Cause: health.CauseIDEClosed}
+	case state == health.Dead && failure.Stage == health.StageList && !hasEnded(failure) && failure.Cause != health.CauseRefused:
+		state = health.Warn // it has passed the handshake, and is still there
 	}
-	if failure.Stage == health.StageList {
-		return health.Verdict{State: health.Warn, Reason: failure}
-	}
-	return health.Verdict{State: health.Dead, Reason: failure}
+	return health.Verdict{State: state, Reason: failure}
 }
 
-var (
-	launchFailures = []health.Cause{health.CauseNotFound, health.CauseNoDir, health.CauseExited}
-	unreachable    = []health.Cause{health.CauseDNS, health.CauseNetwork, health.CauseTimeout, health.CauseProxy, health.CauseClosed}
-)
+var launchFailures = []health.Cause{health.CauseNotFound, health.CauseNoDir, health.CauseExited}
 
 // excuseFor gives the reason why a failure proves nothing about the user's client, if there is one.
 func excuseFor(e spec.Entry, c Check, cause health.Cause) health.Reason {
@@ -55,10 +43,10 @@ func excuseFor(e spec.Entry, c Check, cause health.Cause) health.Reason {
 	case cause == health.CauseShortage, cause == health.CauseStalled:
 		return c.Failure
 	case c.NotCached != "":
-		return health.Reason{Cause: health.CauseNotCached, Subject: c.NotCached}
-	case c.Offline && slices.Contains(unreachable, cause):
+		return health.CauseNotCached.With(c.NotCached)
+	case c.Offline && cause.Transient():
 		return health.Reason{Cause: health.CauseOffline}
-	case c.ProxyScript && (slices.Contains(unreachable, cause) || cause == health.CauseRefused):
+	case c.ProxyScript && (cause.Transient() || cause == health.CauseRefused):
 		return health.Reason{Cause: health.CauseProxyScript}
 	case e.Slip.Cause == health.CauseProjectVar && cause != health.CauseCancelled:
 		return e.Slip
@@ -67,7 +55,29 @@ func excuseFor(e spec.Entry, c Check, cause health.Cause) health.Reason {
 	case failedToLaunch && e.Slip.Cause == health.CauseScriptGuess:
 		return e.Slip
 	case failedToLaunch && folderUnknown && c.MissingPath != "":
-		return health.Reason{Cause: health.CauseRelativePath, Subject: c.MissingPath}
+		return health.CauseRelativePath.With(c.MissingPath)
 	}
 	return deniedByMacOS(c)
+}
+
+var outOfFiles = re(`\bEMFILE\b|(?i:too many open files)`)
+
+// AllowForOwnFaults takes out of a result what mcptray itself has caused: by standing still for some time, or by passing on a
+// low limit on open files.
+func AllowForOwnFaults(result check.Result, stalled time.Duration, fewFiles bool) check.Result {
+	switch cause := result.Failure.Cause; {
+	case cause == "":
+		longer := &result.Handshake
+		if result.List > result.Handshake {
+			longer = &result.List
+		}
+		if *longer > stalled {
+			*longer -= stalled
+		}
+	case cause == health.CauseExited && fewFiles && outOfFiles.in(result.Stderr):
+		result.Failure = health.Reason{Cause: health.CauseShortage, Quote: outOfFiles().FindString(result.Stderr)}
+	case stalled > 0 && (cause.Transient() || cause == health.CauseSessionLost): // a server drops a client that has fallen silent
+		result.Failure = health.Reason{Cause: health.CauseStalled, Wait: stalled.Round(100 * time.Millisecond)}
+	}
+	return result
 }

@@ -10,7 +10,7 @@ import (
 func Harm(result check.Result) health.Reason {
 	switch {
 	case result.Detached.PID != 0:
-		return health.Reason{Cause: health.CauseLeavesHelper, Subject: result.Detached.Program, Number: result.Detached.PID}
+		return health.CauseLeavesHelper.With(result.Detached.Program, result.Detached.PID)
 	case result.HasClient:
 		return health.Reason{Cause: health.CauseSingleClient}
 	}

@@ -30,7 +30,7 @@ func deniedByMacOS(c Check) health.Reason {
 	protected := regexp.MustCompile(`(?i)(` + regexp.QuoteMeta(c.MacHome) + `/(` + protectedFolders + `)|/Volumes/[^/'":]+)($|[/'": ])`)
 	lines := statements(c.Stderr)
 	if !hasEnded(c.Failure) {
-		lines = []string{c.Failure.Subject + ": " + c.Failure.Text}
+		lines = []string{c.Failure.Arg("program") + ": " + c.Failure.Quote}
 	}
 	for _, line := range slices.Backward(lines) {
 		places := line
@@ -40,10 +40,10 @@ func deniedByMacOS(c Check) health.Reason {
 		folder, address := protected.FindStringSubmatch(places), localAddressIn(line)
 		switch {
 		case deniedLine.in(line) && folder != nil:
-			return health.Reason{Cause: health.CausePrivateFolder, Subject: folder[1]}
+			return health.CausePrivateFolder.With(folder[1])
 		// A host that is switched off gives the same error. Once it has been reached, that is the likelier reason.
 		case noRouteLine.in(line) && address != "" && !c.Worked:
-			return health.Reason{Cause: health.CausePrivateNetwork, Subject: address}
+			return health.CausePrivateNetwork.With(address)
 		case exceptionLine.in(line): // it lived through whatever came before
 			return health.Reason{}
 		}

@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 )
 
 func TestAMacOSPrivacyDenialIsNotTheServersFault(t *testing.T) {
 	const dead, documents = "dead ", "skipped privacy-folder /Users/me/Documents"
-	exited := health.Reason{Cause: health.CauseExited, Stage: health.StageHandshake, Number: 1}
+	exited := health.CauseExited.With(1).At(health.StageHandshake)
 	dial := func(address string) health.Reason {
-		return health.Reason{Cause: health.CauseNetwork, Text: "dial tcp " + address + ": connect: no route to host"}
+		return health.Reason{Cause: health.CauseNetwork, Quote: "dial tcp " + address + ": connect: no route to host"}
 	}
 	for _, c := range []struct {
 		failure           health.Reason
@@ -20,7 +21,7 @@ func TestAMacOSPrivacyDenialIsNotTheServersFault(t *testing.T) {
 		{exited, "python3: can't open file '/Users/me/Documents/a.py': [Errno 1] Operation not permitted", "", documents},
 		{exited, "Error: EPERM: operation not permitted, uv_cwd", "/Users/me/Documents/a", documents},
 		{exited, "sh: /Volumes/My Disk/run: Operation not permitted", "", "skipped privacy-folder /Volumes/My Disk"},
-		{health.Reason{Cause: health.CauseCannotStart, Subject: "/Users/me/Documents/a", Text: "operation not permitted"}, "", "", documents},
+		{health.CauseCannotStart.With("/Users/me/Documents/a").Quoting("operation not permitted"), "", "", documents},
 		{exited, "Error: EACCES: permission denied, open '/Users/me/Documents/a.js'", "", dead},
 		{exited, "Error: EPERM: operation not permitted, open '/Users/me/Documents2/a.js'", "", dead},
 		{exited, "Error: EPERM: operation not permitted, open '/usr/bin/a'", "/Users/me/Documents", dead},
@@ -37,7 +38,7 @@ func TestAMacOSPrivacyDenialIsNotTheServersFault(t *testing.T) {
 			if verdict.State == health.Dead {
 				return dead
 			}
-			return brief(verdict) + " " + verdict.Reason.Subject
+			return brief(verdict) + " " + healthtest.FirstArg(verdict.Reason)
 		}
 		if got := judge(); got != dead {
 			t.Errorf("%+v on another system: %s", c, got)
@@ -50,7 +51,7 @@ func TestAMacOSPrivacyDenialIsNotTheServersFault(t *testing.T) {
 }
 
 func TestAHostThatWasReachedBeforeIsDown(t *testing.T) {
-	seen := failed(health.Reason{Cause: health.CauseNetwork, Text: "dial tcp 192.168.1.5:80: connect: no route to host"})
+	seen := failed(health.Reason{Cause: health.CauseNetwork, Quote: "dial tcp 192.168.1.5:80: connect: no route to host"})
 	seen.MacHome, seen.Worked = "/Users/me", true
 	if got := Entry(command(), Facts{Check: seen}); got.State != health.Dead {
 		t.Errorf("got %s", brief(got))

@@ -31,7 +31,7 @@ func withRemedy(verdict health.Verdict, c Check) health.Verdict {
 	}
 	verdict.Remedy = remedy
 	if telling != "" {
-		verdict.Reason.Text = telling
+		verdict.Reason.Quote = telling
 	}
 	return verdict
 }
@@ -51,12 +51,12 @@ func remedyFor(reason health.Reason, c Check) (telling string, remedy health.Rem
 	case reason.Cause == health.CauseNotFound, reason.Cause == health.CauseCannotStart:
 		return "", remedyForStart(reason, c)
 	case waited && c.Setup.RegistryError != "":
-		return "", health.Remedy{Advice: health.AdviceNpmRetries, Text: c.Setup.RegistryError}
+		return "", health.AdviceNpmRetries.With("", c.Setup.RegistryError)
 	case c.Failure.IsZero():
 		return "", health.Remedy{}
 	case hasEnded(reason):
 		return remedyForExit(reason, c)
-	case waited && health.Transport(reason.Subject) == health.Stdio:
+	case waited && health.Transport(reason.Arg("transport")) == health.Stdio:
 		return bySilence(c)
 	case c.Target.Transport == health.Stdio:
 		return "", health.Remedy{}
@@ -71,9 +71,9 @@ func remedyForExit(reason health.Reason, c Check) (telling string, remedy health
 		remedy = movedRemedy(c.Setup.Move)
 	case c.Setup.Program.WindowsLineEnds:
 		remedy = health.Remedy{Advice: health.AdviceUnixLineEnds}
-	case remedy.Advice == health.AdviceAddToPath && isNpxProgram(remedy.Subject, c):
+	case remedy.Advice == health.AdviceAddToPath && isNpxProgram(remedy.Arg("program"), c):
 		remedy.Advice = health.AdviceNpxProgram
-	case remedy.Advice == "" && reason.Cause == health.CauseExited && reason.Number == 0 && reason.Stage == health.StageHandshake:
+	case remedy.Advice == "" && reason.Cause == health.CauseExited && reason.Number("code") == 0 && reason.Stage == health.StageHandshake:
 		remedy.Advice = health.AdviceNotAServer
 	}
 	return telling, remedy
@@ -98,36 +98,36 @@ var interpreters = map[string]string{".js": "node", ".mjs": "node", ".cjs": "nod
 
 // remedyForStart is for a command that the system did not start.
 func remedyForStart(reason health.Reason, c Check) health.Remedy {
-	program, move, venv := c.Setup.Program, c.Setup.Move, c.Setup.Venv
+	command, program, move, venv := reason.Arg("program"), c.Setup.Program, c.Setup.Move, c.Setup.Venv
 	interpreter := interpreters[path.Ext(launch.Program(program.Path))]
 	switch {
 	case venv.Move.Installed != "": // the other Python alone would lack the environment's packages
-		return health.Remedy{Advice: health.AdviceRemakeVenvWith, Subject: venv.Folder, Text: venv.Move.Installed}
+		return health.AdviceRemakeVenvWith.With(venv.Folder, venv.Move.Installed)
 	case venv.Folder != "":
-		return health.Remedy{Advice: health.AdviceRemakeVenv, Subject: venv.Folder}
+		return health.AdviceRemakeVenv.With(venv.Folder)
 	case move.Gone != "" && program.InterpreterMissing: // the path is in the script, not in the entry
-		return health.Remedy{Advice: health.AdviceReinstallUnder, Subject: move.Installed, Text: move.Gone}
+		return health.AdviceReinstallUnder.With(move.Installed, move.Gone)
 	case move.Gone != "" && program.Path == "":
 		return movedRemedy(move)
-	case program.Path == "" && launch.Program(reason.Subject) == "python" && strings.ContainsAny(reason.Subject, `/\`):
+	case program.Path == "" && launch.Program(command) == "python" && strings.ContainsAny(command, `/\`):
 		return health.Remedy{} // a wrong path, not a system that has only python3
-	case program.Path == "" && strings.Contains(reason.Subject, "fnm_multishells"):
+	case program.Path == "" && strings.Contains(command, "fnm_multishells"):
 		return health.Remedy{Advice: health.AdviceFnmPath}
-	case program.Path == "" && launch.UserShell() == launch.Windows && slices.Contains([]string{"cmd", "nvm"}, launch.Program(reason.Subject)):
+	case program.Path == "" && launch.UserShell() == launch.Windows && slices.Contains([]string{"cmd", "nvm"}, launch.Program(command)):
 		return health.Remedy{} // both are ordinary programs there
 	case program.Path == "":
-		return health.Remedy{Advice: installAdvice[launch.Program(reason.Subject)]}
+		return health.Remedy{Advice: installAdvice[launch.Program(command)]}
 	case program.Folder:
-		return health.Remedy{Advice: health.AdviceCommandIsFolder, Subject: program.Path}
+		return health.AdviceCommandIsFolder.With(program.Path)
 	case program.Interpreter == nil && interpreter != "":
-		return health.Remedy{Advice: health.AdviceNameInterpreter, Subject: interpreter}
+		return health.AdviceNameInterpreter.With(interpreter)
 	case program.NotExecutable:
-		return health.Remedy{Advice: health.AdviceMakeExecutable, Subject: program.Path, Fix: makeExecutable(program.Path, c.Target)}
+		return health.AdviceMakeExecutable.With(program.Path).FixedBy(makeExecutable(program.Path, c.Target))
 	case program.WindowsLineEnds:
 		return health.Remedy{Advice: health.AdviceUnixLineEnds}
 	case program.InterpreterMissing:
-		return health.Remedy{Advice: health.AdviceInterpreterGone, Subject: program.Interpreter[0]}
-	case !wrongFormat.in(reason.Text):
+		return health.AdviceInterpreterGone.With(program.Interpreter[0])
+	case !wrongFormat.in(reason.Quote):
 		return health.Remedy{}
 	case program.Text:
 		return health.Remedy{Advice: health.AdviceAddShebang}
@@ -139,7 +139,7 @@ var wrongFormat = re(`(?i)exec format error|bad CPU type|not a valid Win32 appli
 
 func movedRemedy(move installed.Move) health.Remedy {
 	if move.Path == "" {
-		return health.Remedy{Advice: health.AdviceReinstallUnder, Subject: move.Installed, Text: move.Gone}
+		return health.AdviceReinstallUnder.With(move.Installed, move.Gone)
 	}
-	return health.Remedy{Advice: health.AdviceUseVersion, Subject: move.Path, Text: move.Gone}
+	return health.AdviceUseVersion.With(move.Path, move.Gone)
 }

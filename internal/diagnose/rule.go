@@ -1,7 +1,7 @@
 package diagnose
 
 import (
-	"cmp"
+	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,8 +19,7 @@ func re(expression string) pattern {
 
 func (p pattern) in(text string) bool { return p().MatchString(text) }
 
-// A rule knows one failure by what a program says of it. The groups named subject and text, in line or with,
-// become the remedy's arguments.
+// A rule knows one failure by what a program says of it. The named groups in line and with become the advice's arguments.
 type rule struct {
 	source string  // where the wording was seen: a program that was run, or a public report
 	line   pattern // the telling line
@@ -28,28 +27,26 @@ type rule struct {
 	with   pattern // optional: what the output must say as well, anywhere
 	advice health.Advice
 	fix    fix // optional
-	// subject is optional too, for a rule whose patterns capture none.
-	subject string
+	// args is optional too, for arguments that the patterns do not capture.
+	args map[string]string
 }
 
 // apply gives the remedy, if the rule knows the line.
 func (r rule) apply(line, output string) (health.Remedy, bool) {
-	remedy := health.Remedy{Advice: r.advice, Subject: r.subject}
-	if !capture(r.line, line, &remedy) || r.unless != nil && r.unless.in(line) || r.with != nil && !capture(r.with, output, &remedy) {
+	args := map[string]string{}
+	maps.Copy(args, r.args)
+	if !capture(r.line, line, args) || r.unless != nil && r.unless.in(line) || r.with != nil && !capture(r.with, output, args) {
 		return health.Remedy{}, false
 	}
-	return remedy, true
+	return r.advice.Named(args), true
 }
 
 // capture fills in the arguments that are still empty, and reports whether the pattern matched.
-func capture(p pattern, text string, remedy *health.Remedy) bool {
+func capture(p pattern, text string, args map[string]string) bool {
 	groups := p().FindStringSubmatch(text)
 	for i, group := range groups {
-		switch p().SubexpNames()[i] {
-		case "subject":
-			remedy.Subject = cmp.Or(remedy.Subject, strings.Clone(group))
-		case "text":
-			remedy.Text = cmp.Or(remedy.Text, strings.Clone(group))
+		if name := p().SubexpNames()[i]; name != "" && args[name] == "" {
+			args[name] = strings.Clone(group)
 		}
 	}
 	return groups != nil
@@ -60,10 +57,17 @@ func firstRemedy(rules []rule, line, output string, target check.Target) (health
 	for _, r := range rules {
 		if remedy, known := r.apply(line, output); known {
 			if r.fix != nil {
-				remedy.Fix = r.fix(remedy.Subject, target)
+				remedy.Fix = r.fix(firstArg(remedy), target)
 			}
 			return remedy, true
 		}
 	}
 	return health.Remedy{}, false
+}
+
+func firstArg(remedy health.Remedy) string {
+	for _, value := range remedy.Args() {
+		return value
+	}
+	return ""
 }

@@ -1,8 +1,8 @@
 package diagnose
 
 import (
+	"cmp"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"mcptray/internal/health"
@@ -29,7 +29,7 @@ var httpRules = []rule{
 	{source: "RFC 9110, section 15.5.16", advice: health.AdvicePassContentType, line: re(`^http 415 `)},
 	{
 		source: "the TypeScript SDK's client", advice: health.AdviceReplyType, unless: re(`^not-mcp 0 (application/json|text/html)`),
-		line: re(`(?s)^not-mcp 0 (?P<subject>[^,]+), (\{.*"jsonrpc"|(event|data): )`),
+		line: re(`(?s)^not-mcp 0 (?P<type>[^,]+), (\{.*"jsonrpc"|(event|data): )`),
 	},
 	{
 		source: "Go's and nginx's error texts", advice: health.AdviceUseHTTPS,
@@ -78,11 +78,11 @@ var httpRules = []rule{
 
 // answerLine puts a failure in the form that httpRules read.
 func answerLine(failure health.Reason, body string) string {
-	said := failure.Text
+	said := failure.Quote
 	if failure.Cause == health.CauseRedirect {
-		said = failure.Subject
+		said = failure.Arg("address")
 	}
-	return string(failure.Cause) + " " + strconv.Itoa(failure.Number) + " " + said + "\n" + body
+	return string(failure.Cause) + " " + cmp.Or(failure.Arg("status"), failure.Arg("code"), "0") + " " + said + "\n" + body
 }
 
 // remedyForURL gives the remedy for a server that is reached over HTTP.
@@ -96,7 +96,7 @@ func remedyForURL(failure health.Reason, c Check) health.Remedy {
 	remedy, _ := firstRemedy(httpRules, answerLine(failure, c.Body), "", c.Target)
 	switch {
 	case remedy.Advice == health.AdviceAllowHost:
-		remedy.Subject = sentHost(c)
+		remedy = health.AdviceAllowHost.With(sentHost(c))
 	case remedy.Advice == "" && failure.Cause == health.CauseUnauthorized && lacksScheme(header(c, "Authorization")):
 		remedy.Advice = health.AdviceAddBearer
 	}
@@ -104,7 +104,7 @@ func remedyForURL(failure health.Reason, c Check) health.Remedy {
 }
 
 func siblingRemedy(c Check) health.Remedy {
-	remedy := health.Remedy{Advice: health.AdviceOtherPath, Subject: c.Sibling.URL, Text: string(c.Sibling.Transport)}
+	remedy := health.AdviceOtherPath.With(c.Sibling.URL, string(c.Sibling.Transport))
 	switch {
 	case c.Sibling.SamePath:
 		remedy.Advice = health.AdviceOtherTransport

@@ -11,8 +11,8 @@ import (
 )
 
 func TestAnHTTPAnswerNamesTheRemedy(t *testing.T) {
-	status := func(code int) health.Reason { return health.Reason{Cause: health.CauseHTTP, Number: code} }
-	saying := func(cause health.Cause, text string) health.Reason { return health.Reason{Cause: cause, Text: text} }
+	status := func(code int) health.Reason { return health.CauseHTTP.With(code) }
+	saying := func(cause health.Cause, text string) health.Reason { return health.Reason{Cause: cause, Quote: text} }
 	page := saying(health.CauseNotMCP, "text/html")
 	for _, c := range []struct {
 		failure    health.Reason
@@ -23,8 +23,8 @@ func TestAnHTTPAnswerNamesTheRemedy(t *testing.T) {
 		{status(403), `Blocked request. This host ("box") is not allowed.`, "allow-host box:81"},
 		{status(403), "Invalid Origin header", "allow-origin"},
 		{status(403), "", "check-rights"},
-		{health.Reason{Cause: health.CauseHTTP, Number: 403, Text: "API key expired"}, "", "renew-token"},
-		{health.Reason{Cause: health.CauseHTTP, Number: 403, Text: "your trial has expired"}, "", "check-rights"},
+		{health.CauseHTTP.With(403).Quoting("API key expired"), "", "renew-token"},
+		{health.CauseHTTP.With(403).Quoting("your trial has expired"), "", "check-rights"},
 		{status(402), "", "check-plan"},
 		{status(501), "", "check-path"},
 		{status(406), "", "pass-accept"},
@@ -34,12 +34,12 @@ func TestAnHTTPAnswerNamesTheRemedy(t *testing.T) {
 		{status(400), "", ""},
 		{status(404), "ERR_NGROK_3200", "start-tunnel"},
 		{status(407), "", "proxy-credentials"},
-		{health.Reason{Cause: health.CauseHTTP, Number: 403, Text: "Just a moment..."}, "", "bot-check"},
+		{health.CauseHTTP.With(403).Quoting("Just a moment..."), "", "bot-check"},
 		{page, "<title>Acme: Sign in</title>", "login-page"},
 		{page, `<form><input name="p" type="password">`, "login-page"},
 		{page, `<title>Acme</title><a href="/login">Log in</a>`, ""},
 		{saying(health.CauseNotMCP, `text/plain, {"jsonrpc":"2.0"}`), "", "reply-type text/plain"},
-		{health.Reason{Cause: health.CauseRedirect, Number: 302, Subject: "https://sso.example/login"}, "", "login-page"},
+		{health.CauseRedirect.With("https://sso.example/login", 302), "", "login-page"},
 		{saying(health.CauseTLS, "server gave HTTP response to HTTPS client"), "", "use-http"},
 		{saying(health.CauseTLS, "x509: certificate has expired or is not yet valid"), "", "renew-certificate"},
 		{saying(health.CauseTLS, "x509: certificate is valid for a, not box"), "", "certificate-name"},

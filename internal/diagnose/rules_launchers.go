@@ -11,12 +11,12 @@ const (
 var launcherRules = []rule{
 	{
 		source: pnpmRun + "; " + bunRun, advice: health.AdviceCheckPackage,
-		line: re(`(ERR_PNPM_FETCH_404.* |^error: )GET \S*/(?P<subject>[^/\s:]+)(: [\w ]+)? - 404`),
+		line: re(`(ERR_PNPM_FETCH_404.* |^error: )GET \S*/(?P<package>[^/\s:]+)(: [\w ]+)? - 404`),
 	},
 	{
 		source: pnpmRun + "; " + bunRun, advice: health.AdviceCheckVersion, fix: listNpmVersions,
-		line: re(`ERR_PNPM_NO_MATCHING_VERSION.* found for (?P<subject>@?[^@\s]+)@(?P<text>\S+)|` +
-			`^error: No version matching "(?P<text>[^"]+)" found for specifier "(?P<subject>[^"]+)"`),
+		line: re(`ERR_PNPM_NO_MATCHING_VERSION.* found for (?P<package>@?[^@\s]+)@(?P<version>\S+)|` +
+			`^error: No version matching "(?P<version>[^"]+)" found for specifier "(?P<package>[^"]+)"`),
 	},
 	{source: pnpmRun, advice: health.AdviceNpmCertificate, line: re(`ERR_PNPM_META_FETCH_FAIL.*reason: .*certificate`)},
 	{

@@ -9,40 +9,40 @@ const (
 
 // npxFolder finds one package's folder in npx's cache, and nothing above it.
 var npxFolder = re(`(?m)(?:^|[\s'"(]|file:///?\b|file://)` +
-	`(?P<subject>(?:[A-Za-z]:|/[^\s/'":])(?:[^\s'":]| [^\s/'":])*?[\\/]_npx[\\/]+[0-9a-f]{16})\b`)
+	`(?P<folder>(?:[A-Za-z]:|/[^\s/'":])(?:[^\s'":]| [^\s/'":])*?[\\/]_npx[\\/]+[0-9a-f]{16})\b`)
 
 // npmRules are for the lines that npm itself prints.
 var npmRules = []rule{
 	{
 		source: npmRun, advice: health.AdviceCheckPackage,
-		line: re(`404 +(The requested resource )?'(?P<subject>@?[^@']+)[^']*' (is not in|could not be found)|` +
-			`Invalid (tag|package) name "(?P<subject>[^"]+)"`),
+		line: re(`404 +(The requested resource )?'(?P<package>@?[^@']+)[^']*' (is not in|could not be found)|` +
+			`Invalid (tag|package) name "(?P<package>[^"]+)"`),
 	},
 	{
 		source: npmRun, advice: health.AdviceCheckPackage,
-		line: re(`404 Not Found - GET \S*/(?P<subject>[^/\s]+)`),
+		line: re(`404 Not Found - GET \S*/(?P<package>[^/\s]+)`),
 	},
 	{
 		source: npmRun, advice: health.AdviceCheckVersion, fix: listNpmVersions,
-		line: re(`No matching version found for (?P<subject>@?[^@\s]+)@(?P<text>\S*[^\s.])`),
+		line: re(`No matching version found for (?P<package>@?[^@\s]+)@(?P<version>\S*[^\s.])`),
 	},
 	{source: npmRun, advice: health.AdviceNoNpmProgram, line: re(`could not determine executable to run`)},
-	{source: npmRun, advice: health.AdviceNpmScript, line: re(`Missing script: "(?P<subject>[^"]+)"`)},
+	{source: npmRun, advice: health.AdviceNpmScript, line: re(`Missing script: "(?P<script>[^"]+)"`)},
 	{source: npmRun, advice: health.AdviceNpmPrefix, line: re(`Could not read package\.json: .*ENOENT`), unless: re(`_npx|_cacache`)},
 	{source: npmRun, advice: health.AdviceAllowInstall, line: re(`npx canceled due to missing packages`)},
-	{source: npmRun, advice: health.AdviceOtherPlatform, line: re(`Unsupported platform for (?P<subject>\S+):`)},
+	{source: npmRun, advice: health.AdviceOtherPlatform, line: re(`Unsupported platform for (?P<package>\S+):`)},
 	{
 		source: npmRun, advice: health.AdviceOtherNode, line: re(`(engine|notsup) (Unsupported engine|Not compatible with your version)`),
-		with: re(`(?s)Required: \{[^}]*"node":"(?P<text>[^"]+)".*Actual: +\{[^}]*"node":"(?P<subject>[^"]+)"`),
+		with: re(`(?s)Required: \{[^}]*"node":"(?P<wanted>[^"]+)".*Actual: +\{[^}]*"node":"(?P<found>[^"]+)"`),
 	},
 	{source: npmRun, advice: health.AdviceFreeSpace, line: re(`ENOSPC|no space left on device`)},
 	{
 		source: npmRun, advice: health.AdviceOwnCache, fix: takeBack(".npm"),
-		line: re(`cache folder contains root-owned files`), with: re(`sudo chown -R \S+ "(?P<subject>[^"]+)"`),
+		line: re(`cache folder contains root-owned files`), with: re(`sudo chown -R \S+ "(?P<folder>[^"]+)"`),
 	},
 	{
 		source: "upstash/context7#215", advice: health.AdviceOwnCache, fix: takeBack(".npm"),
-		line: re(`(EACCES: permission denied|EROFS: read-only file system), \w+ '(?P<subject>[^']+?)[\\/]_(cacache|npx)`),
+		line: re(`(EACCES: permission denied|EROFS: read-only file system), \w+ '(?P<folder>[^']+?)[\\/]_(cacache|npx)`),
 	},
 	{
 		source: "ruvnet/ruflo#978", advice: health.AdviceClearNpxCache, fix: removeFolder,
@@ -68,7 +68,7 @@ var npmRules = []rule{
 		line: re(` 40[13] (Unauthorized|Forbidden) - GET|Unable to authenticate|Incorrect or missing password`),
 	},
 	{source: "modelcontextprotocol/docs#116", advice: health.AdvicePassAppData, line: re(`ENOENT.*\$\{APPDATA\}`)},
-	{source: "npm/cli#6971", advice: health.AdviceCreateFolder, line: re(`ENOENT.* lstat '(?P<subject>[^']+\\Roaming\\npm)'`)},
+	{source: "npm/cli#6971", advice: health.AdviceCreateFolder, line: re(`ENOENT.* lstat '(?P<folder>[^']+\\Roaming\\npm)'`)},
 	{source: npmRun, advice: health.AdviceInstallGit, line: re(`spawn git ENOENT|enoent An unknown git error`)},
 	{
 		source: "git's error texts", advice: health.AdviceReachRepository,
@@ -85,7 +85,7 @@ var (
 		`The requested module 'node:\S+' does not provide)|` +
 		`ERR_UNKNOWN_BUILTIN_MODULE\]|Cannot find module 'node:|node(\.exe)?: bad option: --|ERROR: You must supply a command`)
 	// wantedNode is npm's warning, which explains a crash but is no cause by itself.
-	wantedNode   = re(`(?s)EBADENGINE +required: \{[^}]*node: '(?P<text>[^']+)'.*?current: \{[^}]*node: '(?P<subject>[^']+)'`)
+	wantedNode   = re(`(?s)EBADENGINE +required: \{[^}]*node: '(?P<wanted>[^']+)'.*?current: \{[^}]*node: '(?P<found>[^']+)'`)
 	missingInNpx = re(`Cannot find (module|package) '|ENOENT: .*_npx|Invalid package config .*_npx|NODE_MODULE_VERSION|` +
 		`Could not locate the bindings file|Cannot find native binding|ERR_PACKAGE_PATH_NOT_EXPORTED\]`)
 )
@@ -101,7 +101,7 @@ var nodeRules = []rule{
 	},
 	{
 		source: nodeRun, advice: health.AdviceOtherNode, line: re(`^SyntaxError: |known not to run on Node`),
-		with: re("known not to run on Node\\.js (?P<subject>v[\\d.]*\\d).*versions: `(?P<text>[^`]+)`"),
+		with: re("known not to run on Node\\.js (?P<found>v[\\d.]*\\d).*versions: `(?P<wanted>[^`]+)`"),
 	},
 	{source: nodeRun + "; jmedure/talkback-mcp#1", advice: health.AdviceUpdateNode, line: tooNewForNode},
 	{
@@ -121,27 +121,30 @@ var nodeRules = []rule{
 	{source: nodeRun, advice: health.AdviceRebuildModules, line: re(`NODE_MODULE_VERSION|Could not locate the bindings file`)},
 	{
 		source: nodeRun, advice: health.AdviceIncompleteBuild, unless: re(`node_modules`),
-		line: re(`Cannot find module '(?P<subject>\.\.?/[^']+)'$|Cannot find module '(?P<subject>[^']+)' imported from .*\.[cm]?[jt]s$`),
+		line: re(`Cannot find module '(?P<module>\.\.?/[^']+)'$|Cannot find module '(?P<module>[^']+)' imported from .*\.[cm]?[jt]s$`),
 	},
 	{
 		source: nodeRun, advice: health.AdviceCheckScript, unless: re(`node_modules`),
-		line: re(`Cannot find module '(?P<subject>(/|[A-Za-z]:\\)[^']+)'`),
+		line: re(`Cannot find module '(?P<path>(/|[A-Za-z]:\\)[^']+)'`),
 	},
 	{
 		source: nodeRun, advice: health.AdviceNpmInstall,
-		line: re(`Cannot find (module|package) '(?P<subject>[^'.][^']*)'`),
+		line: re(`Cannot find (module|package) '(?P<package>[^'.][^']*)'`),
 	},
 	{source: nodeRun, advice: health.AdviceBuildTypeScript, line: re(`Unknown file extension "\.[cm]?ts"`)},
 	{source: nodeRun, advice: health.AdviceBuildTypeScript, line: re(`^SyntaxError: `), with: re(`(?m)^\S.*\.[cm]?ts:\d+\r?$`)},
-	{source: nodeRun, advice: health.AdviceNameInterpreter, line: re(`Unknown file extension "\.py"`), subject: "python"},
+	{
+		source: nodeRun, advice: health.AdviceNameInterpreter, args: map[string]string{"interpreter": "python"},
+		line: re(`Unknown file extension "\.py"`),
+	},
 	{
 		source: nodeRun, advice: health.AdviceModuleKind, with: re(`(?m)^(file://|/|[A-Za-z]:).*\.[cm]?js:\d+$`),
 		line: re(`Cannot use import statement outside a module|require is not defined in ES module scope`),
 	},
 	{
 		source: nodeRun, advice: health.AdviceMatchPackage,
-		line: re(`ERR_PACKAGE_PATH_NOT_EXPORTED\].* in .*?node_modules[\\/](?P<subject>(@[\w.-]+[\\/])?[\w.-]+)[\\/]package\.json|` +
-			`The requested module '(?P<subject>[@\w][^':]*)' does not provide an export`),
+		line: re(`ERR_PACKAGE_PATH_NOT_EXPORTED\].* in .*?node_modules[\\/](?P<package>(@[\w.-]+[\\/])?[\w.-]+)[\\/]package\.json|` +
+			`The requested module '(?P<package>[@\w][^':]*)' does not provide an export`),
 	},
 	{source: nodeRun, advice: health.AdviceMoreHeap, line: re(`JavaScript heap out of memory`)},
 	{
@@ -150,6 +153,6 @@ var nodeRules = []rule{
 	},
 	{
 		source: npmRun, advice: health.AdviceNoShebang,
-		line: re(`node_modules/\.bin/(?P<subject>[^:/]+): (line )?\d+: ([Ss]yntax error|(import|use strict|const): (command )?not found)`),
+		line: re(`node_modules/\.bin/(?P<program>[^:/]+): (line )?\d+: ([Ss]yntax error|(import|use strict|const): (command )?not found)`),
 	},
 }

@@ -10,12 +10,12 @@ const (
 var pythonRules = []rule{
 	{
 		source: uvRun, advice: health.AdviceUVPython,
-		line: re(`Python version \((?P<text>[^)]+)\) does not satisfy Python ?(>=|==|~=) ?(?P<subject>\d+\.\d+)|` +
-			`resolved to Python (?P<text>[\d.]+), which is incompatible with .*(>=|==|~=) ?(?P<subject>\d+\.\d+)`),
+		line: re(`Python version \((?P<found>[^)]+)\) does not satisfy Python ?(>=|==|~=) ?(?P<wanted>\d+\.\d+)|` +
+			`resolved to Python (?P<found>[\d.]+), which is incompatible with .*(>=|==|~=) ?(?P<wanted>\d+\.\d+)`),
 	},
 	{
 		source: uvRun, advice: health.AdviceInstallPython, fix: runOnSubject("uv", "python", "install"),
-		line: re(`No interpreter found for Python (>=|==|~=)?(?P<subject>\d+\.\d+)`),
+		line: re(`No interpreter found for Python (>=|==|~=)?(?P<version>\d+\.\d+)`),
 	},
 	{
 		source: uvRun, advice: health.AdviceRegistrySignIn,
@@ -24,16 +24,16 @@ var pythonRules = []rule{
 	},
 	{
 		source: uvRun, advice: health.AdviceCheckPackage,
-		line: re(`(?P<subject>\S+) was not found in the package registry|Not a valid package or extra name: "(?P<subject>[^"]+)"`),
+		line: re(`(?P<package>\S+) was not found in the package registry|Not a valid package or extra name: "(?P<package>[^"]+)"`),
 	},
-	{source: uvRun, advice: health.AdviceCheckVersion, line: re(`there is no version of (?P<subject>[\w.-]+)(\[\S*\])?==(?P<text>[^\s,]+)`)},
+	{source: uvRun, advice: health.AdviceCheckVersion, line: re(`there is no version of (?P<package>[\w.-]+)(\[\S*\])?==(?P<version>[^\s,]+)`)},
 	{
 		source: uvRun, advice: health.AdviceUVFrom,
 		line: re("(An|The) executable (named )?`\\S+` (is not provided by package|was not found)"),
-		with: re(`(?s)is not provided by (package )?.(?P<subject>[\w.-]+).*available:\s+- (?P<text>[\w.-]+)`),
+		with: re(`(?s)is not provided by (package )?.(?P<package>[\w.-]+).*available:\s+- (?P<program>[\w.-]+)`),
 	},
 	{source: uvRun, advice: health.AdviceUVCertificate, line: re(`(Failed to (fetch|download)|Request failed).*invalid peer certificate`)},
-	{source: uvRun, advice: health.AdviceUseNpx, line: re(`Invalid version request: (?P<subject>@[\w.-]+/[\w.-]+)`)},
+	{source: uvRun, advice: health.AdviceUseNpx, line: re(`Invalid version request: (?P<package>@[\w.-]+/[\w.-]+)`)},
 	{source: uvRun, advice: health.AdviceInstallGit, line: re(`Git executable not found`)},
 	{
 		source: uvRun, advice: health.AdviceReachRepository,
@@ -47,11 +47,11 @@ var pythonRules = []rule{
 	{
 		source: uvRun, advice: health.AdviceOwnCache, fix: takeBack(".cache/uv"),
 		line: re(`(?i)failed to .*(Permission denied|Read-only file system|Access is denied)`),
-		with: re("`(?P<subject>[^`]+[\\\\/](\\.cache/uv|uv\\\\cache))\\b"),
+		with: re("`(?P<folder>[^`]+[\\\\/](\\.cache/uv|uv\\\\cache))\\b"),
 	},
 	{
 		source: uvRun, advice: health.AdviceOwnCache,
-		line: re("(?i)failed to initialize cache at `(?P<subject>[^`]+)`.*(Permission denied|Read-only file system|Access is denied)"),
+		line: re("(?i)failed to initialize cache at `(?P<folder>[^`]+)`.*(Permission denied|Read-only file system|Access is denied)"),
 	},
 	{
 		source: "uv's error texts", advice: health.AdviceClearUVCache, fix: run("uv", "cache", "clean"),
@@ -63,7 +63,7 @@ var pythonRules = []rule{
 		line: re(`has no wheels with a matching Python|only has wheels for|is newer than PyO3's maximum supported version`),
 	},
 	{source: uvRun, advice: health.AdviceBuildTools, line: re("Failed to build `|Microsoft Visual C\\+\\+ [\\d.]+ or greater is required")},
-	{source: uvRun, advice: health.AdviceUVDirectory, line: re("Failed to spawn: `(?P<subject>[^`]+)`.*(No such file|not found)")},
+	{source: uvRun, advice: health.AdviceUVDirectory, line: re("Failed to spawn: `(?P<program>[^`]+)`.*(No such file|not found)")},
 	{
 		source: uvRun, advice: health.AdviceCheckDirectory,
 		line: re(`^error: (No such file or directory|The system cannot find the \w+ specified\.) \(os error [23]\)$`),
@@ -78,7 +78,7 @@ var pythonRules = []rule{
 			`unsupported operand type\(s\) for \|: '(type|_?\w*GenericAlias|types\.GenericAlias)'|requires a different Python`),
 	},
 	{
-		source: pythonRun, advice: health.AdviceNameInterpreter, subject: "node",
+		source: pythonRun, advice: health.AdviceNameInterpreter, args: map[string]string{"interpreter": "node"},
 		line: re(`^SyntaxError: `), with: re(`File "[^"]+\.[cm]?js", line \d+`),
 	},
 	{
@@ -87,41 +87,41 @@ var pythonRules = []rule{
 	},
 	{
 		source: "awslabs/mcp#2038", advice: health.AdviceBuiltForPython,
-		line: re(`No module named '(?P<subject>pydantic_core\._pydantic_core|rpds\.rpds)'`),
+		line: re(`No module named '(?P<module>pydantic_core\._pydantic_core|rpds\.rpds)'`),
 	},
 	{source: "dbt-labs/dbt-mcp#765", advice: health.AdvicePythonUTF8, line: re(`^Unicode(En|De)codeError: '(charmap|gbk|cp\d+)' codec`)},
 	{
 		source: "ClickHouse/mcp-clickhouse#106; awslabs/mcp#1982", advice: health.AdvicePinDependency,
-		line: re(`(?P<subject>FastMCP)(\.__init__)?\(\) got an unexpected keyword argument`),
+		line: re(`(?P<package>FastMCP)(\.__init__)?\(\) got an unexpected keyword argument`),
 	},
 	{
 		source: pythonRun, advice: health.AdvicePinDependency, unless: re(`partially initialized`),
-		line: re(`^ImportError: cannot import name '\w+' from '(?P<subject>\w+)[\w.]*' \(.*site-packages`),
+		line: re(`^ImportError: cannot import name '\w+' from '(?P<package>\w+)[\w.]*' \(.*site-packages`),
 	},
 	{source: pythonRun, advice: health.AdviceRunAsModule, line: re(`attempted relative import with no known parent package`)},
 	{
 		source: pythonRun, advice: health.AdviceNoMainModule,
-		line: re(`'(?P<subject>[\w.]+)' is a package and cannot be directly executed|can't find '__main__' module in '(?P<subject>[^']+)'`),
+		line: re(`'(?P<module>[\w.]+)' is a package and cannot be directly executed|can't find '__main__' module in '(?P<module>[^']+)'`),
 	},
 	{
 		source: uvRun, advice: health.AdviceUVWith,
-		line: re(`No module named '(?P<subject>[\w.]+)'`), with: re(`[\\/](archive-v\d|uv[\\/]tools)[\\/]`),
+		line: re(`No module named '(?P<module>[\w.]+)'`), with: re(`[\\/](archive-v\d|uv[\\/]tools)[\\/]`),
 	},
-	{source: pythonRun, advice: health.AdviceInstallModule, line: re(`No module named '?(?P<subject>[\w.-]*\w)`)},
-	{source: pythonRun, advice: health.AdviceCheckScript, line: re(`can't open file '(?P<subject>[^']+)': \[Errno 2\]`)},
+	{source: pythonRun, advice: health.AdviceInstallModule, line: re(`No module named '?(?P<module>[\w.-]*\w)`)},
+	{source: pythonRun, advice: health.AdviceCheckScript, line: re(`can't open file '(?P<path>[^']+)': \[Errno 2\]`)},
 	{source: "Windows' python.exe stub", advice: health.AdviceStorePython, line: re(`^Python was not found; run without arguments`)},
 	{
 		source: "pip's error texts", advice: health.AdviceNewerPython, line: re(`No matching distribution found`),
 		with: re(`require a different python version`),
 	},
-	{source: "pip's error texts", advice: health.AdviceCheckPackage, line: re(`No matching distribution found for (?P<subject>\S+)`)},
+	{source: "pip's error texts", advice: health.AdviceCheckPackage, line: re(`No matching distribution found for (?P<package>\S+)`)},
 	{
 		source: pythonRun, advice: health.AdviceSetVariable,
-		line: re(`^KeyError: '(?P<subject>[A-Z][A-Z0-9_]+)'`), with: re(`environ|<frozen os>|[\\/]os\.py`),
+		line: re(`^KeyError: '(?P<variable>[A-Z][A-Z0-9_]+)'`), with: re(`environ|<frozen os>|[\\/]os\.py`),
 	},
 	{
 		source: "pydantic's error texts", advice: health.AdviceSetSetting,
-		line: re(`^(?P<subject>[\w.]+) Field required \[type=missing`), with: re(`validation errors? for \w*(Settings|Config)`),
+		line: re(`^(?P<setting>[\w.]+) Field required \[type=missing`), with: re(`validation errors? for \w*(Settings|Config)`),
 	},
 	{source: pythonRun, advice: health.AdviceAnswerPrompt, line: re(`^EOFError`), with: re(`input\(|getpass`)},
 }

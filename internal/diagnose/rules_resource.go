@@ -15,25 +15,25 @@ var notTheUsers = re(`node_modules|site-packages|(?i:optional|using (the )?defau
 var resourceRules = []rule{
 	{
 		source: pythonRun, advice: health.AdviceAddToPath,
-		line: re(noSuchFile + `(?P<subject>[\w.-]+)'$`), with: re(`in _execute_child`),
+		line: re(noSuchFile + `(?P<program>[\w.-]+)'$`), with: re(`in _execute_child`),
 	},
 	{
 		source: nodeRun + "; " + pythonRun, advice: health.AdviceMissingFile, unless: notTheUsers,
-		line: re(noSuchFile + `(?P<subject>` + fullPath + `[^']+)'`),
+		line: re(noSuchFile + `(?P<path>` + fullPath + `[^']+)'`),
 	},
-	{source: nodeRun, advice: health.AdviceMissingFile, line: re(`^\S*node(\.exe)?: (?P<subject>.*[\\/.].*): not found$`)},
+	{source: nodeRun, advice: health.AdviceMissingFile, line: re(`^\S*node(\.exe)?: (?P<path>.*[\\/.].*): not found$`)},
 	{
 		source: nodeRun + "; " + pythonRun, advice: health.AdviceRelativeFile, unless: notTheUsers,
-		line: re(noSuchFile + `(?P<subject>[\w.][^':]*)'`),
+		line: re(noSuchFile + `(?P<path>[\w.][^':]*)'`),
 	},
 	{
 		source: "the error texts of Node.js and Python", advice: health.AdviceFileRights, unless: survivable,
-		line: re(`(Error: EACCES: permission denied, \w+|^PermissionError: \[Errno 13\] Permission denied:) '(?P<subject>[^']+)'`),
+		line: re(`(Error: EACCES: permission denied, \w+|^PermissionError: \[Errno 13\] Permission denied:) '(?P<path>[^']+)'`),
 	},
 	{
 		source: "the error texts of Node.js, Go and libpq", advice: health.AdviceBackendName, unless: survivable,
-		line: re(`getaddrinfo (ENOTFOUND|EAI_AGAIN) (?P<subject>[\w.-]+)|lookup (?P<subject>[\w.-]+)( on \S+)?: no such host|` +
-			`could not translate host name "(?P<subject>[^"]+)"`),
+		line: re(`getaddrinfo (ENOTFOUND|EAI_AGAIN) (?P<host>[\w.-]+)|lookup (?P<host>[\w.-]+)( on \S+)?: no such host|` +
+			`could not translate host name "(?P<host>[^"]+)"`),
 	},
 	{
 		source: pythonRun + "; httpx's error texts", advice: health.AdviceBackendDown,

@@ -6,38 +6,38 @@ import "mcptray/internal/health"
 var managerRules = []rule{
 	{
 		source: "pyenv, run", advice: health.AdviceManagerInstall,
-		line: re(`^(pyenv|nodenv|rbenv): `), with: re("(?P<text>pyenv|nodenv|rbenv): version `(?P<subject>[^']+)' is not installed"),
+		line: re(`^(pyenv|nodenv|rbenv): `), with: re("(?P<manager>pyenv|nodenv|rbenv): version `(?P<version>[^']+)' is not installed"),
 	},
 	{
 		source: "the error texts of nvm and fnm", advice: health.AdviceManagerInstall,
-		line: re(`version "(?P<subject>[^"]+)" is not yet installed`), with: re(`(?P<text>nvm|fnm)`),
+		line: re(`version "(?P<version>[^"]+)" is not yet installed`), with: re(`(?P<manager>nvm|fnm)`),
 	},
 	{
 		source: "mise, run; the error texts of asdf, Volta and pyenv", advice: health.AdviceManagerDefault,
-		line: re(`No (version is set|preset version installed) for (command|shim:) (?P<subject>\S+)|` +
-			`mise ERROR (?P<subject>\S+) is not a valid shim|^(pyenv|nodenv|rbenv): (?P<subject>\S+): command not found|` +
-			`Volta error: (?P<subject>\S+) is not available`),
+		line: re(`No (version is set|preset version installed) for (command|shim:) (?P<program>\S+)|` +
+			`mise ERROR (?P<program>\S+) is not a valid shim|^(pyenv|nodenv|rbenv): (?P<program>\S+): command not found|` +
+			`Volta error: (?P<program>\S+) is not available`),
 	},
-	{source: "mise's error texts", advice: health.AdviceMiseTrust, line: re(`^mise ERROR Config files in (?P<subject>.+) are not trusted`)},
+	{source: "mise's error texts", advice: health.AdviceMiseTrust, line: re(`^mise ERROR Config files in (?P<path>.+) are not trusted`)},
 	{source: "env, run", advice: health.AdviceUnixLineEnds, line: re(`env: .?\w+\\r.?: No such file|bad interpreter: .*\^M|\^M: bad interp`)},
 	{
 		source: "modelcontextprotocol/servers#64", advice: health.AdviceAddToPath,
-		line: re(`env: ['‘]?(?P<subject>[\w.-]+)['’]?: No such file or directory|\bspawn (?P<subject>[\w.-]+) ENOENT`),
+		line: re(`env: ['‘]?(?P<program>[\w.-]+)['’]?: No such file or directory|\bspawn (?P<program>[\w.-]+) ENOENT`),
 	},
 	{
 		source: "dash and bash, run", advice: health.AdviceMakeExecutable, fix: makeExecutable,
-		line: re(`^\S*sh: (line )?(\d+: )?(exec: )?(?P<subject>[^:]+): Permission denied$`),
+		line: re(`^\S*sh: (line )?(\d+: )?(exec: )?(?P<path>[^:]+): Permission denied$`),
 	},
 	{
 		source: "dash and bash, run", advice: health.AdviceAddToPath,
-		line:   re(`^\S+: (line )?(\d+: )?(exec: )?(?P<subject>[\w.-]+): (command )?not found$|^zsh:\d*:? command not found: (?P<subject>\S+)`),
+		line:   re(`^\S+: (line )?(\d+: )?(exec: )?(?P<program>[\w.-]+): (command )?not found$|^zsh:\d*:? command not found: (?P<program>\S+)`),
 		unless: re(`(?i)^\S*(error|fatal|node(\.exe)?:)|: (import|const): `),
 	},
 }
 
 const (
 	// variable is a name in capitals that has an underscore, or is a credential by itself.
-	variable = `(?P<subject>[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]*(?:TOKEN|APIKEY|PASSWORD))\b`
+	variable = `(?P<variable>[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]*(?:TOKEN|APIKEY|PASSWORD))\b`
 	quote    = "['\"`]?"
 	// noun is how the word "variable" is put in such a message.
 	noun = `(?i:(?:env(?:ironment)?\.? )?(?:var(?:iable)?s?(?:\(s\))?|env))`
@@ -77,9 +77,9 @@ var serverRules = []rule{
 	},
 	{
 		source: nodeRun + "; libpq's error texts", advice: health.AdviceStartBackend,
-		line: re(`connect ECONNREFUSED (?P<subject>\S*:\d+)|dial tcp (?P<subject>\S+:\d+): connect: connection refused|` +
-			`connection to server at (?P<subject>"[^"]+"( \(\S+\))?, port \d+) failed: (Connection refused|could not receive)|` +
-			`connecting to (?P<subject>\S+:\d+)\. Connection refused`),
+		line: re(`connect ECONNREFUSED (?P<address>\S*:\d+)|dial tcp (?P<address>\S+:\d+): connect: connection refused|` +
+			`connection to server at (?P<address>"[^"]+"( \(\S+\))?, port \d+) failed: (Connection refused|could not receive)|` +
+			`connecting to (?P<address>\S+:\d+)\. Connection refused`),
 	},
 	{
 		source: "Java's error texts", advice: health.AdviceNewerJava,
@@ -87,13 +87,13 @@ var serverRules = []rule{
 	},
 	{
 		source: ".NET's error texts", advice: health.AdviceInstallDotnet,
-		line: re(`^You must install or update \.NET`), with: re(`Framework: '[\w.]+', version '(?P<subject>[^']+)'`),
+		line: re(`^You must install or update \.NET`), with: re(`Framework: '[\w.]+', version '(?P<version>[^']+)'`),
 	},
 	{
 		source: "the filesystem server, run", advice: health.AdviceCheckFolders,
 		line: re(`None of the specified directories are accessible|^Error accessing directory .*ENOENT`),
 	},
-	{source: "Java's error texts", advice: health.AdviceCheckScript, line: re(`Unable to access jarfile (?P<subject>.+)`)},
+	{source: "Java's error texts", advice: health.AdviceCheckScript, line: re(`Unable to access jarfile (?P<path>.+)`)},
 	{
 		source: pythonRun + "; the usual wording of argument parsers", advice: health.AdviceCheckArguments,
 		line: re(`(?i)(unrecognized|unknown|unexpected|no such) (argument|option|flag|command)s?\b|flag provided but not defined|` +
@@ -125,7 +125,7 @@ var silenceRules = []rule{
 	{
 		source: "modelcontextprotocol/python-sdk#514", advice: health.AdviceServesHTTP,
 		unless: re(`(?i)dashboard|metrics|callback|oauth|\bws:|socket`),
-		line:   re(`(?i)(running|listening|started|serving|available) (on|at):? (?P<subject>https?://[^\s,)]+|port \d+|\S*:\d+\b)`),
+		line:   re(`(?i)(running|listening|started|serving|available) (on|at):? (?P<address>https?://[^\s,)]+|port \d+|\S*:\d+\b)`),
 		with:   re(`(?i)uvicorn|\bsse\b|streamable|/mcp\b|\bhttp (server|transport)|server\b.{0,30}\b(running|listening)`),
 	},
 	{source: nodeRun, advice: health.AdviceNoDebugger, line: re(`^Debugger listening on`)},

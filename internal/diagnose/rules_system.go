@@ -6,22 +6,22 @@ import "mcptray/internal/health"
 var systemRules = []rule{
 	{
 		source: "lgazo/drawio-mcp-server#34", advice: health.AdviceNewerSystem,
-		line: re(`version .(?P<subject>(GLIBC|GLIBCXX|CXXABI)_[\d.]+). not found`),
+		line: re(`version .(?P<version>(GLIBC|GLIBCXX|CXXABI)_[\d.]+). not found`),
 	},
 	{
 		source: "coder/code-server#1710; the texts of glibc's loader", advice: health.AdviceMissingLibrary,
-		line: re(`Library not loaded: (?P<subject>\S+)|(?P<subject>lib[\w+.-]+): cannot open shared object file`),
+		line: re(`Library not loaded: (?P<library>\S+)|(?P<library>lib[\w+.-]+): cannot open shared object file`),
 	},
 	{
 		source: "ml-explore/mlx#621", advice: health.AdviceOtherProcessor,
-		line: re(`incompatible architecture \(have '(?P<subject>\w+)', need '(?P<text>\w+)`),
+		line: re(`incompatible architecture \(have '(?P<built>\w+)', need '(?P<running>\w+)`),
 	},
 	{
 		source: "rohitg00/kubectl-mcp-server#8", advice: health.AdviceWritableFolder,
-		line: re(`Read-only file system: '(?P<subject>[^'/][^']*)'|EROFS: read-only file system, \w+ '(?P<subject>[^'/][^']*)'`),
+		line: re(`Read-only file system: '(?P<path>[^'/][^']*)'|EROFS: read-only file system, \w+ '(?P<path>[^'/][^']*)'`),
 	},
 	{
 		source: "Kochava-Studios/witsy#293", advice: health.AdviceAddToPath,
-		line: re(`^'"?(?P<subject>[\w.-]+)"?' is not recognized as an internal or external command`),
+		line: re(`^'"?(?P<program>[\w.-]+)"?' is not recognized as an internal or external command`),
 	},
 }

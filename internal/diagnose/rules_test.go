@@ -9,15 +9,16 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 )
 
 // advised gives a remedy as "advice subject text".
 func advised(v health.Verdict) string {
-	return strings.Join(strings.Fields(string(v.Remedy.Advice)+" "+v.Remedy.Subject+" "+v.Remedy.Text), " ")
+	return strings.Join(strings.Fields(string(v.Remedy.Advice)+" "+healthtest.Args(v.Remedy)), " ")
 }
 
 func crashed(stderr string) *Check {
-	seen := failed(health.Reason{Cause: health.CauseExited, Stage: health.StageHandshake, Number: 1})
+	seen := failed(health.CauseExited.With(1).At(health.StageHandshake))
 	seen.Stderr = stderr
 	seen.Target = check.Target{Transport: health.Stdio, Command: "server", Environ: []string{"HOME=/home/ann", "GIVEN_KEY=1"}}
 	return seen
@@ -234,7 +235,7 @@ func TestSilenceIsExplainedByTheLastWords(t *testing.T) {
 		{"Enter the code: \nthanks\nindexing", ""},
 	} {
 		seen := crashed(s.stderr)
-		seen.Failure = health.Reason{Cause: health.CauseTimeout, Stage: health.StageHandshake, Subject: string(health.Stdio)}
+		seen.Failure = health.CauseTimeout.With(string(health.Stdio)).At(health.StageHandshake)
 		if got := advised(Entry(command(), Facts{Check: seen})); got != s.want {
 			t.Errorf("%q: got %q, want %q", s.stderr, got, s.want)
 		}
@@ -242,8 +243,8 @@ func TestSilenceIsExplainedByTheLastWords(t *testing.T) {
 }
 
 func TestTheCommandLineCanTellMoreThanStderr(t *testing.T) {
-	exited := health.Reason{Cause: health.CauseExited, Stage: health.StageHandshake, Number: 127}
-	silent := health.Reason{Cause: health.CauseTimeout, Stage: health.StageHandshake, Subject: string(health.Stdio)}
+	exited := health.CauseExited.With(127).At(health.StageHandshake)
+	silent := health.CauseTimeout.With(string(health.Stdio)).At(health.StageHandshake)
 	for _, c := range []struct {
 		words        []string
 		failure      health.Reason

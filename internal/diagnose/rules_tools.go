@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -19,11 +18,11 @@ func byTools(e spec.Entry, listed []check.Tool) (refusals, doubts []health.Reaso
 	var tools []*tool
 	for _, t := range listed {
 		if e.Tools.Admits(t.Name) {
-			tools = append(tools, &tool{Tool: t})
+			tools = append(tools, &tool{Tool: t, client: e.Client.Title()})
 		}
 	}
 	add := func(reason health.Reason, doubtful bool) {
-		reason.Stage, reason.Text = health.StageList, e.Client.Title()
+		reason.Stage = health.StageList
 		switch {
 		case slices.ContainsFunc(refusals, func(known health.Reason) bool { return known.Cause == reason.Cause }):
 		case doubtful:
@@ -41,7 +40,7 @@ func byTools(e spec.Entry, listed []check.Tool) (refusals, doubts []health.Reaso
 		}
 	}
 	if limit := e.Declared().ToolLimit; limit.Most > 0 && len(tools) > limit.Most {
-		add(health.Reason{Cause: health.CauseTooManyTools, Subject: strconv.Itoa(len(tools)), Number: limit.Most}, limit.Doubtful)
+		add(health.CauseTooManyTools.With(len(tools), e.Client.Title(), limit.Most), limit.Doubtful)
 	}
 	return refusals, doubts
 }
@@ -56,16 +55,16 @@ func (t *tool) breach(rule spec.ToolRule, server string) health.Reason {
 	switch rule.Kind {
 	case spec.PlainName:
 		if !plainName.in(t.Name) {
-			return health.Reason{Cause: health.CauseToolName, Subject: t.Name}
+			return health.CauseToolName.With(t.Name, t.client)
 		}
 	case spec.NameLength:
 		name := strings.NewReplacer("{server}", server, "{tool}", t.Name).Replace(rule.Form)
 		if utf8.RuneCountInString(name) > rule.Limit {
-			return health.Reason{Cause: health.CauseToolNameLong, Subject: name, Number: rule.Limit}
+			return health.CauseToolNameLong.With(name, t.client, rule.Limit)
 		}
 	case spec.CombinedNameLength:
 		if utf8.RuneCountInString(server+t.Name) > rule.Limit {
-			return health.Reason{Cause: health.CauseToolNameLong, Subject: server + ":" + t.Name, Number: rule.Limit}
+			return health.CauseToolNameLong.With(server+":"+t.Name, t.client, rule.Limit)
 		}
 	case spec.PlainParameters:
 		for name := range t.input().properties() {
@@ -119,7 +118,7 @@ func NoteCrowding(rows []health.Server, entriesOf func(row int) []spec.Entry) {
 		if totals[key] <= key.most {
 			continue
 		}
-		note := health.Reason{Cause: health.CauseCrowded, Subject: strconv.Itoa(totals[key]), Text: key.client.Title(), Number: key.most}
+		note := health.CauseCrowded.With(totals[key], key.client.Title(), key.most)
 		for _, i := range members[key] {
 			rows[i].Notes = appendNew(slices.Clip(rows[i].Notes), note) // clipped, as the outcome's own notes are shared
 		}

@@ -9,6 +9,7 @@ import (
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 )
 
 func toolWith(name, schema string) check.Tool {
@@ -18,7 +19,7 @@ func toolWith(name, schema string) check.Tool {
 // judged gives the state, the cause and its subject, and the causes of the notes.
 func judged(e spec.Entry, tools ...check.Tool) string {
 	verdict := Entry(e, Facts{Check: &Check{Result: check.Result{Listed: true, Tools: tools}}})
-	words := fmt.Sprint(verdict.State, " ", verdict.Reason.Cause, " ", verdict.Reason.Subject)
+	words := fmt.Sprint(verdict.State, " ", verdict.Reason.Cause, " ", healthtest.FirstArg(verdict.Reason))
 	for _, note := range verdict.Notes {
 		words += " +" + string(note.Cause)
 	}

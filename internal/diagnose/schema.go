@@ -14,6 +14,7 @@ import (
 // A tool is one under test. Its schema is decoded once, and only if a rule looks at it.
 type tool struct {
 	check.Tool
+	client  string // the title of the one that would load it
 	decoded schema
 }
 
@@ -33,7 +34,7 @@ func (t *tool) input() schema {
 
 // fault names the tool, and the part of it that is at fault.
 func (t *tool) fault(cause health.Cause, part string) health.Reason {
-	return health.Reason{Cause: cause, Subject: t.Name + " (" + part + ")"}
+	return cause.With(t.Name+" ("+part+")", t.client)
 }
 
 // faultWhere names the first parameter with a faulty schema anywhere in it.

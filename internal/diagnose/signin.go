@@ -7,7 +7,7 @@ func awaitingSignIn(c Check, failure health.Reason) health.Verdict {
 	if c.NoToken.Cause == health.CauseSignInClosed {
 		return cannotTell(c.NoToken)
 	}
-	reason := health.Reason{Cause: health.CauseSignIn, Stage: failure.Stage, Text: beyondSignIn(failure.Text)}
+	reason := health.Reason{Cause: health.CauseSignIn, Stage: failure.Stage, Quote: beyondSignIn(failure.Quote)}
 	return health.Verdict{State: health.Skipped, Reason: reason, Slip: c.NoToken}
 }
 

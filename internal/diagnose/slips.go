@@ -55,7 +55,7 @@ func (q inquiry) fits(symptoms ...[]health.Advice) bool {
 	if q.check.Target.Transport == health.Stdio {
 		return true
 	}
-	return q.failure.Cause == health.CauseUnauthorized || q.failure.Number == http.StatusForbidden
+	return q.failure.Cause == health.CauseUnauthorized || q.failure.Number("status") == http.StatusForbidden
 }
 
 // The symptoms, by the advice that they get by themselves.
@@ -72,9 +72,9 @@ func (q inquiry) isExplainedBy(ignored health.Reason) bool {
 	switch {
 	case ignored.Cause == health.CauseSwitchIgnored:
 		return false
-	case ignored.Cause == health.CauseCwdIgnored, ignored.Text == "cwd":
+	case ignored.Cause == health.CauseCwdIgnored, ignored.Arg("wanted") == "cwd":
 		return q.check.MissingPath != "" && q.fits(lacksFile, wrongFolder) || q.plain.Advice != "" && q.fits(wrongFolder)
-	case ignored.Text == "args", ignored.Text == "command":
+	case ignored.Arg("wanted") == "args", ignored.Arg("wanted") == "command", ignored.Cause == health.CauseWantList:
 		return started && q.fits(badArguments)
 	}
 	return started && q.fits(lacksSetting, badKey)
@@ -88,7 +88,7 @@ func ignoredNotes(e spec.Entry, verdict health.Verdict) []health.Reason {
 // withFolderAdvice does not tell the user to set cwd in a client that ignores it.
 func withFolderAdvice(verdict health.Verdict, e spec.Entry) health.Verdict {
 	if verdict.Reason.Cause == health.CauseRelativePath && e.Traits.IgnoresCwd {
-		verdict.Remedy = health.Remedy{Advice: health.AdviceFullPath, Subject: e.Client.Title(), Text: verdict.Reason.Subject}
+		verdict.Remedy = health.AdviceFullPath.With(e.Client.Title(), verdict.Reason.Arg("path"))
 	}
 	return verdict
 }
@@ -102,7 +102,7 @@ func byJoinedArgument(q inquiry) health.Remedy {
 	for _, arg := range q.entry.Args {
 		match := joinedArgument().FindStringSubmatch(arg)
 		if match != nil && (q.plain.Advice != "" || strings.Contains(q.check.Stderr, strings.TrimSpace(arg[len(match[1]):]))) {
-			return health.Remedy{Advice: health.AdviceSplitArgument, Subject: match[1]}
+			return health.AdviceSplitArgument.With(match[1])
 		}
 	}
 	return health.Remedy{}
@@ -131,7 +131,7 @@ func byShellSyntax(q inquiry) health.Remedy {
 	if match == nil {
 		return health.Remedy{}
 	}
-	return health.Remedy{Advice: health.AdviceNoShell, Subject: strings.Join(match[1:], "")}
+	return health.AdviceNoShell.With(strings.Join(match[1:], ""))
 }
 
 var quoted = re(`^("[^"]+"|'[^']+')$`)
@@ -141,7 +141,7 @@ func byQuotes(q inquiry) health.Remedy {
 	if key == "" || q.runsShell() && key == "args" || !q.fits(lacksFile, badKey) {
 		return health.Remedy{}
 	}
-	return health.Remedy{Advice: health.AdviceDropQuotes, Subject: key}
+	return health.AdviceDropQuotes.With(key)
 }
 
 var placeholder = re(`(?i)(^|[ =:/])(<[a-z][\w -]*>|your[_-][\w-]*(key|token|secret|password|here|id|pat)\b|[\w-]*[_-]goes[_-]here|` +
@@ -152,7 +152,7 @@ func byPlaceholder(q inquiry) health.Remedy {
 	if key == "" || !q.fits(lacksFile, badKey) || q.failure.Cause == health.CauseNotFound && key != "command" {
 		return health.Remedy{}
 	}
-	return health.Remedy{Advice: health.AdviceFillPlaceholder, Subject: key}
+	return health.AdviceFillPlaceholder.With(key)
 }
 
 // keyWith names the first part of the entry that matches, and never quotes its value.

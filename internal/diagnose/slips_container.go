@@ -21,9 +21,9 @@ func byContainerFlags(q inquiry) health.Remedy {
 	case container.Detached:
 		return health.Remedy{Advice: health.AdviceDropDetach}
 	case container.Terminal:
-		return health.Remedy{Advice: health.AdviceDropTerminal, Subject: container.TerminalFlag}
+		return health.AdviceDropTerminal.With(container.TerminalFlag)
 	case late >= 0 && (late == 0 && q.plain.Advice != "" || namesFlag(q.check.Stderr, container.Args[late])):
-		return health.Remedy{Advice: health.AdviceOptionsFirst, Subject: container.Args[late]}
+		return health.AdviceOptionsFirst.With(container.Args[late])
 	case !container.Interactive && !container.Expands && q.plain.Advice != health.AdviceImageReference:
 		return health.Remedy{Advice: health.AdviceKeepInput}
 	}
@@ -52,9 +52,9 @@ func byContainerVariable(q inquiry) health.Remedy {
 		switch {
 		case container.Passes(name):
 		case slices.Contains(container.Args, "-e") && slices.ContainsFunc(container.Args, isLate):
-			return health.Remedy{Advice: health.AdviceOptionsFirst, Subject: "-e"}
+			return health.AdviceOptionsFirst.With("-e")
 		default:
-			return health.Remedy{Advice: health.AdvicePassToContainer, Subject: name}
+			return health.AdvicePassToContainer.With(name)
 		}
 	}
 	return health.Remedy{}
@@ -67,8 +67,8 @@ var (
 
 func byContainerHost(q inquiry) health.Remedy {
 	container, found := q.line.Container()
-	if found && !container.HostNetwork && q.plain.Advice == health.AdviceStartBackend && ownMachine.in(q.plain.Subject) {
-		return health.Remedy{Advice: health.AdviceContainerHost, Subject: q.plain.Subject}
+	if found && !container.HostNetwork && q.plain.Advice == health.AdviceStartBackend && ownMachine.in(q.plain.Arg("address")) {
+		return health.AdviceContainerHost.With(q.plain.Arg("address"))
 	}
 	return health.Remedy{}
 }

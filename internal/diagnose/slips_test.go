@@ -81,7 +81,7 @@ func TestAVariableThatTheClientKeepsBack(t *testing.T) {
 }
 
 func TestAnIgnoredKeyIsTheSlipOrElseANote(t *testing.T) {
-	ignored := health.Reason{Cause: health.CauseKeyIgnored, Subject: "env", Text: "environment"}
+	ignored := health.CauseKeyIgnored.With("env", "environment")
 	e := commandEntry("opencode", "server")
 	e.Ignored = []health.Reason{ignored}
 	if got := Entry(e, Facts{Check: crashed("A_KEY is required")}); got.Slip != ignored || advised(got) != "" || got.Notes != nil {
@@ -100,7 +100,7 @@ func TestWhatOnlyTheClientCanReachIsNotDead(t *testing.T) {
 		t.Errorf("behind a proxy script: %+v", got)
 	}
 	e := commandEntry("claude-code", "server")
-	e.Slip = health.Reason{Cause: health.CauseProjectVar, Subject: "A_KEY"}
+	e.Slip = health.CauseProjectVar.With("A_KEY")
 	if got := Entry(e, Facts{Check: crashed("")}); got.State != health.Skipped || got.Reason != e.Slip {
 		t.Errorf("with a project's variable: %+v", got)
 	}

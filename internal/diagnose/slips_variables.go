@@ -14,9 +14,9 @@ var variableName = re(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
 func (q inquiry) wanted() []string {
 	switch {
 	case q.plain.Advice == health.AdviceSetVariable, q.plain.Advice == health.AdviceVariableUnseen:
-		return []string{q.plain.Subject}
+		return []string{q.plain.Arg("variable")}
 	case q.fits(lacksSetting):
-		return variableName().FindAllString(q.failure.Text, -1)
+		return variableName().FindAllString(q.failure.Quote, -1)
 	}
 	return nil
 }
@@ -39,11 +39,11 @@ func (q inquiry) passOn(name string) health.Remedy {
 	client := q.entry.Declared()
 	switch {
 	case client.ForwardsVariables:
-		return health.Remedy{Advice: health.AdviceForwardVariable, Subject: name}
+		return health.AdviceForwardVariable.With(name)
 	case client.VariableSyntax != "":
-		return health.Remedy{Advice: health.AdviceReferToVariable, Subject: name, Text: strings.Replace(client.VariableSyntax, "NAME", name, 1)}
+		return health.AdviceReferToVariable.With(name, strings.Replace(client.VariableSyntax, "NAME", name, 1))
 	}
-	return health.Remedy{Advice: health.AdviceWriteVariable, Subject: name, Text: q.entry.Client.Title()}
+	return health.AdviceWriteVariable.With(name, q.entry.Client.Title())
 }
 
 // byBridgeRoute is for a bridge that lacks the proxy or the authority that its user has.

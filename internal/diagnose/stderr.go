@@ -23,9 +23,9 @@ func explainExit(failure health.Reason, stderr string) health.Reason {
 	}
 	lines := statements(stderr)
 	if line := inUseLine(lines); line != "" && failure.Cause == health.CauseExited {
-		return health.Reason{Cause: health.CauseInUse, Stage: failure.Stage, Text: line}
+		return health.Reason{Cause: health.CauseInUse, Stage: failure.Stage, Quote: line}
 	}
-	failure.Text = tellingLine(lines)
+	failure.Quote = tellingLine(lines)
 	return failure
 }
 
@@ -152,7 +152,7 @@ func byStderr(c Check, lines []string) (telling string, remedy health.Remedy) {
 
 // withEnvironment does not ask for a variable that the command was given.
 func withEnvironment(remedy health.Remedy, c Check) health.Remedy {
-	if remedy.Advice == health.AdviceSetVariable && c.Target.Getenv(remedy.Subject) != "" {
+	if remedy.Advice == health.AdviceSetVariable && c.Target.Getenv(remedy.Arg("variable")) != "" {
 		remedy.Advice = health.AdviceVariableUnseen
 	}
 	return remedy
@@ -190,7 +190,7 @@ func byIdleRuntime(target check.Target) health.Remedy {
 	program := launch.Program(target.Command)
 	switch {
 	case len(target.Args) == 0 && runtimes.in(program):
-		return health.Remedy{Advice: health.AdviceNameServer, Subject: program}
+		return health.AdviceNameServer.With(program)
 	case len(target.Args) == 1 && program == "npx" && flagWithWord.in(target.Args[0]):
 		return health.Remedy{Advice: health.AdviceSplitArguments}
 	}

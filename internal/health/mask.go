@@ -1,6 +1,10 @@
 package health
 
-import "mcptray/internal/sys/safetext"
+import (
+	"slices"
+
+	"mcptray/internal/sys/safetext"
+)
 
 // A Mask hides a server's secrets, and makes text safe to show.
 type Mask interface {
@@ -9,18 +13,27 @@ type Mask interface {
 	Address(string) string
 }
 
-// Masked hides the secrets in a reason's arguments, and only then cuts them to size.
+// Masked hides the secrets in a reason's arguments and its quote, and only then cuts them to size.
 func (r Reason) Masked(mask Mask) Reason {
-	const subjectLimit, textLimit = 200, 240
-	r.Subject, r.Text = safetext.Line(mask.Address(r.Subject), subjectLimit), safetext.Line(mask.Text(r.Text), textLimit)
+	const quoteLimit = 240
+	r.args, r.Quote = r.args.masked(causes[r.Cause].args, mask), safetext.Line(mask.Text(r.Quote), quoteLimit)
 	return r
+}
+
+func (a arguments) masked(names []string, mask Mask) arguments {
+	const limit = 200
+	for i, value := range a {
+		if value != "" && (i >= len(names) || !isNumber(names[i])) {
+			a[i] = safetext.Line(mask.Address(value), limit)
+		}
+	}
+	return a
 }
 
 // Masked hides the secrets in all of a verdict's arguments. A fix that held one would not work masked, so it is dropped.
 func (v Verdict) Masked(mask Mask) Verdict {
 	masked := Verdict{State: v.State, Reason: v.Reason.Masked(mask), Slip: v.Slip.Masked(mask), Remedy: v.Remedy}
-	arguments := Reason{Subject: v.Remedy.Subject, Text: v.Remedy.Text}.Masked(mask)
-	masked.Remedy.Subject, masked.Remedy.Text = arguments.Subject, arguments.Text
+	masked.Remedy.args = v.Remedy.args.masked(adviceArgs[v.Remedy.Advice], mask)
 	if mask.Text(v.Remedy.Fix) != v.Remedy.Fix {
 		masked.Remedy.Fix = ""
 	}
@@ -28,4 +41,32 @@ func (v Verdict) Masked(mask Mask) Verdict {
 		masked.Notes = append(masked.Notes, note.Masked(mask))
 	}
 	return masked
+}
+
+// An Audience is who gets to read a reason.
+type Audience int
+
+// The audiences.
+const (
+	Owner        Audience = iota // the user, at this machine
+	LocalProgram                 // whatever can reach the route
+	Remote                       // an alert's destination, or a model
+)
+
+// For is the one rule on where a server's own words may be shown. Its stderr is for the owner alone, and nothing that it
+// says leaves the machine.
+func (r Reason) For(audience Audience) Reason {
+	if audience >= LocalProgram && r.Cause.has(quotesStderr) || audience >= Remote && r.Cause.QuotesServer() {
+		r.Quote = ""
+	}
+	return r
+}
+
+// For applies Reason.For to all of a verdict's reasons.
+func (v Verdict) For(audience Audience) Verdict {
+	v.Reason, v.Slip, v.Notes = v.Reason.For(audience), v.Slip.For(audience), slices.Clone(v.Notes)
+	for i, note := range v.Notes {
+		v.Notes[i] = note.For(audience)
+	}
+	return v
 }

@@ -17,7 +17,7 @@ func (m *Monitor) mayPause(t *tracked) bool {
 
 // learnPause stops the routine checks of a server to which they do harm. A pause that is only renewed is not told again.
 func (m *Monitor) learnPause(t *tracked, harm health.Reason) {
-	if harm.IsZero() || !m.mayPause(t) {
+	if !harm.Cause.Pauses() || !m.mayPause(t) {
 		return
 	}
 	renewed := t.LearnedPause(m.choices).Reason.Cause == harm.Cause

@@ -17,7 +17,7 @@ func occupied() fake {
 }
 
 func leavingHelper(f fake) fake {
-	f.outcome.Harm = health.Reason{Cause: health.CauseLeavesHelper, Subject: "node", Number: 4100}
+	f.outcome.Harm = health.CauseLeavesHelper.With("node", 4100)
 	return f
 }
 

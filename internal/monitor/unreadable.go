@@ -48,7 +48,7 @@ func refusedEntryIn(r *roster.Roster, problem health.Problem) bool {
 			return false
 		}
 		atFault := problem.Reason.Cause == health.CauseSpoilsFile && server.Uses[0].Source == problem.File
-		return atFault || server.Fixed.Reason.Subject == problem.File
+		return atFault || server.Fixed.Reason.Arg("file") == problem.File
 	})
 }
 

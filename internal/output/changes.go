@@ -53,7 +53,7 @@ func (f *Feed) Show(s *health.Snapshot, now time.Time) {
 	for id, server := range f.servers {
 		if !present[id] {
 			delete(f.servers, id)
-			f.Line(timestamp + i18n.Mark(health.Off) + " " + server.Label + "  " + f.Language.Say(i18n.Removed))
+			f.Line(timestamp + i18n.Mark(health.Off) + " " + server.Label + "  " + f.Language.Say(i18n.TerminalRemoved))
 		}
 	}
 	if !first {
@@ -90,7 +90,7 @@ func (f *Feed) problemChanges(timestamp string, s *health.Snapshot) {
 	for i, problem := range f.problems {
 		sameFile := func(other health.Problem) bool { return other.File == problem.File }
 		if !slices.ContainsFunc(s.Problems, sameFile) && !slices.ContainsFunc(f.problems[:i], sameFile) {
-			f.Line(timestamp + i18n.Mark(health.OK) + " " + i18n.Path(problem.File) + ": " + f.Language.Say(i18n.Resolved))
+			f.Line(timestamp + i18n.Mark(health.OK) + " " + i18n.Path(problem.File) + ": " + f.Language.Say(i18n.TerminalResolved))
 		}
 	}
 }

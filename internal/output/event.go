@@ -39,7 +39,7 @@ func NewEvent(alert health.Alert, now time.Time) Event {
 	const longest = 600
 	event := Event{Text: safetext.Line(title, longest), Host: host, At: raisedAt(alert, now).Format(time.RFC3339), Changes: []eventChange{}}
 	for _, change := range alert {
-		verdict := health.Verdict{Reason: withoutStderr(change.Reason), Slip: change.Slip, Remedy: change.Remedy}
+		verdict := health.Verdict{Reason: change.Reason, Slip: change.Slip, Remedy: change.Remedy}.For(health.LocalProgram)
 		detail, hint := i18n.English.Explain(health.Outcome{Verdict: verdict})
 		detail = cmp.Or(change.ToolNames, detail)
 		event.Changes = append(event.Changes, eventChange{
@@ -60,7 +60,7 @@ func Message(l i18n.Language, alert health.Alert, now time.Time) (title, body st
 // chatWords are a notification's, with the machine's name, and with the time if delivery has been held up.
 func chatWords(l i18n.Language, alert health.Alert, now time.Time) (title, body string) {
 	if len(alert) == 0 {
-		title, body = l.Say(i18n.TestAlertTitle), l.Say(i18n.TestAlertBody)
+		title, body = l.Say(i18n.DestinationTestTitle), l.Say(i18n.DestinationTestBody)
 	} else {
 		title, body = l.Alert(alert)
 	}

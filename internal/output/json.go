@@ -107,18 +107,10 @@ func Public(s *health.Snapshot) Data {
 	public := *s
 	public.Servers = make([]health.Server, len(s.Servers))
 	for i, row := range s.Servers {
-		row.Stderr, row.Reason = "", withoutStderr(row.Reason)
+		row.Stderr, row.Verdict = "", row.For(health.LocalProgram)
 		public.Servers[i] = row
 	}
 	return Full(&public)
-}
-
-func withoutStderr(reason health.Reason) health.Reason {
-	switch reason.Cause {
-	case health.CauseExited, health.CauseKilled, health.CauseInUse, health.CauseTimeout:
-		reason.Text = ""
-	}
-	return reason
 }
 
 func verdictOf(o health.Outcome) verdict {

@@ -75,9 +75,9 @@ func (t Terminal) List(list List, base *health.Snapshot) {
 			heading = next
 			t.Line(t.styled(bold, heading))
 		}
-		verdict := cell{text: t.Language.Say(i18n.WillCheck), style: stateStyles[health.OK]}
+		verdict := cell{text: t.Language.Say(i18n.TerminalWillCheck), style: stateStyles[health.OK]}
 		if !item.reason.IsZero() {
-			verdict = cell{text: t.Language.Say(i18n.WontCheck, "why", t.Language.Detail(item.reason)), style: stateStyles[health.Warn]}
+			verdict = cell{text: t.Language.Say(i18n.TerminalWontCheck, "why", t.Language.Detail(item.reason)), style: stateStyles[health.Warn]}
 		}
 		endpoint := item.URL + strings.Join(append([]string{item.Command}, item.Args...), " ")
 		below := []string{"id: " + item.ID, string(item.Transport) + ": " + endpoint}

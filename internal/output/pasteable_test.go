@@ -57,7 +57,7 @@ func TestPasteableHidesWhoAndWhere(t *testing.T) {
 		got := Pasteable(health.Server{
 			Identity: health.Identity{Name: "db\x1b[31m\nstate: ok", Label: "db", Transport: health.Stdio, Endpoint: c.endpoint},
 			Outcome: health.Outcome{
-				Verdict:  health.Verdict{State: health.Dead, Reason: health.Reason{Cause: health.CauseExited, Number: 3}},
+				Verdict:  health.Verdict{State: health.Dead, Reason: health.CauseExited.With(3)},
 				ExitCode: new(3), Stderr: c.stderr,
 			},
 		}, c.home)

@@ -82,7 +82,7 @@ func overall(s *health.Snapshot) health.State {
 // statusLine is "MCP 16/17 ✖ notion". An ellipsis stands for the servers that await their check.
 func statusLine(s *health.Snapshot, l i18n.Language) string {
 	if s == nil {
-		return "MCP " + i18n.Mark(health.Skipped) + " " + l.Say(i18n.NoMonitor)
+		return "MCP " + i18n.Mark(health.Skipped) + " " + l.Say(i18n.TerminalNoMonitor)
 	}
 	tally, parts := s.Tally(), []string{"MCP"}
 	waiting := tally.Waiting > 0 || !s.Loaded
@@ -124,7 +124,7 @@ func freshFailures(s *health.Snapshot) []health.Server {
 
 func tooltip(s *health.Snapshot, l i18n.Language) string {
 	if s == nil {
-		return l.Say(i18n.StartMonitor)
+		return l.Say(i18n.TerminalStartMonitor)
 	}
 	lines := []string{l.Summary(s)}
 	for _, server := range freshFailures(s) {

@@ -19,8 +19,8 @@ func (t Terminal) Table(s *health.Snapshot) {
 	if len(s.Servers) > 0 {
 		heading := func(p i18n.Phrase, right bool) cell { return cell{text: l.Say(p), style: bold, right: right} }
 		rows := []row{{cells: []cell{
-			{text: "  " + l.Say(i18n.ColumnServer), style: bold}, heading(i18n.ColumnState, false), heading(i18n.ColumnTools, true),
-			heading(i18n.ColumnTime, true), heading(i18n.ColumnClients, false), heading(i18n.ColumnDetail, false),
+			{text: "  " + l.Say(i18n.TerminalColumnServer), style: bold}, heading(i18n.TerminalColumnState, false), heading(i18n.TerminalColumnTools, true),
+			heading(i18n.TerminalColumnTime, true), heading(i18n.TerminalColumnClients, false), heading(i18n.TerminalColumnDetail, false),
 		}}}
 		for _, server := range s.ProblemsFirst() {
 			rows = append(rows, t.serverRow(server))
@@ -59,7 +59,7 @@ func (t Terminal) serverRow(server health.Server) row {
 	if server.State.Failing() && server.Endpoint != "" {
 		r.below = append(r.below, server.Endpoint)
 	}
-	if lines := strings.Split(server.Stderr, "\n"); server.State.Failing() && server.Stderr != "" && server.Stderr != server.Reason.Text {
+	if lines := strings.Split(server.Stderr, "\n"); server.State.Failing() && server.Stderr != "" && server.Stderr != server.Reason.Quote {
 		for _, line := range lines[max(0, len(lines)-stderrShown):] {
 			r.below = append(r.below, "│ "+safetext.Cut(line, 160))
 		}
@@ -105,13 +105,13 @@ func (t Terminal) edt(edt health.EDT) {
 
 // Delivery prints what became of a test alert, by the destination's line in the settings. The failure is zero if it arrived.
 func (t Terminal) Delivery(label string, line int, failure health.Reason) {
-	state, outcome, hint := health.OK, t.Language.Say(i18n.AlertDelivered), ""
+	state, outcome, hint := health.OK, t.Language.Say(i18n.DestinationDelivered), ""
 	switch {
 	case failure.Cause == health.CauseUndelivered: // its hint speaks of retries, and a test has none
-		state, outcome = health.Dead, t.Language.Say(i18n.AlertNotDelivered, "why", failure.Text)
+		state, outcome = health.Dead, t.Language.Say(i18n.DestinationNotDelivered, "why", failure.Quote)
 	case !failure.IsZero():
 		state, outcome, hint = health.Dead, t.Language.Detail(failure), t.Language.Hint(failure)
 	}
-	name := t.Language.Say(i18n.DestinationAt, "kind", label, "line", strconv.Itoa(line))
+	name := t.Language.Say(i18n.DestinationAtLine, "kind", label, "line", strconv.Itoa(line))
 	t.grid([]row{{cells: []cell{{text: i18n.Mark(state) + " " + name, style: stateStyles[state]}, {text: outcome}}, below: t.hint(hint)}})
 }

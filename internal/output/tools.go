@@ -83,7 +83,7 @@ func (t Terminal) Tools(s *health.Snapshot) {
 	for _, server := range costliestFirst(s.Servers) {
 		summary := l.Brief(server.Outcome)
 		if len(server.Tools) > 0 {
-			summary += " · " + l.Count(i18n.AboutTokens, health.EstimateTokens(server.Tools...))
+			summary += " · " + l.Count(i18n.TerminalAboutTokens, health.EstimateTokens(server.Tools...))
 		}
 		t.Line(t.styled(stateStyles[server.State], i18n.Mark(server.State)+" "+server.Label) + "  " + summary)
 		var rows []row
@@ -94,15 +94,17 @@ func (t Terminal) Tools(s *health.Snapshot) {
 		t.grid(rows)
 	}
 	if costs := health.CostByClient(s.Servers); len(costs) > 0 {
-		heading := func(p i18n.Phrase) cell { return cell{text: l.Say(p), style: bold, right: p != i18n.ColumnClient} }
-		headings := []cell{heading(i18n.ColumnClient), heading(i18n.ColumnServers), heading(i18n.ColumnTools), heading(i18n.ColumnTokens)}
+		heading := func(p i18n.Phrase) cell {
+			return cell{text: l.Say(p), style: bold, right: p != i18n.TerminalColumnClient}
+		}
+		headings := []cell{heading(i18n.TerminalColumnClient), heading(i18n.TerminalColumnServers), heading(i18n.TerminalColumnTools), heading(i18n.TerminalColumnTokens)}
 		rows := []row{{cells: headings}}
 		for _, cost := range costs {
 			rows = append(rows, row{cells: []cell{{text: cost.Client.Title()}, number(cost.Servers), number(cost.Tools), number(cost.Tokens)}})
 		}
 		t.Line("")
 		t.grid(rows)
-		t.Line(t.styled(faint, l.Say(i18n.TokensEstimated)))
+		t.Line(t.styled(faint, l.Say(i18n.TerminalTokensEstimated)))
 	}
 	t.Problems(s)
 }

@@ -36,7 +36,7 @@ func (s *Server) aimAtBridge(bridge launch.Bridge) {
 	case bridge.URL == "":
 		obstacle = health.Reason{Cause: health.CauseBridge}
 	case bridge.Incomplete:
-		obstacle = health.Reason{Cause: health.CauseClientValue, Subject: "mcp-remote"}
+		obstacle = health.CauseClientValue.With("mcp-remote")
 	}
 	s.Fixed = fixedOutcome(s.Entries[0], diagnose.Facts{Obstacle: obstacle})
 }

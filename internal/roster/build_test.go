@@ -13,6 +13,7 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/roster/settings"
 	"mcptray/internal/store"
+	"mcptray/internal/testkit/healthtest"
 )
 
 func command(client health.Client, name string, words ...string) spec.Entry {
@@ -192,7 +193,7 @@ func TestCommandsThatPromptOrLitterStartPaused(t *testing.T) {
 		"docker|run|-i|--rm|image": "", "docker|mcp|gateway|run": "", "docker|exec|-i|box|npm|run|mcp": "", "npx|server|ssh": "", "ssh-mcp": "",
 	} {
 		reason := only(t, build(command("zed", "a", strings.Split(line, "|")...))).Pause(store.Choices{})
-		if got := strings.TrimSpace(string(reason.Cause) + " " + reason.Subject); got != want {
+		if got := strings.TrimSpace(string(reason.Cause) + " " + healthtest.FirstArg(reason)); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 // caution says why a command should not be run unasked.
 func caution(e spec.Entry, parsed launch.Parsed) health.Reason {
 	if program := parsed.Runs(launch.Prompts); program != "" {
-		return health.Reason{Cause: health.CauseMayPrompt, Subject: program}
+		return health.CauseMayPrompt.With(program)
 	}
 	if engine := parsed.LeavesContainer(); engine != "" {
-		return health.Reason{Cause: health.CauseMayLitter, Subject: engine}
+		return health.CauseMayLitter.With(engine)
 	}
 	for _, command := range parsed.Commands {
 		if reason := harm(e.Plugin, command); !reason.IsZero() {
@@ -34,14 +34,14 @@ func harm(plugin string, command *launch.Command) health.Reason {
 	for _, name := range channelPlugins {
 		byHand := strings.Contains(line, "/claude-plugins-official/"+name+"/") || strings.Contains(line, "/external_plugins/"+name)
 		if byHand || plugin == name {
-			return health.Reason{Cause: health.CauseHarmsCopy, Subject: name}
+			return health.CauseHarmsCopy.With(name)
 		}
 	}
 	if strings.Contains(line, "@browsermcp/mcp") || strings.Contains(line, "mcp-server-browsermcp") { // kills what holds its port
-		return health.Reason{Cause: health.CauseHarmsCopy, Subject: "Browser MCP"}
+		return health.CauseHarmsCopy.With("Browser MCP")
 	}
 	if command.IsLocal() && serenaOpensTab(line) {
-		return health.Reason{Cause: health.CauseOpensTab, Subject: "Serena"}
+		return health.CauseOpensTab.With("Serena")
 	}
 	return health.Reason{}
 }

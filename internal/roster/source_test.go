@@ -61,7 +61,7 @@ func TestLoadJoinsSettingsAndConfigs(t *testing.T) {
 	equal(t, r.Servers[1].Endpoint, "http://h/mcp?key=***")
 	equal(t, r.Base.Config, config)
 	equal(t, r.Base.Problems, []health.Problem{{
-		File: u.File.Path, Line: 2, Unreadable: true, Reason: health.Reason{Cause: health.CauseUnknownSetting, Subject: "profil"},
+		File: u.File.Path, Line: 2, Unreadable: true, Reason: health.CauseUnknownSetting.With("profil"),
 	}})
 	for _, path := range []string{config, team, u.File.Path} {
 		equal(t, slices.Contains(r.Consulted, path), true)
@@ -82,7 +82,7 @@ func TestTheServerLimit(t *testing.T) {
 	many := u.servers("many.json", strings.Join(members, ","))
 	r := u.load()
 	equal(t, only(t, r).Name, "mine")
-	tooMany := health.Reason{Cause: health.CauseTooManyServers, Number: 2000}
+	tooMany := health.CauseTooManyServers.With(2000)
 	equal(t, r.Base.Problems, []health.Problem{{File: many, Unreadable: true, Reason: tooMany}})
 }
 

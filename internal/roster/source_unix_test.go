@@ -61,7 +61,7 @@ func TestPipesAreRefusedWithoutATerminalToo(t *testing.T) {
 	u.Flags = func(set *settings.Settings) { set.Only = []string{u.File.Path} }
 	problems := u.load().Base.Problems
 	equal(t, len(problems), 2)
-	equal(t, problems[0].Reason.Text, "a pipe, not a file")
+	equal(t, problems[0].Reason.Quote, "a pipe, not a file")
 	equal(t, problems[1].Reason.Cause, health.CauseNotAFile)
 	equal(t, runs(), 0)
 }

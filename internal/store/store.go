@@ -151,7 +151,7 @@ func failure(err error) health.Reason {
 	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkErr.Err
 	}
-	return health.Reason{Cause: health.CauseStoreFailed, Text: err.Error()}
+	return health.Reason{Cause: health.CauseStoreFailed, Quote: err.Error()}
 }
 
 // Fail reports that a file cannot be used, and keeps it from being overwritten.
@@ -179,7 +179,7 @@ func (s *Store) SetAside(name string) {
 		s.Fail(name, err)
 		return
 	}
-	s.note(name, health.Reason{Cause: health.CauseStoreCorrupt, Subject: aside}, false)
+	s.note(name, health.CauseStoreCorrupt.With(aside), false)
 }
 
 type envelope[T any] struct {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 )
 
 var someChoices = Choices{
@@ -51,7 +52,7 @@ func TestAnotherCommandReadsWhatTheWriterSaved(t *testing.T) {
 	kept := Result{Announced: health.Dead, Server: health.Server{
 		Identity: health.Identity{ID: "cursor:a", Name: "a", Uses: []health.Use{{ID: "cursor:a", Client: "cursor"}}},
 		Outcome: health.Outcome{
-			Verdict:   health.Verdict{State: health.Dead, Reason: health.Reason{Cause: health.CauseExited, Number: 3}},
+			Verdict:   health.Verdict{State: health.Dead, Reason: health.CauseExited.With(3)},
 			ToolCount: new(0),
 		},
 	}}
@@ -102,7 +103,7 @@ func TestDamagedFilesAreSetAsideAndAllKept(t *testing.T) {
 		s.SaveChoices(someChoices)
 		equal(t, s.Choices(), someChoices)
 		equal(t, causes(s), []health.Cause{health.CauseStoreCorrupt})
-		setAside[s.Problems()[0].Reason.Subject] = text
+		setAside[healthtest.FirstArg(s.Problems()[0].Reason)] = text
 	}
 	equal(t, len(setAside), len(damaged))
 	for name, text := range setAside {
@@ -122,7 +123,7 @@ func TestOnlyTheWriterSetsAFileAside(t *testing.T) {
 	equal(t, s.Lock(), nil)
 	s.SaveChoices(someChoices)
 	equal(t, s.Choices(), someChoices)
-	equal(t, content(t, dir, s.Problems()[0].Reason.Subject), "{")
+	equal(t, content(t, dir, healthtest.FirstArg(s.Problems()[0].Reason)), "{")
 }
 
 func TestANewerFileIsLeftUntouched(t *testing.T) {

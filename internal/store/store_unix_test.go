@@ -51,7 +51,7 @@ func TestAReadOnlyFolderStillGivesItsChoices(t *testing.T) {
 	s := writer(t, dir)
 	s.SaveChoices(Choices{})
 	equal(t, s.Choices(), someChoices)
-	denied := health.Reason{Cause: health.CauseStoreFailed, Text: "permission denied"}
+	denied := health.Reason{Cause: health.CauseStoreFailed, Quote: "permission denied"}
 	if problems := s.Problems(); len(problems) != 1 || problems[0].Reason != denied {
 		t.Errorf("got %+v", problems)
 	}

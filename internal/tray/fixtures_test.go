@@ -83,7 +83,7 @@ func working(name string, tools int) health.Server {
 
 func refused(name string) health.Server {
 	s := server(name, health.Dead, health.CauseRefused)
-	s.Reason.Subject, s.Reason.Number, s.At = "127.0.0.1", 8000, now
+	s.Reason, s.At = s.Reason.Cause.With("127.0.0.1", 8000), now
 	return s
 }
 

@@ -32,7 +32,7 @@ func Build(s *health.Snapshot, actions health.Actions, now time.Time, demo bool)
 	menu := Menu{
 		Icon: s.Overall(), Tooltip: "mcptray: " + summary, Waiting: s.Tally().Waiting,
 		Notices: b.notices(s, summary), NotChecked: b.notChecked(s, servers.unchecked), Projects: b.projects(s), EDT: b.edt(s.EDT),
-		Commands: b.commands(s), Options: b.options(s.SnoozedUntil, demo), Quit: []Item{{Label: b.Say(i18n.Quit), Do: actions.Quit}},
+		Commands: b.commands(s), Options: b.options(s.SnoozedUntil, demo), Quit: []Item{{Label: b.Say(i18n.MenuQuit), Do: actions.Quit}},
 	}
 	if len(servers.failing) > 0 {
 		menu.Tooltip += "\n" + safetext.Line(b.serverLabel(servers.failing[0]), rowWidth)
@@ -140,18 +140,18 @@ func (b builder) unlisted(count int) []Item {
 	if count == 0 {
 		return nil
 	}
-	return []Item{b.page(b.Count(i18n.MoreOnPage, count), "")}
+	return []Item{b.page(b.Count(i18n.MenuMoreOnPage, count), "")}
 }
 
 func (b builder) folded(s *health.Snapshot, working []health.Server) []Item {
-	title, listed := i18n.Answering, firstOf(working, mostListed)
+	title, listed := i18n.MenuAnswering, firstOf(working, mostListed)
 	if slices.ContainsFunc(working, health.Server.Waiting) {
 		// Until the results are in, later servers do not move up into the places of those that fail: they may fail too.
-		title = i18n.OtherServers
+		title = i18n.MenuOtherServers
 		listed = groupServers(&health.Snapshot{Servers: firstOf(s.Servers, mostListed)}).working
 	}
 	group := b.group(title, b.serverRows(listed), len(listed), len(working))
-	group[0].Key = string(i18n.Answering)
+	group[0].Key = string(i18n.MenuAnswering)
 	return group
 }
 
@@ -171,7 +171,7 @@ func (b builder) notChecked(s *health.Snapshot, unchecked []health.Server) []Ite
 		row.Key = comment.File + "#" + comment.ID
 		rows = append(rows, row)
 	}
-	return b.group(i18n.NotChecked, rows, len(rows), total)
+	return b.group(i18n.MenuNotChecked, rows, len(rows), total)
 }
 
 func (b builder) openFile(path, label string) Item {
@@ -182,7 +182,7 @@ func (b builder) projects(s *health.Snapshot) []Item {
 	if len(s.Projects) == 0 {
 		return nil
 	}
-	ticks := []Item{checkbox(b.Say(i18n.WatchAll), s.AllProjects, b.actions.WatchAllProjects)}
+	ticks := []Item{checkbox(b.Say(i18n.MenuWatchAll), s.AllProjects, b.actions.WatchAllProjects)}
 	listed := firstOf(s.Projects, mostListed)
 	for _, project := range listed {
 		tick := checkbox(lastRunes(project.Dir, rowWidth), project.Watched, func(on bool) { b.actions.WatchProject(project.Dir, on) })
@@ -192,8 +192,8 @@ func (b builder) projects(s *health.Snapshot) []Item {
 		}
 		ticks = append(ticks, tick)
 	}
-	submenu := &Submenu{Rows: []Item{b.page(b.Say(i18n.WatchWarning), "")}, Ticks: ticks, Last: b.unlisted(len(s.Projects) - len(listed))}
-	return []Item{{Label: b.Say(i18n.Projects), Submenu: submenu}}
+	submenu := &Submenu{Rows: []Item{b.page(b.Say(i18n.MenuWatchWarning), "")}, Ticks: ticks, Last: b.unlisted(len(s.Projects) - len(listed))}
+	return []Item{{Label: b.Say(i18n.MenuProjects), Submenu: submenu}}
 }
 
 func (b builder) edt(edt health.EDT) []Item {
@@ -216,23 +216,23 @@ func (b builder) commands(s *health.Snapshot) []Item {
 	if s.Refreshing {
 		refresh.Label = b.Say(i18n.Checking)
 	}
-	return []Item{refresh, b.page(b.Say(i18n.Details), "")}
+	return []Item{refresh, b.page(b.Say(i18n.MenuDetails), "")}
 }
 
 func (b builder) options(snoozedUntil time.Time, demo bool) []Item {
-	label := b.Say(i18n.Options)
+	label := b.Say(i18n.MenuOptions)
 	submenu := &Submenu{Rows: []Item{
-		{Label: b.Say(i18n.SnoozeForAnHour), Do: func() { b.actions.Snooze(time.Now().Add(time.Hour)) }},
-		{Label: b.Say(i18n.SnoozeForTheDay), Do: func() { b.actions.Snooze(nextMorning(time.Now())) }},
+		{Label: b.Say(i18n.MenuSnoozeForAnHour), Do: func() { b.actions.Snooze(time.Now().Add(time.Hour)) }},
+		{Label: b.Say(i18n.MenuSnoozeForTheDay), Do: func() { b.actions.Snooze(nextMorning(time.Now())) }},
 	}}
 	if !snoozedUntil.IsZero() {
-		label = b.Say(i18n.OptionsSnoozed, "time", b.Moment(snoozedUntil, b.now))
-		submenu.Rows = append(submenu.Rows, Item{Label: b.Say(i18n.EndSnooze), Do: func() { b.actions.Snooze(time.Time{}) }})
+		label = b.Say(i18n.MenuOptionsSnoozed, "time", b.Moment(snoozedUntil, b.now))
+		submenu.Rows = append(submenu.Rows, Item{Label: b.Say(i18n.MenuEndSnooze), Do: func() { b.actions.Snooze(time.Time{}) }})
 	}
 	if !demo {
 		startAtLogin := func(on bool) { _ = b.actions.SetStartAtLogin(on) }
-		submenu.Ticks = []Item{checkbox(b.Say(i18n.StartAtLogin), b.actions.StartsAtLogin(), startAtLogin)}
-		submenu.Last = []Item{{Label: b.Say(i18n.EditSettings), Do: func() { _ = b.actions.EditSettings() }}}
+		submenu.Ticks = []Item{checkbox(b.Say(i18n.MenuStartAtLogin), b.actions.StartsAtLogin(), startAtLogin)}
+		submenu.Last = []Item{{Label: b.Say(i18n.MenuEditSettings), Do: func() { _ = b.actions.EditSettings() }}}
 	}
 	return []Item{{Label: label, Submenu: submenu}}
 }

@@ -36,11 +36,11 @@ func TestMenu(t *testing.T) {
 
 func TestAProblemCanBeReadInFull(t *testing.T) {
 	missing := server("files", health.Warn, health.CauseNotFound)
-	missing.Reason.Subject = "/opt/" + strings.Repeat("deep/", 20) + "npx"
+	missing.Reason = health.CauseNotFound.With("/opt/" + strings.Repeat("deep/", 20) + "npx")
 	missing.Remedy = health.Remedy{Advice: health.AdviceInstallNode, Fix: "brew install node"}
 	card := build(snapshotOf(missing)).Problems[0]
 	text := strings.ReplaceAll(strings.Join(inside(card), ""), " ", "")
-	for _, want := range []string{missing.Reason.Subject + `"notfound`, "installNode.js", "brewinstallnode"} {
+	for _, want := range []string{missing.Reason.Arg("program") + `"notfound`, "installNode.js", "brewinstallnode"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in %q", want, inside(card))
 		}

@@ -45,16 +45,16 @@ func (b builder) addProblems(menu *Menu, maxRows int, files []health.Problem, se
 	menu.Problems = b.withSubmenus(firstOf(problems, maxRows))
 	menu.SignIns = b.withSubmenus(firstOf(signIns, min(signInRows, maxRows-len(menu.Problems))))
 
-	title := i18n.MoreProblems
+	title := i18n.MenuMoreProblems
 	if len(menu.Problems) == len(problems) {
-		title = i18n.NeedSignIn
+		title = i18n.MenuNeedSignIn
 	}
 	rest := slices.Concat(problems[len(menu.Problems):], signIns[len(menu.SignIns):])
 	listed := firstOf(rest, mostOverflowing)
 	var rows []Item
 	for _, p := range listed {
 		row := p.row(b)
-		remedy := Item{Key: row.Key + "\nremedy", Label: "↳ " + cmp.Or(p.remedy(b), b.Say(i18n.Details)), Do: row.Do}
+		remedy := Item{Key: row.Key + "\nremedy", Label: "↳ " + cmp.Or(p.remedy(b), b.Say(i18n.MenuDetails)), Do: row.Do}
 		rows = append(rows, row, remedy)
 	}
 	menu.MoreProblems = b.group(title, rows, len(listed), len(rest))
@@ -100,23 +100,23 @@ func (s ailingServer) submenu(b builder) *Submenu {
 	cause, _ := b.Explain(s.Outcome)
 	rows := b.explain(s, cause, s.ID)
 	if s.Remedy.Fix != "" {
-		rows = append(rows, b.prose(b.Say(i18n.FixToCopy, "command", s.Remedy.Fix), fixRows, s.ID)...)
+		rows = append(rows, b.prose(b.Say(i18n.MenuFixToCopy, "command", s.Remedy.Fix), fixRows, s.ID)...)
 	}
 	clients := i18n.Clients(s.Clients())
 	if s.Checked() {
-		rows = append(rows, b.page(b.Say(i18n.LastChecked, "time", b.Moment(s.At, b.now), "clients", clients), s.ID))
+		rows = append(rows, b.page(b.Say(i18n.MenuLastChecked, "time", b.Moment(s.At, b.now), "clients", clients), s.ID))
 	} else {
-		rows = append(rows, b.page(b.Say(i18n.UsedBy, "clients", clients), s.ID))
+		rows = append(rows, b.page(b.Say(i18n.MenuUsedBy, "clients", clients), s.ID))
 	}
 	return &Submenu{Rows: append(rows, s.actions(b)...), Ticks: s.ticks(b)}
 }
 
 func (s ailingServer) actions(b builder) (rows []Item) {
 	if s.WantsSignIn() {
-		rows = append(rows, Item{Label: b.Say(i18n.SignIn), Do: func() { _ = b.actions.SignIn(s.ID, nil) }})
+		rows = append(rows, Item{Label: b.Say(i18n.MenuSignIn), Do: func() { _ = b.actions.SignIn(s.ID, nil) }})
 	}
 	if s.Checkable {
-		rows = append(rows, Item{Label: b.Say(i18n.CheckNow), Do: func() { b.actions.CheckNow(s.ID) }})
+		rows = append(rows, Item{Label: b.Say(i18n.MenuCheckNow), Do: func() { b.actions.CheckNow(s.ID) }})
 	}
 	var files []string
 	for _, use := range s.Uses {
@@ -125,7 +125,7 @@ func (s ailingServer) actions(b builder) (rows []Item) {
 		}
 	}
 	for _, file := range firstOf(files, fileRows) {
-		label := b.Say(i18n.OpenConfig)
+		label := b.Say(i18n.MenuOpenConfig)
 		if len(files) > 1 {
 			label += ": " + lastRunes(file, rowWidth/2)
 		}
@@ -135,18 +135,18 @@ func (s ailingServer) actions(b builder) (rows []Item) {
 }
 
 func (s ailingServer) ticks(b builder) []Item {
-	notify := checkbox(b.Say(i18n.NotifyMe), !s.Muted, func(on bool) { b.actions.SetMuted(s.ID, !on) })
+	notify := checkbox(b.Say(i18n.MenuNotifyMe), !s.Muted, func(on bool) { b.actions.SetMuted(s.ID, !on) })
 	if !s.Checkable {
 		return []Item{notify}
 	}
-	return []Item{checkbox(b.Say(i18n.CheckAutomatically), !s.Paused, func(on bool) { b.actions.SetAutomatic(s.ID, on) }), notify}
+	return []Item{checkbox(b.Say(i18n.MenuCheckAutomatically), !s.Paused, func(on bool) { b.actions.SetAutomatic(s.ID, on) }), notify}
 }
 
 type faultyFile health.Problem
 
 func (f faultyFile) row(b builder) Item {
 	row := b.page(i18n.Mark(health.Warn)+" "+filepath.Base(f.File)+" — "+b.Problem(health.Problem(f)), "")
-	row.Key = fmt.Sprintln(f.File, f.Reason.Cause, f.Reason.Subject)
+	row.Key = fmt.Sprintln(f.File, f.Reason.Quoting(""))
 	return row
 }
 
@@ -154,5 +154,5 @@ func (f faultyFile) remedy(b builder) string { return b.Hint(f.Reason) }
 
 func (f faultyFile) submenu(b builder) *Submenu {
 	rows := b.explain(f, b.Problem(health.Problem(f)), "")
-	return &Submenu{Rows: append(rows, b.page(lastRunes(f.File, rowWidth), ""), b.openFile(f.File, b.Say(i18n.OpenConfig)))}
+	return &Submenu{Rows: append(rows, b.page(lastRunes(f.File, rowWidth), ""), b.openFile(f.File, b.Say(i18n.MenuOpenConfig)))}
 }

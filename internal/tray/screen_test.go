@@ -157,7 +157,7 @@ func TestHostileTextMakesPlainLabels(t *testing.T) {
 		strings.Repeat("😀", 5000), strings.Repeat("_&", 5000),
 	} {
 		s, hostile := everything(), refused(text)
-		hostile.Endpoint, hostile.Reason.Text = text, text
+		hostile.Endpoint, hostile.Reason.Quote = text, text
 		hostile.Uses = []health.Use{{Source: text}, {Source: "other"}}
 		s.Servers, s.Projects[0].Dir, s.CommentedOut[0].ID, s.EDT.Projects[0].Name = []health.Server{hostile}, text, text, text
 		for speaks, sign := range map[dialect]string{dbusMenu: "_", windowsMenu: "&", macMenu: "\x00"} {

@@ -77,7 +77,7 @@ func refuse(w http.ResponseWriter, snapshot *health.Snapshot, err error) {
 	case errors.Is(err, errUnknownVerb):
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	case errors.Is(err, errGone):
-		http.Error(w, i18n.Choose(snapshot.Language).Say(i18n.Gone), http.StatusNotFound)
+		http.Error(w, i18n.Choose(snapshot.Language).Say(i18n.DesktopGone), http.StatusNotFound)
 	default:
 		http.Error(w, err.Error(), http.StatusConflict)
 	}

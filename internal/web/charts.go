@@ -70,9 +70,9 @@ func uptime(language i18n.Language, past health.Timeline, p period, now time.Tim
 	}
 	percent := language.Decimal(math.Floor(share*1000) / 10) // rounded down: 100% means that it never failed
 	if judged < p.length-p.cell {
-		return language.Say(i18n.UptimeOfPart, "share", percent, "time", language.Duration(judged.Truncate(time.Second)))
+		return language.Say(i18n.PageUptimeOfPart, "share", percent, "time", language.Duration(judged.Truncate(time.Second)))
 	}
-	return language.Say(i18n.Uptime, "share", percent)
+	return language.Say(i18n.PageUptime, "share", percent)
 }
 
 // stretchesOf covers all time, the unknown too. The first stretch has no beginning, and the last no end.
@@ -104,7 +104,7 @@ func describeStretches(language i18n.Language, all []health.Span, cells health.S
 		}
 	}
 	if earlier > 0 {
-		lines = append(lines, language.Say(i18n.EarlierCount, "n", strconv.Itoa(earlier)))
+		lines = append(lines, language.Say(i18n.PageEarlierCount, "n", strconv.Itoa(earlier)))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -115,12 +115,12 @@ func describeStretch(language i18n.Language, stretch health.Span, now time.Time)
 	case stretch.From.IsZero() && stretch.To.IsZero():
 		return state
 	case stretch.From.IsZero():
-		return language.Say(i18n.StateUntil, "state", state, "time", to)
+		return language.Say(i18n.PageStateUntil, "state", state, "time", to)
 	case stretch.To.IsZero():
 		return language.Say(i18n.Since, "state", state, "time", from)
 	}
 	length := language.Duration(stretch.To.Sub(stretch.From))
-	return language.Say(i18n.StateBetween, "state", state, "from", from, "to", to, "length", length)
+	return language.Say(i18n.PageStateBetween, "state", state, "from", from, "to", to, "length", length)
 }
 
 // A plot has a bar for each hour, as SVG paths in a box of Hours by 100.

@@ -66,5 +66,5 @@ func (s *Server) withKey(next http.HandlerFunc) http.HandlerFunc {
 
 func (s *Server) askForKey(w http.ResponseWriter) {
 	snapshot, _ := s.config.Snapshot()
-	http.Error(w, i18n.Choose(snapshot.Language).Say(i18n.NeedsKey), http.StatusForbidden)
+	http.Error(w, i18n.Choose(snapshot.Language).Say(i18n.PageNeedsKey), http.StatusForbidden)
 }

@@ -52,8 +52,7 @@ func newOverview(snapshot *health.Snapshot, cards []card, events []event, now ti
 
 // IsEditable is false for mcptray's own stored files, which are not for an editor.
 func (overview) IsEditable(problem health.Problem) bool {
-	stored := []health.Cause{health.CauseStoreCorrupt, health.CauseStoreNewer, health.CauseStoreFailed}
-	return problem.File != "" && !slices.Contains(stored, problem.Reason.Cause)
+	return problem.File != "" && !problem.Reason.Cause.InStore()
 }
 
 // A holding sums up the clients' copies that are in one state.

@@ -21,7 +21,7 @@ func TestTheFirstResponseTellsTheWholeStory(t *testing.T) {
 	snapshot.EDT = health.EDT{Projects: []health.EDTProject{{Name: "Shop", Outcome: working.Outcome}}, OrphanPorts: []int{8772}}
 	snapshot.CommentedOut = []health.CommentedOut{{ID: "mcp-metadata"}}
 	snapshot.Problems = []health.Problem{
-		{File: "/c/config.yaml", Line: 7, Reason: health.Reason{Cause: health.CauseUnknownSetting, Subject: "x"}},
+		{File: "/c/config.yaml", Line: 7, Reason: health.CauseUnknownSetting.With("x")},
 	}
 	s.publish(snapshot)
 	words, page := s.view("servers"), s.get(s.page)
@@ -47,7 +47,7 @@ func TestTheFirstResponseTellsTheWholeStory(t *testing.T) {
 
 func TestServerTextStaysText(t *testing.T) {
 	const hostile = `"><img src=x onerror=alert(1)>`
-	reason, names := health.Reason{Cause: health.CauseRPC, Text: hostile}, []string{hostile}
+	reason, names := health.CauseRPC.With(0).Quoting(hostile), []string{hostile}
 	server := named(hostile, health.Outcome{
 		Verdict: health.Verdict{State: health.Warn, Reason: reason, Remedy: health.Remedy{Fix: hostile}},
 		Stderr:  hostile, ServerName: hostile, Protocol: hostile, Tools: []health.Tool{{Name: hostile, Description: hostile}},

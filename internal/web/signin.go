@@ -70,7 +70,7 @@ func sendToProvider(w http.ResponseWriter, snapshot *health.Snapshot, address st
 	language := i18n.Choose(snapshot.Language)
 	provider, err := url.Parse(address)
 	if err != nil || provider.Host == "" || provider.Scheme != "http" && provider.Scheme != "https" {
-		http.Error(w, language.Say(i18n.NotWebAddress), http.StatusBadGateway)
+		http.Error(w, language.Say(i18n.PageNotWebAddress), http.StatusBadGateway)
 		return
 	}
 	w.Header().Set("Refresh", "0; url="+provider.String())

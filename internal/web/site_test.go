@@ -159,7 +159,7 @@ var (
 		Tools: []health.Tool{{Name: "private_tool", Description: "Reads a file.", Size: 4938}},
 	})
 	crashed = named("db", health.Outcome{
-		Verdict:  health.Verdict{State: health.Dead, Reason: health.Reason{Cause: health.CauseExited, Number: 3, Text: "private words"}},
+		Verdict:  health.Verdict{State: health.Dead, Reason: health.CauseExited.With(3).Quoting("private words")},
 		ExitCode: new(3), Stderr: "starting\nprivate words",
 	})
 )

@@ -17,7 +17,7 @@ func (g *grant) useOwnApp(ctx context.Context, login Login, earlier grant, issue
 	known := earlier.ClientID == g.ClientID
 	// The server names the issuer, so a server that has been taken over could send the secret to an attacker's.
 	if known && earlier.ClientSecret != "" && !earlier.sharesIssuer(*g) {
-		return health.Reason{Cause: health.CauseIssuerChanged, Subject: earlier.TokenURL, Text: g.TokenURL}
+		return health.CauseIssuerChanged.With(earlier.TokenURL, g.TokenURL)
 	}
 	if known && g.ClientSecret == "" {
 		g.ClientSecret = earlier.ClientSecret
@@ -33,7 +33,7 @@ func (g *grant) useOwnApp(ctx context.Context, login Login, earlier grant, issue
 		g.ClientSecret = secret
 	}
 	if g.ClientSecret == "" && app.UnsetSecret != "" {
-		return health.Reason{Cause: health.CauseNoSecret, Subject: app.UnsetSecret}
+		return health.CauseNoSecret.With(app.UnsetSecret)
 	}
 	g.AuthStyle = authStyle(g.ClientSecret, "", issuer)
 	return nil

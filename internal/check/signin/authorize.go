@@ -31,7 +31,7 @@ func (g *grant) authorize(ctx context.Context, issuer *oauthex.AuthServerMeta, c
 	redirect := RedirectURL(login.App.Callback)
 	answer, err := callback.wait(ctx)
 	if err != nil && g.OwnApp { // a provider that dislikes the id or the redirect tells only the browser
-		return health.Reason{Cause: health.CauseNoReturn, Subject: redirect}
+		return health.CauseNoReturn.With(redirect)
 	}
 	if err != nil {
 		return err
@@ -58,13 +58,13 @@ func (g grant) refusedReason(code, description, redirect string) health.Reason {
 	text := strings.TrimSpace(code + " " + description)
 	switch {
 	case code == "access_denied":
-		return health.Reason{Cause: health.CauseLoginDenied, Text: description}
+		return health.Reason{Cause: health.CauseLoginDenied, Quote: description}
 	case code == "invalid_scope":
-		return health.Reason{Cause: health.CauseLoginScope, Subject: g.Scope, Text: text}
+		return health.CauseLoginScope.With(g.Scope).Quoting(text)
 	case g.OwnApp && slices.Contains(badRedirectCodes, code):
-		return health.Reason{Cause: health.CauseLoginRedirect, Subject: redirect, Text: text}
+		return health.CauseLoginRedirect.With(redirect).Quoting(text)
 	case g.OwnApp && slices.Contains(badClientCodes, code):
-		return health.Reason{Cause: health.CauseAppRefused, Subject: g.ClientID, Text: text}
+		return health.CauseAppRefused.With(g.ClientID).Quoting(text)
 	}
 	return failed(text)
 }
@@ -105,7 +105,7 @@ func validateCallback(answer url.Values, state string, issuer *oauthex.AuthServe
 		return health.Reason{Cause: health.CauseLoginState}
 	case iss != "" && !sameIssuer(iss, issuer.Issuer) && !isOneOfItsTenants(issuer.Issuer, iss),
 		iss == "" && !isError && issuer.AuthorizationResponseIssParameterSupported:
-		return health.Reason{Cause: health.CauseWrongIssuer, Subject: issuer.Issuer}
+		return health.CauseWrongIssuer.With(issuer.Issuer)
 	}
 	return nil
 }

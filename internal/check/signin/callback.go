@@ -46,7 +46,7 @@ func listenForCallback(at spec.Callback, earlier, farewell string) (*callback, e
 		listeners, err = listen(at.Host, 0)
 	}
 	if err != nil {
-		return nil, health.Reason{Cause: health.CauseCallbackPort, Subject: RedirectURL(at), Text: err.Error()}
+		return nil, health.CauseCallbackPort.With(RedirectURL(at)).Quoting(err.Error())
 	}
 	at.Port = portOf(listeners[0])
 	c := &callback{url: RedirectURL(at), answers: make(chan url.Values, 1)}

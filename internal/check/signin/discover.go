@@ -41,9 +41,9 @@ func discover(ctx context.Context, serverURL string, challenges []string, app sp
 		found.resource = ""
 	case app.ClientID != "":
 	case issuer.RegistrationEndpoint == "", !sameIssuer(asked, issuer.Issuer), isEntraAppURI(found.resource, asked):
-		return discovery{}, health.Reason{Cause: health.CauseNoClient, Subject: RedirectURL(app.Callback)}
+		return discovery{}, health.CauseNoClient.With(RedirectURL(app.Callback))
 	case len(issuer.CodeChallengeMethodsSupported) == 0:
-		return discovery{}, health.Reason{Cause: health.CauseUnsaidPKCE, Subject: RedirectURL(app.Callback)}
+		return discovery{}, health.CauseUnsaidPKCE.With(RedirectURL(app.Callback))
 	}
 	return found, nil
 }
@@ -63,7 +63,7 @@ func findResource(ctx context.Context, serverURL, named string) (oauthex.Protect
 		case describes(found, server):
 			return found, nil
 		default:
-			return none, health.Reason{Cause: health.CauseLoginResource, Subject: found.Resource}
+			return none, health.CauseLoginResource.With(found.Resource)
 		}
 	}
 	if named != "" {

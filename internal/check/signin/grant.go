@@ -75,7 +75,7 @@ func (g grant) renewed(ctx context.Context, rejected string) (grant, health.Reas
 	case code != "": // issuers word a revocation in many ways, but this may yet be a passing fault
 		return g, signedOut
 	}
-	return g, health.Reason{Cause: health.CauseIssuerDown, Text: tokenErrorText(err)}
+	return g, health.Reason{Cause: health.CauseIssuerDown, Quote: tokenErrorText(err)}
 }
 
 // refresh goes through clientcredentials because oauth2's own refresh cannot send the

@@ -91,7 +91,7 @@ func TestAMuteKeyringIsGivenUpOn(t *testing.T) {
 		mute := muteKeyring{release: make(chan struct{})}
 		defer close(mute.release)
 		_, missing := newTestManager(w.stateDir, mute).Token(t.Context(), w.url, "")
-		if missing.Cause != health.CauseKeyringFailed || missing.Text != "the keyring does not answer" {
+		if missing.Cause != health.CauseKeyringFailed || missing.Quote != "the keyring does not answer" {
 			t.Errorf("got %#v", missing)
 		}
 	})

@@ -50,7 +50,7 @@ func validateIssuer(metadata *oauthex.AuthServerMeta, asked string) error {
 	methods := metadata.CodeChallengeMethodsSupported
 	switch {
 	case !sameIssuer(metadata.Issuer, asked) && !standsForTenant(asked, metadata.Issuer):
-		return health.Reason{Cause: health.CauseWrongIssuer, Subject: asked, Text: metadata.Issuer}
+		return health.CauseWrongIssuer.With(asked).Quoting(metadata.Issuer)
 	case !isEndpoint(metadata.AuthorizationEndpoint):
 		return health.Reason{Cause: health.CauseUnsafePage}
 	case !isEndpoint(metadata.TokenEndpoint):

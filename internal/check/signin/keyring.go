@@ -39,7 +39,7 @@ func requireUnlocked(ctx context.Context, secrets secretStore) error {
 	return withTimeout(ctx, keyringWait, func() error {
 		locked, err := secrets.locked()
 		if err != nil {
-			return health.Reason{Cause: health.CauseNoKeyring, Text: err.Error()}
+			return health.Reason{Cause: health.CauseNoKeyring, Quote: err.Error()}
 		}
 		if locked {
 			return errLocked
@@ -87,5 +87,5 @@ func keyringReason(err error) health.Reason {
 	if errors.Is(err, context.Canceled) {
 		return health.Reason{Cause: health.CauseCancelled}
 	}
-	return health.Reason{Cause: health.CauseKeyringFailed, Text: err.Error()}
+	return health.Reason{Cause: health.CauseKeyringFailed, Quote: err.Error()}
 }

@@ -160,5 +160,5 @@ func (g *grant) chooseClient(ctx context.Context, login Login, earlier grant, is
 }
 
 func failed(text string) health.Reason {
-	return health.Reason{Cause: health.CauseLoginFailed, Text: text}
+	return health.Reason{Cause: health.CauseLoginFailed, Quote: text}
 }

@@ -161,7 +161,7 @@ func (w *world) noToken(rejected string, want health.Cause) string {
 	if token != "" || missing.Cause != want || strings.Contains(missing.Error(), "secret-") {
 		w.t.Fatalf("got token %q, reason %#v; want only the cause %q", token, missing, want)
 	}
-	return missing.Text
+	return missing.Quote
 }
 
 func (w *world) expectRefreshes(want int) {

@@ -71,7 +71,7 @@ func registrationReason(err error, redirect string) health.Reason {
 	if refused, ok := errors.AsType[*oauthex.ClientRegistrationError](err); ok {
 		text = strings.TrimSpace(refused.ErrorCode + " " + refused.ErrorDescription)
 	}
-	return health.Reason{Cause: health.CauseNoClient, Subject: redirect, Text: text}
+	return health.CauseNoClient.With(redirect).Quoting(text)
 }
 
 // clientReusable reports whether the client of an earlier sign-in will do for the next, so that

@@ -71,7 +71,7 @@ func failure(line int, cause health.Cause) *Error {
 }
 
 func syntaxError(line int, syntax, text string) *Error {
-	return &Error{Line: line, Reason: health.Reason{Cause: health.CauseSyntax, Subject: syntax, Text: text}}
+	return &Error{Line: line, Reason: health.CauseSyntax.With(syntax).Quoting(text)}
 }
 
 // A Shape names the keys of a JSON object that are worth keeping, each with the shape
@@ -189,9 +189,9 @@ func (b *builder) admit(line, depth int) *Error {
 	b.values++
 	switch {
 	case depth > MaxDepth:
-		return &Error{Line: line, Reason: health.Reason{Cause: health.CauseTooDeep, Number: MaxDepth}}
+		return &Error{Line: line, Reason: health.CauseTooDeep.With(MaxDepth)}
 	case b.values > MaxValues:
-		return &Error{Line: line, Reason: health.Reason{Cause: health.CauseTooManyValues, Number: MaxValues}}
+		return &Error{Line: line, Reason: health.CauseTooManyValues.With(MaxValues)}
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func yamlMap(line int, keysAndValues []*Node) (*Node, *Error) {
 	for i := 0; i < len(keysAndValues); i += 2 {
 		key := keysAndValues[i]
 		if seen[key.Text] {
-			return nil, &Error{Line: key.Line, Reason: health.Reason{Cause: health.CauseDuplicateKey, Subject: key.Text}}
+			return nil, &Error{Line: key.Line, Reason: health.CauseDuplicateKey.With(key.Text)}
 		}
 		seen[key.Text] = true
 		fields = append(fields, Field{key.Text, key.Line, keysAndValues[i+1]})

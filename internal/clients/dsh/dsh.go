@@ -71,7 +71,7 @@ func (r *Reader) ReadProfile(nameOrFolder string) {
 	}
 	r.Searched(filepath.Join(folder, patchName))
 	if !r.isProfile(folder) && !r.Exists(filepath.Join(folder, patchName)) {
-		r.Report(health.Problem{File: folder, Unreadable: true, Reason: health.Reason{Cause: health.CauseNoProfile, Subject: nameOrFolder}})
+		r.Report(health.Problem{File: folder, Unreadable: true, Reason: health.CauseNoProfile.With(nameOrFolder)})
 		return
 	}
 	r.adoptHomeOf(folder)
@@ -150,7 +150,7 @@ func (r *Reader) applyBundles(tree *rowTree, folder string) {
 		}
 		// The stock bundles live in DSH's installation, and mount no MCP server.
 		if declared == nil && bundle.Err == nil && !strings.HasPrefix(name, "@deepseek-ai/") {
-			r.Report(health.Problem{File: profile.Path, Line: listed.Line, Reason: health.Reason{Cause: health.CauseNoBundle, Subject: name}})
+			r.Report(health.Problem{File: profile.Path, Line: listed.Line, Reason: health.CauseNoBundle.With(name)})
 		}
 		for _, patch := range patches {
 			file := r.requireRows(read.Resolve(filepath.Dir(bundle.Path), patch))
@@ -179,5 +179,5 @@ func (r *Reader) scope(at mount) jsvalue.Scope {
 }
 
 func (r *Reader) warn(file string, line int, cause health.Cause, subject string) {
-	r.Report(health.Problem{File: file, Line: line, Reason: health.Reason{Cause: cause, Subject: cmp.Or(subject, "?")}})
+	r.Report(health.Problem{File: file, Line: line, Reason: cause.With(cmp.Or(subject, "?"))})
 }

@@ -21,7 +21,7 @@ func (r *Reader) loadEnvironment() {
 		if isStartupName(field.Key) {
 			r.Report(health.Problem{
 				File: file.Path, Line: field.Line, Unreadable: true,
-				Reason: health.Reason{Cause: health.CauseStartupName, Subject: field.Key},
+				Reason: health.CauseStartupName.With(field.Key),
 			})
 		} else if _, inherited := r.Env.Lookup(field.Key); !inherited {
 			r.env = r.env.With(field.Key, field.Value.Text)

@@ -90,7 +90,7 @@ func (r *Reader) enter(w *row, at mount) mount {
 		}
 	case isTruthy(w.disabled):
 		if slices.Contains([]string{"no", "n", "off", "false", "0"}, strings.ToLower(w.disabled.Scalar())) {
-			off.reason = health.Reason{Cause: health.CauseDisabledText, Subject: w.label()}
+			off.reason = health.CauseDisabledText.With(w.label())
 			r.warn(w.disabledAt.file, w.disabledAt.line, health.CauseDisabledText, w.label())
 		}
 		at.inherited = off

@@ -124,7 +124,7 @@ func (r *Reader) apply(tree *rowTree, patches *document.Node, file string) {
 
 func (t *rowTree) insert(patch *document.Node, file string) health.Reason {
 	if !patch.Get("insert").Is(document.List) {
-		return health.Reason{Cause: health.CauseWantList, Subject: "insert"}
+		return health.CauseWantList.With("insert")
 	}
 	rows := newRows(patch.Get("insert"), file)
 	id := patch.Get("id").Scalar()
@@ -134,7 +134,7 @@ func (t *rowTree) insert(patch *document.Node, file string) health.Reason {
 	case group != nil && group.isGroup:
 		group.children = append(group.children, rows...)
 	case slices.ContainsFunc(rows, (*row).holdsServer):
-		return health.Reason{Cause: health.CauseNoGroup, Subject: id}
+		return health.CauseNoGroup.With(id)
 	default:
 		return health.Reason{}
 	}
@@ -153,12 +153,12 @@ func (t *rowTree) override(patch *document.Node, file string) health.Reason {
 	written.override(patch, file)
 	switch {
 	case target != nil && (target.holdsServer() || written.holdsServer()):
-		return health.Reason{Cause: health.CauseNameMismatch, Subject: id}
+		return health.CauseNameMismatch.With(id)
 	case target != nil:
 	case written.config != nil && (written.holdsServer() || written.serverName() != ""):
-		return health.Reason{Cause: health.CauseNoInsert, Subject: cmp.Or(id, written.label())}
+		return health.CauseNoInsert.With(cmp.Or(id, written.label()))
 	case t.serverNames[id] || written.holdsServer():
-		return health.Reason{Cause: health.CausePatchMissed, Subject: id}
+		return health.CausePatchMissed.With(id)
 	}
 	return health.Reason{}
 }

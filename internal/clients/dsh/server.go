@@ -31,7 +31,7 @@ type server struct {
 func (r *Reader) addServer(w *row, at mount) {
 	// Past the limit the scan refuses the file, so nothing more is worth evaluating.
 	if at.usage.servers++; at.usage.servers > read.MaxServers {
-		at.inherited = status{spec.SwitchedOff, health.Reason{Cause: health.CauseTooManyServers, Number: read.MaxServers}}
+		at.inherited = status{spec.SwitchedOff, health.CauseTooManyServers.With(read.MaxServers)}
 	}
 	s := server{reader: r, at: r.enter(w, at), unset: map[string]string{}, Entry: spec.Entry{
 		Client: r.client.ID, Owner: r.client, Profile: at.profile, Source: w.place.file, Line: w.place.line,
@@ -44,7 +44,7 @@ func (r *Reader) addServer(w *row, at mount) {
 	s.readConfig(config)
 	if s.Standing == spec.Loaded || s.Standing == spec.Unknowable {
 		if at.names[s.Name] {
-			s.refuse(health.Reason{Cause: health.CauseDuplicateName, Subject: s.Name})
+			s.refuse(health.CauseDuplicateName.With(s.Name))
 		}
 		at.names[s.Name] = s.at.inherited.state == ""
 	}
@@ -58,13 +58,13 @@ func (s *server) refuse(reason health.Reason) { s.Settle(spec.Refused, reason) }
 func scriptVerdict(result jsvalue.Result) status {
 	switch result.Outcome {
 	case jsvalue.Threw:
-		return status{spec.Refused, health.Reason{Cause: health.CauseScriptThrew, Subject: result.Detail}}
+		return status{spec.Refused, health.CauseScriptThrew.With(result.Detail)}
 	case jsvalue.Unknown:
-		return status{spec.Unknowable, health.Reason{Cause: health.CauseScriptUnknown, Subject: result.Detail}}
+		return status{spec.Unknowable, health.CauseScriptUnknown.With(result.Detail)}
 	case jsvalue.Runaway:
 		return status{spec.Unknowable, health.Reason{Cause: health.CauseScriptRunaway}}
 	case jsvalue.Unavailable:
-		return status{spec.Unknowable, health.Reason{Cause: health.CauseNoEvaluator, Text: result.Detail}}
+		return status{spec.Unknowable, health.Reason{Cause: health.CauseNoEvaluator, Quote: result.Detail}}
 	default:
 		return status{}
 	}
@@ -114,13 +114,13 @@ func (s *server) run(source, key string) *document.Node {
 	}
 	failed := scriptVerdict(result)
 	if name := s.unset[key]; name != "" && result.Outcome == jsvalue.Threw {
-		failed.reason = health.Reason{Cause: health.CauseUndefined, Subject: name, Text: cmp.Or(key, "config")}
+		failed.reason = health.CauseUndefined.With(name, cmp.Or(key, "config"))
 	}
 	s.settle(failed)
 	if name := s.unset[key]; name != "" && strings.Contains(result.JSON, "undefined") { // as in "Bearer undefined"
-		s.Slip = health.Reason{Cause: health.CauseUnsetVar, Subject: name}
+		s.Slip = health.CauseUnsetVar.With(name)
 	} else if result.Guessed != "" {
-		s.Slip = cmp.Or(s.Slip, health.Reason{Cause: health.CauseScriptGuess, Subject: result.Guessed})
+		s.Slip = cmp.Or(s.Slip, health.CauseScriptGuess.With(result.Guessed))
 	}
 	value, err := document.Parse([]byte(result.JSON), document.JSON, nil)
 	if err != nil {
@@ -136,7 +136,7 @@ func (s *server) readConfig(config *document.Node) {
 		s.refuse(health.Reason{Cause: health.CauseNoCommand})
 	}
 	if transport != "stdio" && transport != "streamable-http" {
-		s.refuse(health.Reason{Cause: health.CauseBadTransport, Subject: "transport", Text: "stdio, streamable-http"})
+		s.refuse(health.CauseBadTransport.With("transport", "stdio, streamable-http"))
 	}
 	if !serverNamePattern().MatchString(s.text(config.Get("serverName"), "serverName")) {
 		s.refuse(health.Reason{Cause: health.CauseBadName})
@@ -164,11 +164,11 @@ func (s *server) text(n *document.Node, key string) string {
 	if n.Is(document.String) {
 		return n.Text
 	}
-	reason := health.Reason{Cause: health.CauseWantText, Subject: key}
+	reason := health.CauseWantText.With(key)
 	// The expression may stand for the value, or for a list or map around it.
 	for enclosing := key; n.Is(document.Null); {
 		if name := s.unset[enclosing]; name != "" {
-			reason = health.Reason{Cause: health.CauseUndefined, Subject: name, Text: key}
+			reason = health.CauseUndefined.With(name, key)
 			break
 		}
 		if enclosing == "" {
@@ -182,7 +182,7 @@ func (s *server) text(n *document.Node, key string) string {
 
 func (s *server) textList(n *document.Node, key string) []string {
 	if !n.Is(document.List) && !n.Is(document.Null) {
-		s.refuse(health.Reason{Cause: health.CauseWantList, Subject: key})
+		s.refuse(health.CauseWantList.With(key))
 	}
 	var texts []string
 	for i, item := range n.Items() {
@@ -195,7 +195,7 @@ func (s *server) textList(n *document.Node, key string) []string {
 
 func (s *server) textMap(n *document.Node, key string) map[string]string {
 	if !n.Is(document.Map) && !n.Is(document.Null) {
-		s.refuse(health.Reason{Cause: health.CauseWantMap, Subject: key})
+		s.refuse(health.CauseWantMap.With(key))
 	}
 	if len(n.Fields()) == 0 {
 		return nil

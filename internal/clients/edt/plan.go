@@ -49,7 +49,7 @@ func ParsePorts(text string) (PortRange, error) {
 	first, errFirst := strconv.ParseUint(strings.TrimSpace(from), 10, 16)
 	last, errLast := strconv.ParseUint(strings.TrimSpace(to), 10, 16)
 	if errFirst != nil || errLast != nil || first == 0 || last < first || last-first >= maxPorts {
-		return PortRange{}, i18n.NewError(i18n.WantPorts, "most", strconv.Itoa(maxPorts))
+		return PortRange{}, i18n.NewError(i18n.UsageWantPorts, "most", strconv.Itoa(maxPorts))
 	}
 	return PortRange{int(first), int(last)}, nil
 }
@@ -98,7 +98,7 @@ func Discover(files *read.Scan, machine read.Machine, routers []spec.Entry, set 
 		if text := flagValue(args, "--ports"); text != "" && ports.First == 0 {
 			var err error
 			if ports, err = ParsePorts(text); err != nil {
-				reason := health.Reason{Cause: health.CauseEDTPorts, Number: maxPorts}
+				reason := health.CauseEDTPorts.With(maxPorts)
 				files.Report(health.Problem{File: router.Source, Line: router.Line, Reason: reason})
 			}
 		}

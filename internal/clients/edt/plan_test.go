@@ -136,7 +136,7 @@ func TestThePortLimit(t *testing.T) {
 	equal(t, found.Problems, nil)
 	plan, found = discover("", Settings{}, router("--roots", root, "--ports", "2001-3025"))
 	equal(t, len(plan.Scan), 31)
-	tooWide := health.Reason{Cause: health.CauseEDTPorts, Number: 1024}
+	tooWide := health.CauseEDTPorts.With(1024)
 	equal(t, found.Problems, []health.Problem{{File: "router.json", Line: 4, Reason: tooWide}})
 }
 

@@ -90,7 +90,7 @@ func (r *record) parse(data []byte, format *Format) {
 }
 
 func readRegular(path string, info fs.FileInfo) ([]byte, *document.Error) {
-	tooLarge := &document.Error{Reason: health.Reason{Cause: health.CauseFileTooLarge, Number: MaxFileBytes >> 20}}
+	tooLarge := &document.Error{Reason: health.CauseFileTooLarge.With(MaxFileBytes >> 20)}
 	switch {
 	case !info.Mode().IsRegular():
 		return nil, &document.Error{Reason: health.Reason{Cause: health.CauseNotAFile}}
@@ -116,7 +116,7 @@ func unreadable(err error) *document.Error {
 	if withPath := (*fs.PathError)(nil); errors.As(err, &withPath) {
 		err = withPath.Err
 	}
-	return &document.Error{Reason: health.Reason{Cause: health.CauseFileUnreadable, Text: err.Error()}}
+	return &document.Error{Reason: health.Reason{Cause: health.CauseFileUnreadable, Quote: err.Error()}}
 }
 
 func isMissing(err error) bool {

@@ -69,7 +69,7 @@ func (r *Reader) Build(def Definition) (_ spec.Entry, isServer bool) {
 	}
 	def.Finish.run(&d)
 	if d.Invalid && c.DropsFileOverEntry {
-		d.dropFile(health.Reason{Cause: health.CauseSpoilsFile, Subject: d.Name, Text: c.Title})
+		d.dropFile(health.CauseSpoilsFile.With(d.Name, c.Title))
 	}
 	d.noteIgnoredKeys()
 	d.Inherited, d.ClientEnv = d.ChildEnv.Pairs(), d.Reader.OwnEnv.Pairs()
@@ -87,7 +87,7 @@ func (d *Draft) Refuse(reason health.Reason) {
 
 // Skip marks an entry that only its client can launch.
 func (d *Draft) Skip(cause health.Cause, subject string) {
-	d.Settle(spec.Unknowable, health.Reason{Cause: cause, Subject: subject})
+	d.Settle(spec.Unknowable, cause.With(subject))
 }
 
 // dropFile notes that the client gives up on the whole file over this entry.
@@ -137,7 +137,7 @@ func (d *Draft) readLaunch(way Via) {
 	case ViaStdio:
 		d.readCommand()
 	case NotLoaded:
-		d.Settle(spec.Refused, health.Reason{Cause: health.CauseStdioOnly, Subject: d.Client.Title()})
+		d.Settle(spec.Refused, health.CauseStdioOnly.With(d.Client.Title()))
 		d.readURL(way)
 	default:
 		d.readURL(way)
@@ -180,7 +180,7 @@ func (d *Draft) readEnvFile() {
 	}
 	file := d.Reader.Open(Resolve(d.Folder, path), Dotenv)
 	if file.Root == nil {
-		d.Settle(spec.Refused, health.Reason{Cause: health.CauseNamedFile, Subject: "envFile"})
+		d.Settle(spec.Refused, health.CauseNamedFile.With("envFile"))
 	}
 	for _, field := range file.Root.Fields() {
 		d.SetEnv(field.Key, field.Value.Text)
@@ -250,7 +250,7 @@ func (d *Draft) text(n *document.Node, key string, in Part) string {
 		return d.Substitute(n.Text, in)
 	case n.IsScalar() && d.Dialect.TextOnly&in == 0 && !d.Reader.Client.DropsFileOverEntry:
 	case !n.Is(document.Null):
-		d.Refuse(health.Reason{Cause: health.CauseWantText, Subject: key})
+		d.Refuse(health.CauseWantText.With(key))
 	}
 	return n.Scalar()
 }
@@ -258,7 +258,7 @@ func (d *Draft) text(n *document.Node, key string, in Part) string {
 func (d *Draft) list(key string, in Part) []string {
 	n := d.Node.Get(key)
 	if !n.Is(document.List) && !n.Is(document.Null) {
-		d.Refuse(health.Reason{Cause: health.CauseWantList, Subject: key})
+		d.Refuse(health.CauseWantList.With(key))
 	}
 	var texts []string
 	for _, item := range n.Items() {
@@ -274,7 +274,7 @@ func (d *Draft) Pairs(key string, in Part) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		n := d.Node.Get(key)
 		if n.IsScalar() || len(n.Items()) > 0 {
-			d.Refuse(health.Reason{Cause: health.CauseWantMap, Subject: key})
+			d.Refuse(health.CauseWantMap.With(key))
 		}
 		for _, member := range n.Fields() {
 			text := d.text(member.Value, key+"."+member.Key, in)

@@ -35,7 +35,7 @@ func (s *Scan) HasUserEntries(path string) bool {
 func (s *Scan) refuseTooMany(path, project string) {
 	s.Report(health.Problem{
 		File: path, Project: project, Unreadable: true,
-		Reason: health.Reason{Cause: health.CauseTooManyServers, Number: MaxServers},
+		Reason: health.CauseTooManyServers.With(MaxServers),
 	})
 }
 
@@ -130,7 +130,7 @@ func (s *Scan) applyRefusals() {
 			e := &s.entries[i]
 			if refusal.costs(e) && (e.Standing == spec.Loaded || e.Standing == spec.Unknowable) {
 				e.Standing, e.Slip = spec.Refused, refusal.Problem.Reason
-				e.Reason = health.Reason{Cause: health.CauseFileRefused, Subject: refusal.Problem.File, Text: e.Client.Title()}
+				e.Reason = health.CauseFileRefused.With(refusal.Problem.File, e.Client.Title())
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func (s *Scan) ReportQuirks(file File, client health.Client, strictness Strictne
 		}
 		problem := health.Problem{
 			File: file.Path, Line: seen.Line, Project: project,
-			Reason: health.Reason{Cause: quirkCause(seen.Quirk), Subject: client.Title()},
+			Reason: quirkCause(seen.Quirk).With(client.Title()),
 		}
 		if seen.Quirk&strictness.Rejects != 0 {
 			s.Refuse(Refusal{Client: client, Problem: problem, StopsClient: strictness.Stops, Governs: strictness.Governs})

@@ -73,7 +73,7 @@ func (r *Reader) CheckLookalike(path, rightPath, project string) {
 		}
 		found := stray{Client: r.Client.ID, Problem: health.Problem{
 			File: path, Line: list.Line, Project: project,
-			Reason: health.Reason{Cause: health.CauseWrongFile, Subject: r.Client.Title, Text: rightPath},
+			Reason: health.CauseWrongFile.With(r.Client.Title, rightPath),
 		}}
 		for _, server := range list.Fields() {
 			found.Names = append(found.Names, server.Key)
@@ -97,7 +97,7 @@ func (r *Reader) reportUnwrapped(from *Layer, project string) {
 	if isBare || isMisspelt {
 		r.Report(health.Problem{
 			File: from.Path, Line: root.Line, Project: project, Unreadable: true,
-			Reason: health.Reason{Cause: health.CauseNoTopKey, Subject: r.Client.ServersKey()},
+			Reason: health.CauseNoTopKey.With(r.Client.ServersKey()),
 		})
 	}
 }

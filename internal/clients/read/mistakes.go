@@ -41,10 +41,10 @@ func (d *Draft) noteIgnoredKeys() {
 		d.NoteIgnored(d.ignoredFolder())
 	}
 	if s.IgnoresSwitches && d.Node.Get("disabled").IsTrue() && s.OffSwitch&DisabledTrue == 0 {
-		d.NoteIgnored(health.Reason{Cause: health.CauseSwitchIgnored, Subject: "disabled", Text: d.Client.Title()})
+		d.NoteIgnored(health.CauseSwitchIgnored.With("disabled", d.Client.Title()))
 	}
 	if s.IgnoresSwitches && d.Node.Get("enabled").IsFalse() && s.OffSwitch&EnabledFalse == 0 {
-		d.NoteIgnored(health.Reason{Cause: health.CauseSwitchIgnored, Subject: "enabled", Text: d.Client.Title()})
+		d.NoteIgnored(health.CauseSwitchIgnored.With("enabled", d.Client.Title()))
 	}
 }
 
@@ -62,7 +62,7 @@ func (d *Draft) otherName(names []string, own string) health.Reason {
 	}
 	for _, field := range d.Node.Fields() {
 		if slices.Contains(names, strings.ToLower(field.Key)) && holdsSomething(field.Value) {
-			return health.Reason{Cause: health.CauseKeyIgnored, Subject: field.Key, Text: own}
+			return health.CauseKeyIgnored.With(field.Key, own)
 		}
 	}
 	return health.Reason{}
@@ -74,7 +74,7 @@ func holdsSomething(n *document.Node) bool {
 
 func (d *Draft) misspelledLaunch() health.Reason {
 	if HoldsServers(d.Node) && slices.Contains(topKeys, d.Name) {
-		return health.Reason{Cause: health.CauseNestedServers, Subject: d.Name}
+		return health.CauseNestedServers.With(d.Name)
 	}
 	if reason := d.otherName(commandKeys, d.key(d.Dialect.Command, "command")); !reason.IsZero() {
 		return reason
@@ -90,7 +90,7 @@ func (d *Draft) ignoredArguments() health.Reason {
 		return d.otherName(argsKeys, "args")
 	}
 	if holdsSomething(d.Node.Get("args")) {
-		return health.Reason{Cause: health.CauseKeyIgnored, Subject: "args", Text: "command"}
+		return health.CauseKeyIgnored.With("args", "command")
 	}
 	return health.Reason{}
 }
@@ -104,12 +104,12 @@ func (d *Draft) ignoredFolder() health.Reason {
 	if folder == "" || folder == "." || folder == d.Folder {
 		return health.Reason{}
 	}
-	return health.Reason{Cause: health.CauseCwdIgnored, Subject: d.Client.Title(), Text: folder}
+	return health.CauseCwdIgnored.With(d.Client.Title(), folder)
 }
 
 // shellSyntaxMistake finds what a shell would have made sense of, and a client does not.
 func shellSyntaxMistake(l spec.Launch) health.Reason {
-	tilde := func(key string) health.Reason { return health.Reason{Cause: health.CauseLiteralTilde, Subject: key} }
+	tilde := func(key string) health.Reason { return health.CauseLiteralTilde.With(key) }
 	switch {
 	case holdsArguments(l.Command):
 		return health.Reason{Cause: health.CauseArgsInCommand}
@@ -144,7 +144,7 @@ func literalVariable(l spec.Launch) health.Reason {
 	env, headers := slices.Sorted(maps.Values(l.Env)), slices.Sorted(maps.Values(l.Headers))
 	for _, text := range slices.Concat([]string{l.Command, l.Cwd, l.URL}, l.Args, env, headers) {
 		if strings.Contains(text, "${") && placeholder().MatchString(text) {
-			return health.Reason{Cause: health.CauseLiteralVar, Subject: placeholder().FindStringSubmatch(text)[1]}
+			return health.CauseLiteralVar.With(placeholder().FindStringSubmatch(text)[1])
 		}
 	}
 	return health.Reason{}
@@ -158,8 +158,8 @@ func (d *Draft) NotAName(written, key, other string) health.Reason {
 	}
 	bare := strings.Trim(strings.TrimPrefix(written, "${env:"), "${}%")
 	if IsName(bare) && ShowableName(bare) == bare {
-		return health.Reason{Cause: health.CauseMarkedName, Subject: key, Text: bare}
+		return health.CauseMarkedName.With(key, bare)
 	}
 	d.Secrets = append(d.Secrets, written)
-	return health.Reason{Cause: health.CauseValueForName, Subject: key, Text: other}
+	return health.CauseValueForName.With(key, other)
 }

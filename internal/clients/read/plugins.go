@@ -148,5 +148,5 @@ func InProject(folder string, servers []Definition) []Definition {
 
 // AwaitOption settles a server that its client does not start until the user has set an option.
 func (d *Draft) AwaitOption(key string) {
-	d.Settle(spec.SwitchedOff, health.Reason{Cause: health.CauseOptionUnset, Subject: key, Text: d.Client.Title()})
+	d.Settle(spec.SwitchedOff, health.CauseOptionUnset.With(key, d.Client.Title()))
 }

@@ -178,9 +178,9 @@ func (r *Reader) reportEmpty(file File, list *document.Node, rejects document.Qu
 		return
 	case quirk >= 0:
 		found := file.Quirks[quirk]
-		problem.Line, problem.Reason = found.Line, health.Reason{Cause: quirkCause(found.Quirk), Subject: r.Client.Title}
+		problem.Line, problem.Reason = found.Line, quirkCause(found.Quirk).With(r.Client.Title)
 	case list.Is(document.List), list != nil && list.Is(document.Null) && project != "":
-		problem.Line, problem.Reason = list.Line, health.Reason{Cause: health.CauseWantMap, Subject: r.Client.ServersKey()}
+		problem.Line, problem.Reason = list.Line, health.CauseWantMap.With(r.Client.ServersKey())
 	case list == nil && file.Root != nil && project != "":
 		problem.Reason = health.Reason{Cause: health.CauseNoServerList}
 	default:
@@ -198,7 +198,7 @@ func (r *Reader) Define(list *document.Node, from *Layer, scope spec.Scope, proj
 	if len(list.Items()) > 0 || list.IsScalar() {
 		r.Report(health.Problem{
 			File: from.Path, Line: list.Line, Project: project, Unreadable: true,
-			Reason: health.Reason{Cause: health.CauseWantMap, Subject: r.Client.ServersKey()},
+			Reason: health.CauseWantMap.With(r.Client.ServersKey()),
 		})
 	}
 	if len(list.Fields()) > MaxServers {
@@ -243,7 +243,7 @@ func (r *Reader) reportForeignKeys(from *Layer, own *document.Node, project stri
 		if isTopKey && field.Key != r.Client.ServersKey() && (HoldsServers(field.Value) || HoldsServers(field.Value.Get("servers"))) {
 			r.Report(health.Problem{
 				File: from.Path, Line: field.Line, Project: project, Unreadable: own == nil,
-				Reason: health.Reason{Cause: health.CauseWrongTopKey, Subject: field.Key, Text: r.Client.ServersKey()},
+				Reason: health.CauseWrongTopKey.With(field.Key, r.Client.ServersKey()),
 			})
 		}
 	}

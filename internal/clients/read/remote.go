@@ -26,7 +26,7 @@ func (d *Draft) ReadBearerVariable(key, headersKey string) {
 		d.SetBearer(token)
 		return
 	}
-	unset := health.Reason{Cause: health.CauseUnsetVar, Subject: ShowableName(name)}
+	unset := health.CauseUnsetVar.With(ShowableName(name))
 	d.Settle(spec.Refused, cmp.Or(d.NotAName(name, key, headersKey), unset))
 }
 
@@ -135,7 +135,7 @@ func (d *Draft) appValue(written string) (value, unset string) {
 	trial.Standing, trial.Reason, trial.Slip, trial.Secrets = spec.Loaded, health.Reason{}, health.Reason{}, nil
 	value = trial.Substitute(written, InHeaders)
 	if trouble := cmp.Or(trial.Reason, trial.Slip); !trouble.IsZero() {
-		return "", cmp.Or(trouble.Subject, "…")
+		return "", cmp.Or(trouble.Arg("variable"), trouble.Arg("key"), "…")
 	}
 	return value, ""
 }

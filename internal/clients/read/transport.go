@@ -58,7 +58,7 @@ func (d *Draft) route() Via {
 		return NotLoaded
 	}
 	if way == BadType {
-		d.Refuse(health.Reason{Cause: health.CauseBadTransport, Subject: typeKey, Text: d.Dialect.TypeNames()})
+		d.Refuse(health.CauseBadTransport.With(typeKey, d.Dialect.TypeNames()))
 		if !hasURL {
 			return ViaStdio
 		}
@@ -116,7 +116,7 @@ func (d *Draft) checkSchema() {
 			continue
 		}
 		if cause := rules.faultOf(key, value); cause != "" {
-			d.Refuse(health.Reason{Cause: cause, Subject: key})
+			d.Refuse(cause.With(key))
 		}
 	}
 	if rules.More != nil {

@@ -139,7 +139,7 @@ func (d *Draft) resolve(reference string, pass Substitution) (string, bool) {
 	case has(PlainName) && IsName(reference):
 		return d.Variable(reference, pass)
 	case has(AnyText):
-		d.Slip = cmp.Or(d.Slip, health.Reason{Cause: health.CauseLiteralVar, Subject: ShowableName(argument)})
+		d.Slip = cmp.Or(d.Slip, health.CauseLiteralVar.With(ShowableName(argument)))
 		return "", true
 	}
 	return "", false
@@ -178,14 +178,14 @@ func (d *Draft) Variable(name string, pass Substitution) (string, bool) {
 }
 
 func (d *Draft) noteUnset(name string, pass Substitution) {
-	reason := health.Reason{Cause: health.CauseUnsetVar, Subject: name}
+	reason := health.CauseUnsetVar.With(name)
 	if pass.Brackets == ShellStyle || pass.Brackets == Percents {
-		reason.Subject = ShowableName(name)
+		reason = health.CauseUnsetVar.With(ShowableName(name))
 	}
 	if secret.IsToken(name) {
 		d.Secrets, reason = append(d.Secrets, name), health.Reason{Cause: health.CauseTokenInBraces}
 	} else if path := d.setByProject(name); path != "" {
-		reason.Cause, reason.Text = health.CauseProjectVar, path
+		reason = health.CauseProjectVar.With(reason.Arg("variable"), path)
 	}
 	if pass.Unset == UnsetUnknown {
 		d.Settle(spec.Unknowable, reason)
@@ -243,7 +243,7 @@ func (d *Draft) fileContent(path string, pass Substitution) (string, bool) {
 		}
 		return content, true
 	case pass.Brackets == BareBraces: // OpenCode gives up on the whole config
-		missing := health.Reason{Cause: health.CauseNamedFile, Subject: "{file:…}"}
+		missing := health.CauseNamedFile.With("{file:…}")
 		d.Settle(spec.Refused, missing)
 		d.dropFile(missing)
 	default:

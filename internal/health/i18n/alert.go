@@ -9,29 +9,6 @@ import (
 	"mcptray/internal/health"
 )
 
-// Said in notifications.
-const (
-	manyDown        Phrase = "alert.many-down"
-	manyWarn        Phrase = "alert.many-warn"
-	unreadableTitle Phrase = "alert.unreadable-title"
-	unreadableBody  Phrase = "alert.unreadable-body"
-	manyBack        Phrase = "alert.many-back"
-	manyChanged     Phrase = "alert.many-changed"
-	reconnect       Phrase = "alert.reconnect"
-	lossOver        Phrase = "alert.loss-over"
-	flappingTitle   Phrase = "alert.flapping-title"
-	flappingBody    Phrase = "alert.flapping-body"
-	pausedTitle     Phrase = "alert.paused-title"
-	signedOutTitle  Phrase = "alert.signed-out-title"
-	toolsTitle      Phrase = "alert.tools-title"
-	downTitle       Phrase = "alert.down-title"
-	warnTitle       Phrase = "alert.warn-title"
-	lostTitle       Phrase = "alert.lost-title"
-	backTitle       Phrase = "alert.back-title"
-	seeDetails      Phrase = "alert.see-details"
-	andMore         Phrase = "alert.and-more"
-)
-
 // mostNamed is how many changes a notification spells out.
 const mostNamed = 5
 
@@ -42,20 +19,20 @@ func (l Language) Alert(alert health.Alert) (title, body string) {
 	}
 	down, warn, back := entered(alert, health.Dead), entered(alert, health.Warn), entered(alert, health.OK)
 	if len(back) == len(alert) {
-		return l.naming(manyBack, back), l.afterRecovery(back...)
+		return l.naming(AlertManyBack, back), l.afterRecovery(back...)
 	}
 	failing := slices.Concat(down, warn)
 	atStart := slices.ContainsFunc(failing, func(c health.Change) bool { return c.AtStart })
 	if !atStart && len(failing) < len(alert) {
-		return l.naming(manyChanged, alert), l.lines(alert)
+		return l.naming(AlertManyChanged, alert), l.lines(alert)
 	}
 	// At the start nothing is known to have changed, so the title says only what is wrong.
 	var titles []string
 	if len(down) > 0 {
-		titles = append(titles, l.naming(manyDown, down))
+		titles = append(titles, l.naming(AlertManyDown, down))
 	}
 	if len(warn) > 0 {
-		titles = append(titles, l.naming(manyWarn, warn))
+		titles = append(titles, l.naming(AlertManyWarn, warn))
 	}
 	others := slices.DeleteFunc(slices.Clone(alert), func(c health.Change) bool { return c.Kind == health.StateChanged && c.State.Failing() })
 	return strings.Join(titles, "; "), l.lines(slices.Concat(failing, others))
@@ -103,43 +80,41 @@ func shortPath(path string) string {
 
 func (l Language) change(c health.Change) (title, body string) {
 	named := func(p Phrase) string { return l.Say(p, "name", nameOf(c)) }
-	if c.Reason.Cause != health.CauseBadTool && c.Reason.Stage != "" {
-		c.Reason.Text = "" // a server's own words have no place on a lock screen
-	}
+	c.Reason = c.Reason.For(health.Remote) // a server's own words have no place on a lock screen
 	switch {
 	case c.Kind == health.Flapping:
-		return named(flappingTitle), l.Say(flappingBody)
+		return named(AlertFlappingTitle), l.Say(AlertFlappingBody)
 	case c.Kind == health.ConfigUnreadable:
-		return named(unreadableTitle), l.Say(unreadableBody, "detail", l.Problem(health.Problem{Line: c.Line, Reason: c.Reason}))
+		return named(AlertUnreadableTitle), l.Say(AlertUnreadableBody, "detail", l.Problem(health.Problem{Line: c.Line, Reason: c.Reason}))
 	case c.Kind == health.AutoPaused:
-		return named(pausedTitle), l.Note(c.Reason)
+		return named(AlertPausedTitle), l.Note(c.Reason)
 	case c.Kind == health.SignedOut:
-		return named(signedOutTitle), l.Note(health.Reason{Cause: health.CauseSignedOut})
+		return named(AlertSignedOutTitle), l.Note(health.Reason{Cause: health.CauseSignedOut})
 	case c.Kind == health.ToolsChanged && c.ToolsBefore == c.Tools:
-		return named(toolsTitle), l.Say(seeDetails)
+		return named(AlertToolsTitle), l.Say(AlertSeeDetails)
 	case c.Kind == health.ToolsChanged:
-		return c.Label + ": " + strconv.Itoa(c.ToolsBefore) + " → " + l.Tools(c.Tools), l.Say(seeDetails)
+		return c.Label + ": " + strconv.Itoa(c.ToolsBefore) + " → " + l.Tools(c.Tools), l.Say(AlertSeeDetails)
 	case c.State == health.Dead:
-		return named(downTitle), l.Detail(c.Reason)
+		return named(AlertDownTitle), l.Detail(c.Reason)
 	case c.Reason.Cause == health.CauseClientLost:
-		return l.Say(lostTitle, "name", c.Label, "client", c.Reason.Subject), l.howToReconnect(c)
+		return l.Say(AlertLostTitle, "name", c.Label, "client", c.Reason.Arg("client")), l.howToReconnect(c)
 	case c.State == health.Warn:
-		return named(warnTitle), l.Detail(c.Reason)
+		return named(AlertWarnTitle), l.Detail(c.Reason)
 	}
-	return named(backTitle), l.afterRecovery(c)
+	return named(AlertBackTitle), l.afterRecovery(c)
 }
 
 // afterRecovery does not ask for reconnecting when that is what has just happened.
 func (l Language) afterRecovery(changes ...health.Change) string {
 	if slices.ContainsFunc(changes, func(c health.Change) bool { return !c.AfterLoss }) {
-		return l.Say(reconnect)
+		return l.Say(AlertReconnect)
 	}
-	return l.Say(lossOver)
+	return l.Say(AlertLossOver)
 }
 
 // More ends a list that is cut short.
 func (l Language) More(count int) string {
-	return l.Say(andMore, "n", strconv.Itoa(count))
+	return l.Say(AlertAndMore, "n", strconv.Itoa(count))
 }
 
 func (l Language) howToReconnect(c health.Change) string {

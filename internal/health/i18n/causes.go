@@ -1,18 +1,18 @@
 package i18n
 
 import (
-	"strconv"
+	"iter"
 	"strings"
 
 	"mcptray/internal/health"
 )
 
 // A cause has a detail and, where there is a real remedy, a general hint. Their places are
-// {subject}, {text}, {number}, {wait} and {stage}.
+// the names of its arguments, and {quote}, {wait} and {stage}.
 func detailOf(cause health.Cause) Phrase { return Phrase("cause." + cause + ".detail") }
 func hintOf(cause health.Cause) Phrase   { return Phrase("cause." + cause + ".hint") }
 
-// Detail is the one line that says what is wrong. The reason's Text follows a colon, unless a place has taken it.
+// Detail is the one line that says what is wrong. The reason's Quote follows a colon, unless a place has taken it.
 func (l Language) Detail(r health.Reason) string {
 	if r.IsZero() {
 		return ""
@@ -22,8 +22,8 @@ func (l Language) Detail(r health.Reason) string {
 		return string(r.Cause)
 	}
 	detail := l.fillReason(text, r)
-	if r.Text != "" && !strings.Contains(text, "{text}") {
-		detail += ": " + r.Text
+	if r.Quote != "" && !strings.Contains(text, "{quote}") {
+		detail += ": " + r.Quote
 	}
 	return detail
 }
@@ -36,9 +36,9 @@ func (l Language) Hint(r health.Reason) string {
 	return l.fillReason(l.Say(hintOf(r.Cause)), r)
 }
 
-// Remedy words the advice for one very case. Its places are {subject}, {text} and {number}.
+// Remedy words the advice for one very case.
 func (l Language) Remedy(r health.Remedy) string {
-	return l.Say(Phrase("advice."+r.Advice), "subject", r.Subject, "text", r.Text, "number", strconv.Itoa(r.Number))
+	return l.Say(Phrase("advice."+r.Advice), pairsOf(r.Args())...)
 }
 
 // Note is a reason's detail and hint as one line.
@@ -59,5 +59,12 @@ func (l Language) fillReason(text string, r health.Reason) string {
 	} else {
 		stage = l.Say(Phrase("stage." + r.Stage))
 	}
-	return fill(text, "subject", r.Subject, "text", r.Text, "number", strconv.Itoa(r.Number), "wait", l.Duration(r.Wait), "stage", stage)
+	return fill(text, append(pairsOf(r.Args()), "quote", r.Quote, "wait", l.Duration(r.Wait), "stage", stage)...)
+}
+
+func pairsOf(args iter.Seq2[string, string]) (pairs []string) {
+	for name, value := range args {
+		pairs = append(pairs, name, value)
+	}
+	return pairs
 }

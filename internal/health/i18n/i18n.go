@@ -18,6 +18,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+//go:generate go run ./gen
+
 //go:embed catalog/*.toml
 var catalogFiles embed.FS
 

@@ -29,8 +29,8 @@ func TestPlurals(t *testing.T) {
 }
 
 func TestAValueIsNeverTakenForAPlace(t *testing.T) {
-	expect(t, English.Detail(health.Reason{Cause: health.CauseNotFound, Subject: "{text}{number}", Number: 7}),
-		`command "{text}{number}" not found`)
+	expect(t, English.Detail(health.CauseNotFound.With("{quote}{stage}")),
+		`command "{quote}{stage}" not found`)
 }
 
 func TestDetailsAndHints(t *testing.T) {
@@ -41,15 +41,15 @@ func TestDetailsAndHints(t *testing.T) {
 	}{
 		{English, health.Reason{}, "", ""},
 		{Russian, health.Reason{Cause: "from-a-later-release"}, "from-a-later-release", ""},
-		{English, health.Reason{Cause: health.CauseRefused, Number: 8000},
+		{English, health.CauseRefused.With("", 8000),
 			"connection refused", "nothing listens on port 8000: start the server"},
-		{English, health.Reason{Cause: health.CauseNetwork, Text: "reset"}, "network error: reset", ""},
-		{Russian, health.Reason{Cause: health.CauseRPC, Stage: health.StageList, Number: -1, Text: "boom"},
+		{English, health.Reason{Cause: health.CauseNetwork, Quote: "reset"}, "network error: reset", ""},
+		{Russian, health.CauseRPC.With(-1).At(health.StageList).Quoting("boom"),
 			"ошибка -1 при запросе инструментов: boom", "посмотрите журнал сервера"},
-		{English, health.Reason{Cause: health.CauseBadSetting, Subject: "interval", Text: "5m"}, `bad value for "interval"; for example: 5m`, ""},
-		{English, health.Reason{Cause: health.CauseNotFound, Subject: "x"},
+		{English, health.CauseBadSetting.With("interval", "5m"), `bad value for "interval"; for example: 5m`, ""},
+		{English, health.CauseNotFound.With("x"),
 			`command "x" not found`, "install it, or give the command's full path"},
-		{English, health.Reason{Cause: health.CauseHTTP, Stage: health.StageHandshake, Number: 502},
+		{English, health.CauseHTTP.With(502).At(health.StageHandshake),
 			"HTTP 502 in the handshake", "look in the server's log"},
 	} {
 		expect(t, test.language.Detail(test.reason), test.detail)
@@ -69,7 +69,7 @@ func TestDurations(t *testing.T) {
 }
 
 func TestAlerts(t *testing.T) {
-	exited := health.Reason{Cause: health.CauseExited, Stage: health.StageStart, Number: 1, Text: "the server's own words"}
+	exited := health.CauseExited.With(1).At(health.StageStart).Quoting("the server's own words")
 	down, back := health.Change{Label: "a", State: health.Dead, Reason: exited}, health.Change{Label: "b", State: health.OK}
 	found := health.Change{Label: "c", State: health.OK, AfterLoss: true}
 	const downLine = "a не работает: завершился с кодом 1 при запуске\n"
@@ -88,7 +88,7 @@ func TestAlerts(t *testing.T) {
 		{Russian, health.Alert{down, down, down, down, down, down, down}, "7 серверов не работают: a, a, a, a, a, …",
 			downLine + downLine + downLine + downLine + downLine + "и ещё 2"},
 		{Russian, health.Alert{{Kind: health.ToolsChanged, Label: "a", ToolsBefore: 5, Tools: 2}},
-			"a: 5 → 2 инструмента", Russian.Say(seeDetails)},
+			"a: 5 → 2 инструмента", Russian.Say(AlertSeeDetails)},
 		{English, health.Alert{{Kind: health.SignedOut, Label: "a"}}, "a needs a new sign-in",
 			"reachable, but the sign-in has expired or was revoked; use Sign in… or mcptray login again"},
 	} {

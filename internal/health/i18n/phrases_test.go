@@ -1,12 +1,16 @@
 package i18n
 
 import (
+	"iter"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	goi18n "github.com/nicksnyder/go-i18n/v2/i18n"
+	"github.com/pelletier/go-toml/v2"
 
 	"mcptray/internal/health"
 )
@@ -80,47 +84,52 @@ func TestFaultyRussianIsRecognised(t *testing.T) {
 	}
 }
 
-func TestEveryPhraseAndAdviceIsInTheCatalog(t *testing.T) {
-	english := messages(t, English)
-	for key, where := range declared(t, ".", "Phrase") {
+// placesOf lists the places that a cause or an advice can fill.
+func placesOf(args iter.Seq2[string, string], more ...string) (places []string) {
+	for name := range args {
+		places = append(places, "{"+name+"}")
+	}
+	return append(places, more...)
+}
+
+func TestTheTablesAndTheCatalogAgree(t *testing.T) {
+	english, fillable := messages(t, English), map[string][]string{}
+	for _, advice := range health.AllAdvice() {
+		fillable["advice."+string(advice)] = placesOf(advice.With().Args())
+	}
+	for _, cause := range health.Causes() {
+		fillable[string(detailOf(cause))] = placesOf(cause.With().Args(), "{quote}", "{wait}", "{stage}")
+	}
+	for key := range fillable {
 		if english[key] == nil {
-			t.Errorf("%s: no words for %s", where, key)
+			t.Errorf("%s has no words", key)
 		}
 	}
-	advice := declared(t, "..", "Advice")
-	for code, where := range advice {
-		if english["advice."+code] == nil {
-			t.Errorf("%s: no words for %s", where, code)
+	for key, message := range english {
+		if !strings.HasPrefix(key, "cause.") && !strings.HasPrefix(key, "advice.") {
+			continue
 		}
-	}
-	for key := range english {
-		code, isAdvice := strings.CutPrefix(key, "advice.")
-		if _, known := advice[code]; isAdvice && !known {
-			t.Errorf("%s has words but no constant", key)
+		known, hasRow := fillable[strings.Replace(key, ".hint", ".detail", 1)]
+		if !hasRow {
+			t.Errorf("%s has words but no row", key)
+		}
+		for _, name := range places(message.Other) {
+			if !slices.Contains(known, name) {
+				t.Errorf("%s has the place %s, which its row does not name", key, name)
+			}
 		}
 	}
 }
 
-func TestEveryCauseHasWordsWithAllPlacesFilled(t *testing.T) {
-	english, causes := messages(t, English), declared(t, "..", "Cause")
-	for code, where := range causes {
-		cause := health.Cause(code)
-		if english[string(detailOf(cause))] == nil {
-			t.Errorf("%s: %s has no words", where, cause)
-		}
+func TestEveryCauseReadsAsOneCleanLine(t *testing.T) {
+	for _, cause := range health.Causes() {
 		for _, l := range Languages() {
 			for _, stage := range []health.Stage{"", health.StageList} {
-				note := l.Note(health.Reason{Cause: cause, Stage: stage, Subject: "S", Text: "T", Number: 404, Wait: time.Second})
+				note := l.Note(cause.With("A", "B", "C").At(stage).Quoting("Q").After(time.Second))
 				if place.MatchString(note) || strings.Contains(note, "\n") || regexp.MustCompile(` [ :;,)]`).MatchString(note) {
 					t.Errorf("%s reads %q", cause, note)
 				}
 			}
-		}
-	}
-	for key := range english {
-		parts := strings.Split(key, ".")
-		if _, known := causes[parts[1]]; parts[0] == "cause" && !known {
-			t.Errorf("%s has words but no constant", key)
 		}
 	}
 }
@@ -135,8 +144,8 @@ func TestTheStatesPageListsExactlyTheCauses(t *testing.T) {
 		listed[string(row[1])] = true
 	}
 	want := []string{string(health.OK), string(health.Warn), string(health.Dead), string(health.Off), string(health.Skipped)}
-	for cause := range declared(t, "..", "Cause") {
-		want = append(want, cause)
+	for _, cause := range health.Causes() {
+		want = append(want, string(cause))
 	}
 	for _, code := range want {
 		if !listed[code] {
@@ -147,4 +156,22 @@ func TestTheStatesPageListsExactlyTheCauses(t *testing.T) {
 	for code := range listed {
 		t.Errorf("docs/states.md has a row for %s, which does not exist", code)
 	}
+}
+
+// messages reads a language's catalog, by key.
+func messages(t *testing.T, l Language) map[string]*goi18n.Message {
+	byKey := map[string]*goi18n.Message{}
+	file := "catalog/" + string(l) + ".toml"
+	content, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	parsed, err := goi18n.ParseMessageFileBytes(content, file, map[string]goi18n.UnmarshalFunc{"toml": toml.Unmarshal})
+	if err != nil {
+		t.Fatal(file, err)
+	}
+	for _, message := range parsed.Messages {
+		byKey[message.ID] = message
+	}
+	return byKey
 }

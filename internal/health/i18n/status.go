@@ -4,29 +4,13 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"time"
 
 	"mcptray/internal/health"
 	"mcptray/internal/sys/safetext"
 )
 
-// Said about a server or a snapshot.
-const (
-	toolCount      Phrase = "status.tool-count"
-	openProjects   Phrase = "status.open-projects"
-	forClients     Phrase = "status.for-clients"
-	atLine         Phrase = "status.at-line"
-	dateLayout     Phrase = "status.date-layout"
-	answeringCount Phrase = "status.answering-count"
-	waitingCount   Phrase = "status.waiting-count"
-	uncheckedCount Phrase = "status.unchecked-count"
-	offlineCount   Phrase = "status.offline-count"
-	orphanPorts    Phrase = "status.orphan-ports"
-	decimalSign    Phrase = "status.decimal-sign"
-)
-
 // Tools is a count of tools.
-func (l Language) Tools(n int) string { return l.Count(toolCount, n) }
+func (l Language) Tools(n int) string { return l.Count(StatusToolCount, n) }
 
 // State names a state.
 func (l Language) State(state health.State) string {
@@ -57,7 +41,7 @@ func (l Language) Explain(o health.Outcome) (detail, hint string) {
 	}
 	detail, hint = l.Detail(o.Reason), l.Hint(o.Reason)
 	if len(o.Affects) > 0 {
-		detail = l.Say(forClients, "clients", Clients(o.Affects), "detail", detail)
+		detail = l.Say(StatusForClients, "clients", Clients(o.Affects), "detail", detail)
 	}
 	if o.Remedy.Advice != "" {
 		hint = l.Remedy(o.Remedy)
@@ -81,7 +65,7 @@ func (l Language) Problem(p health.Problem) string {
 	if p.Line == 0 {
 		return l.Detail(p.Reason)
 	}
-	return l.Say(atLine, "line", strconv.Itoa(p.Line), "detail", l.Detail(p.Reason))
+	return l.Say(StatusAtLine, "line", strconv.Itoa(p.Line), "detail", l.Detail(p.Reason))
 }
 
 // Path makes a file's name safe to show.
@@ -100,10 +84,10 @@ func (l Language) summary(tally health.Tally, signIns int, loaded bool) string {
 			parts = append(parts, l.Say(p, "n", strconv.Itoa(count), "answering", strconv.Itoa(tally.Answering)))
 		}
 	}
-	add(tally.Judged, answeringCount)
-	add(tally.Waiting, waitingCount)
-	add(signIns, signInCount)
-	add(tally.Unchecked, uncheckedCount)
+	add(tally.Judged, StatusAnsweringCount)
+	add(tally.Waiting, StatusWaitingCount)
+	add(signIns, MenuSignInCount)
+	add(tally.Unchecked, StatusUncheckedCount)
 	switch {
 	case len(parts) > 0:
 		return strings.Join(parts, " · ")
@@ -113,22 +97,14 @@ func (l Language) summary(tally health.Tally, signIns int, loaded bool) string {
 	return l.Say(Checking)
 }
 
-// Headline is the summary with the time of the last round.
-func (l Language) Headline(s *health.Snapshot, now time.Time) string {
-	if s.RoundEnded.IsZero() {
-		return l.Summary(s)
-	}
-	return l.Summary(s) + " · " + l.Moment(s.RoundEnded, now)
-}
-
 // Offline is the one line that stands for every remote server while there is no network.
 func (l Language) Offline(servers int) string {
-	return l.Say(offlineCount, "n", strconv.Itoa(servers))
+	return l.Say(StatusOfflineCount, "n", strconv.Itoa(servers))
 }
 
 // EDT heads the EDT block.
 func (l Language) EDT(edt health.EDT) string {
-	return l.Count(openProjects, len(edt.Projects), "open", strconv.Itoa(edt.Open()))
+	return l.Count(StatusOpenProjects, len(edt.Projects), "open", strconv.Itoa(edt.Open()))
 }
 
 // EDTMark is never a cross: a closed IDE is normal.
@@ -145,5 +121,15 @@ func (l Language) OrphanPorts(ports []int) string {
 	for i, port := range ports {
 		numbers[i] = strconv.Itoa(port)
 	}
-	return l.Say(orphanPorts, "ports", strings.Join(numbers, ", "))
+	return l.Say(StatusOrphanPorts, "ports", strings.Join(numbers, ", "))
+}
+
+// DifferenceOf words a kind of difference. Its places are {tool} and {fields}.
+func DifferenceOf(kind health.DifferenceKind) Phrase { return Phrase("difference." + kind) }
+
+// MenuSummary is Summary in the menu's own groups: servers that need a sign-in stand apart from those not checked.
+func (l Language) MenuSummary(s *health.Snapshot, signIns, unchecked int) string {
+	tally := s.Tally()
+	tally.Unchecked = unchecked
+	return l.summary(tally, signIns, s.Loaded)
 }

@@ -6,26 +6,18 @@ import (
 	"time"
 )
 
-// Units of time.
-const (
-	milliseconds Phrase = "unit.milliseconds"
-	hours        Phrase = "unit.hours"
-	minutes      Phrase = "unit.minutes"
-	seconds      Phrase = "unit.seconds"
-)
-
 // Duration is a short, rounded length of time.
 func (l Language) Duration(d time.Duration) string {
-	amount, unit := d.Milliseconds(), milliseconds
+	amount, unit := d.Milliseconds(), UnitMilliseconds
 	switch {
 	case d >= 2*time.Hour:
-		amount, unit = int64(d.Round(time.Hour)/time.Hour), hours
+		amount, unit = int64(d.Round(time.Hour)/time.Hour), UnitHours
 	case d >= 2*time.Minute:
-		amount, unit = int64(d.Round(time.Minute)/time.Minute), minutes
+		amount, unit = int64(d.Round(time.Minute)/time.Minute), UnitMinutes
 	case d > 0 && d < time.Millisecond:
 		return "<1 " + l.Say(unit)
 	case d >= time.Second:
-		return l.Decimal(d.Round(100*time.Millisecond).Seconds()) + " " + l.Say(seconds)
+		return l.Decimal(d.Round(100*time.Millisecond).Seconds()) + " " + l.Say(UnitSeconds)
 	}
 	return strconv.FormatInt(amount, 10) + " " + l.Say(unit)
 }
@@ -36,10 +28,10 @@ func (l Language) Moment(at, now time.Time) string {
 	if at.YearDay() == now.YearDay() && at.Year() == now.Year() {
 		return at.Format("15:04")
 	}
-	return at.Format(l.Say(dateLayout))
+	return at.Format(l.Say(StatusDateLayout))
 }
 
 // Decimal writes a number with the language's decimal sign.
 func (l Language) Decimal(number float64) string {
-	return strings.Replace(strconv.FormatFloat(number, 'f', -1, 64), ".", l.Say(decimalSign), 1)
+	return strings.Replace(strconv.FormatFloat(number, 'f', -1, 64), ".", l.Say(StatusDecimalSign), 1)
 }

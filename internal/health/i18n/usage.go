@@ -2,42 +2,6 @@ package i18n
 
 import "strings"
 
-// The frame of the help.
-const (
-	HelpUsage       Phrase = "usage.heading"
-	HelpExamples    Phrase = "usage.examples"
-	HelpCommands    Phrase = "usage.commands"
-	HelpFlags       Phrase = "usage.flags"
-	HelpGlobalFlags Phrase = "usage.global-flags"
-	HelpMore        Phrase = "usage.more"
-)
-
-// Mistakes on the command line.
-const (
-	SeeHelp        Phrase = "usage.see-help"
-	UnknownCommand Phrase = "usage.unknown-command"
-	DidYouMean     Phrase = "usage.did-you-mean"
-	UnknownFlag    Phrase = "usage.unknown-flag"
-	FlagNeedsValue Phrase = "usage.flag-needs-value"
-	BadFlagValue   Phrase = "usage.bad-flag-value"
-	ExtraArgument  Phrase = "usage.extra-argument"
-	NeedsArgument  Phrase = "usage.needs-argument"
-	BadArgument    Phrase = "usage.bad-argument"
-	IsAConfig      Phrase = "usage.is-a-config"
-)
-
-// What is wrong with a value.
-const (
-	WantValue    Phrase = "usage.want-value"
-	WantBool     Phrase = "usage.want-bool"
-	WantDuration Phrase = "usage.want-duration"
-	WantAtLeast  Phrase = "usage.want-at-least"
-	WantPorts    Phrase = "usage.want-ports"
-	WantAddress  Phrase = "usage.want-address"
-	WantLoopback Phrase = "usage.want-loopback"
-	WantOneOf    Phrase = "usage.want-one-of"
-)
-
 // CommandHelp is the words for one command. Only Short is never empty.
 type CommandHelp struct{ Short, Long, Example string }
 

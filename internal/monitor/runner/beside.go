@@ -27,7 +27,7 @@ func lookBeside(ctx context.Context, seen *diagnose.Check, server *roster.Server
 	}
 	process := proc.Spec{Command: target.Command, Args: target.Args, Environ: target.Environ, Dir: target.Dir}
 	if failure.Cause == health.CauseNotFound { // on Windows it may be a program that cmd or a #! line names
-		process.Command = failure.Subject
+		process.Command = failure.Arg("program")
 	}
 	if !failure.IsZero() {
 		seen.Setup = setupOf(process)
@@ -60,9 +60,9 @@ func lookAtBridge(ctx context.Context, server *roster.Server, e spec.Entry) *dia
 	_, err := proc.LookPath(launcher.Command, launcher.Environ, launcher.Dir)
 	switch program := bridge.Setup.Program; {
 	case errors.Is(err, proc.ErrNotFound), program.InterpreterMissing:
-		bridge.Unstartable = health.Reason{Cause: health.CauseNotFound, Subject: launcher.Command}
+		bridge.Unstartable = health.CauseNotFound.With(launcher.Command)
 	case err != nil:
-		bridge.Unstartable = health.Reason{Cause: health.CauseCannotStart, Subject: launcher.Command, Text: err.Error()}
+		bridge.Unstartable = health.CauseCannotStart.With(launcher.Command).Quoting(err.Error())
 	case command.UnderOwnNode:
 		bridge.Node = installed.FindNode(ctx, program, launcher.Environ, launcher.Dir)
 	}

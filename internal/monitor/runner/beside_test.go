@@ -25,7 +25,7 @@ func TestASiblingIsNamedAndGetsNoCredentials(t *testing.T) {
 		server.ServeHTTP(w, r)
 	}))
 	defer front.Close()
-	found := health.Remedy{Advice: health.AdviceOtherPath, Subject: front.URL + "/v1/mcp", Text: "http"}
+	found := health.AdviceOtherPath.With(front.URL+"/v1/mcp", "http")
 	for path, want := range map[string]health.Remedy{
 		"/v1/sse": found, "/v1": found, "/v1/mcp/": found, "/v2/sse": {Advice: health.AdviceCheckPath},
 	} {
@@ -57,6 +57,6 @@ func TestARefusalKeepsTheServersReasonButNotTheToken(t *testing.T) {
 		outcome := outcomeOf(t, New(), e)
 		front.Close()
 		expect(t, outcome, health.Dead, health.CauseUnauthorized)
-		equal(t, strings.TrimSpace(outcome.Reason.Text), c.want)
+		equal(t, strings.TrimSpace(outcome.Reason.Quote), c.want)
 	}
 }

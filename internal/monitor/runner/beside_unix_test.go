@@ -34,13 +34,13 @@ func TestACommandThatDoesNotStartIsExplainedByItsFile(t *testing.T) {
 	home := t.TempDir()
 	newer, plain := placeFile(t, home+"/nvm/v22.1.0/bin/npx", "", 0o700), placeFile(t, home+"/plain", "#!/bin/sh\n", 0o600)
 	for program, want := range map[string]health.Remedy{
-		home + "/nvm/v20.1.0/bin/npx": {Advice: health.AdviceUseVersion, Subject: newer, Text: "v20.1.0"},
-		plain:                         {Advice: health.AdviceMakeExecutable, Subject: plain, Fix: "chmod +x " + plain},
-		home + "/nvm":                 {Advice: health.AdviceCommandIsFolder, Subject: home + "/nvm"},
+		home + "/nvm/v20.1.0/bin/npx": health.AdviceUseVersion.With(newer, "v20.1.0"),
+		plain:                         health.AdviceMakeExecutable.With(plain).FixedBy("chmod +x " + plain),
+		home + "/nvm":                 health.AdviceCommandIsFolder.With(home + "/nvm"),
 
-		placeFile(t, home+"/a.py", "print()\n", 0o600):            {Advice: health.AdviceNameInterpreter, Subject: "python"},
+		placeFile(t, home+"/a.py", "print()\n", 0o600):            health.AdviceNameInterpreter.With("python"),
 		placeFile(t, home+"/crlf", "#!/bin/sh\r\n", 0o700):        {Advice: health.AdviceUnixLineEnds},
-		placeFile(t, home+"/venv", "#!/gone/bin/python\n", 0o700): {Advice: health.AdviceInterpreterGone, Subject: "/gone/bin/python"},
+		placeFile(t, home+"/venv", "#!/gone/bin/python\n", 0o700): health.AdviceInterpreterGone.With("/gone/bin/python"),
 	} {
 		outcome := outcomeOf(t, New(), onPath(home, program))
 		equal(t, outcome.State, health.Dead)
@@ -58,12 +58,12 @@ func TestAVirtualEnvironmentThatLostItsPythonIsToBeMadeAnew(t *testing.T) {
 		equal(t, os.Symlink("python3", home+venv+"/bin/python"), nil)
 	}
 	placeFile(t, home+"/script", "#!"+home+"/pyenv/3.11.2/bin/python3\n", 0o700)
-	withNewer := health.Remedy{Advice: health.AdviceRemakeVenvWith, Subject: home + "/a", Text: "3.12.4"}
+	withNewer := health.AdviceRemakeVenvWith.With(home+"/a", "3.12.4")
 	for program, want := range map[string]health.Remedy{
 		"/a/bin/python": withNewer,
 		"/a/bin/server": withNewer,
-		"/b/bin/python": {Advice: health.AdviceRemakeVenv, Subject: home + "/b"},
-		"/script":       {Advice: health.AdviceReinstallUnder, Subject: "3.12.4", Text: "3.11.2"},
+		"/b/bin/python": health.AdviceRemakeVenv.With(home + "/b"),
+		"/script":       health.AdviceReinstallUnder.With("3.12.4", "3.11.2"),
 		"/a/bin/other":  {},
 		"/c/bin/python": {},
 	} {

@@ -42,8 +42,8 @@ func TestACallsErrorIsAWarningAndItsResultIsNotKept(t *testing.T) {
 	}{
 		{"me", `{"content":[{"type":"text","text":"` + private + `"}]}`, health.Reason{}},
 		{"me", `{"isError":true,"content":[{"type":"text","text":"bad key ` + token + `"}],"structuredContent":"` + private + `"}`,
-			health.Reason{Cause: health.CauseCallFailed, Stage: health.StageCall, Subject: "me", Text: "bad key ***"}},
-		{"you", "", health.Reason{Cause: health.CauseCallUnknown, Stage: health.StageCall, Subject: "you"}},
+			health.CauseCallFailed.With("me").At(health.StageCall).Quoting("bad key ***")},
+		{"you", "", health.CauseCallUnknown.With("you").At(health.StageCall)},
 	} {
 		result.Store(c.result)
 		outcome := New().Server(t.Context(), serverWith(t, "a: {call: "+c.tool+"}", e), Memory{})
@@ -100,7 +100,7 @@ func TestAnErrorDoesNotEchoASecretArgument(t *testing.T) {
 	e := remote("cursor", web.URL)
 	e.Name = "a"
 	const line = "a: {call: {tool: me, arguments: {table: orders, logins: [{password: opensesame}], dsn: 'postgres://ann:swordfish@db/x'}}}"
-	equal(t, New().Server(t.Context(), serverWith(t, line, e), Memory{}).Reason.Text, "orders refused *** and ***")
+	equal(t, New().Server(t.Context(), serverWith(t, line, e), Memory{}).Reason.Quote, "orders refused *** and ***")
 }
 
 func TestAlikeEntriesEachGetTheResultOfTheirOwnCall(t *testing.T) {

@@ -3,10 +3,10 @@ package runner
 import (
 	"context"
 	"math/rand/v2"
-	"regexp"
 	"time"
 
 	"mcptray/internal/check"
+	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 )
 
@@ -47,36 +47,10 @@ func runFairly(ctx context.Context, target check.Target) check.Result {
 	}
 }
 
-var outOfFiles = regexp.MustCompile(`\bEMFILE\b|(?i:too many open files)`)
-
 func runOnce(ctx context.Context, target check.Target) check.Result {
 	watch := watchForStalls(min(shortestStall, target.Timeout/2))
 	result := check.Run(ctx, target)
-	stalled := watch.stop()
-	switch cause := result.Failure.Cause; {
-	case cause == "": // a server is not slow for the time that we stood still
-		longer := &result.Handshake
-		if result.List > result.Handshake {
-			longer = &result.List
-		}
-		if *longer > stalled {
-			*longer -= stalled
-		}
-	case cause == health.CauseExited && fileLimit() < usualFileLimit && outOfFiles.MatchString(result.Stderr): // it inherited our limit
-		result.Failure = health.Reason{Cause: health.CauseShortage, Text: outOfFiles.FindString(result.Stderr)}
-	case stalled > 0 && dependsOnTime(cause):
-		result.Failure = health.Reason{Cause: health.CauseStalled, Wait: stalled.Round(100 * time.Millisecond)}
-	}
-	return result
-}
-
-// dependsOnTime is true of our own deadline, and of what a server does to a client that has fallen silent.
-func dependsOnTime(cause health.Cause) bool {
-	switch cause {
-	case health.CauseTimeout, health.CauseClosed, health.CauseNetwork, health.CauseDNS, health.CauseProxy, health.CauseSessionLost:
-		return true
-	}
-	return false
+	return diagnose.AllowForOwnFaults(result, watch.stop(), fileLimit() < usualFileLimit)
 }
 
 func sleep(ctx context.Context, d time.Duration) (whole bool) {

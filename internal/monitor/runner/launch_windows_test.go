@@ -9,6 +9,7 @@ import (
 
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 	"mcptray/internal/testkit/mcptest"
 )
 
@@ -37,7 +38,7 @@ func TestAProgramThatCmdLacksIsNotFound(t *testing.T) {
 	for missing, e := range map[string]spec.Entry{"npx": start("cmd", "/c", "npx", "-y", "a"), "node": start("shim")} {
 		outcome := outcomeOf(t, New(), e)
 		expect(t, outcome, health.Dead, health.CauseNotFound)
-		equal(t, outcome.Reason.Subject, missing)
+		equal(t, healthtest.FirstArg(outcome.Reason), missing)
 		equal(t, outcome.Remedy.Advice, health.AdviceInstallNode)
 	}
 	expect(t, outcomeOf(t, New(), start("cmd", "/c", "server")), health.OK, "")
@@ -58,7 +59,7 @@ func TestAScriptRunsForTheClientsThatReadItsFirstLine(t *testing.T) {
 	}
 	outcome := outcomeOf(t, New(), start("b.py"))
 	expect(t, outcome, health.Dead, health.CauseNotFound)
-	equal(t, outcome.Reason.Subject, "gone")
+	equal(t, healthtest.FirstArg(outcome.Reason), "gone")
 }
 
 func TestALockedProgramIsInUse(t *testing.T) {

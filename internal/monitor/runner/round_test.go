@@ -216,7 +216,7 @@ func TestServersThatPassAClientsLimitTogetherGetANote(t *testing.T) {
 		web.SetTools("[" + strings.Join(tools, ",") + "]")
 		entries = append(entries, remote(client, web.URL))
 	}
-	crowded := []health.Reason{{Cause: health.CauseCrowded, Subject: "120", Text: "Windsurf", Number: 100}}
+	crowded := []health.Reason{health.CauseCrowded.With("120", "Windsurf", 100)}
 	for i, row := range once(t, rosterOf(entries...)).Servers {
 		equal(t, row.State, health.OK)
 		equal(t, row.Notes, [][]health.Reason{crowded, crowded, nil}[i])

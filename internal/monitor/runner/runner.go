@@ -74,7 +74,7 @@ const firstRunTimeout = 4 * settings.DefaultStdioTimeout
 func (c *Checker) Server(ctx context.Context, server *roster.Server, memory Memory) health.Outcome {
 	if memory.FromCache {
 		if command := server.Installs(); command != "" { // kept offline, npm ci would still empty node_modules
-			outcome := server.Unchecked(health.Reason{Cause: health.CauseInstalls, Subject: command})
+			outcome := server.Unchecked(health.CauseInstalls.With(command))
 			outcome.At = time.Now().Round(0) // so that a restart does not take the server for a new one
 			return outcome
 		}

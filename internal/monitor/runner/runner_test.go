@@ -73,18 +73,18 @@ func TestSecretsOnStderrAreMasked(t *testing.T) {
 	e.Env["API_TOKEN"], e.Env["MODE"] = "opensesame", "debug"
 	outcome := outcomeOf(t, New(), e)
 	const want = "Error: bad token *** in mode debug with --password *** postgres://me:***@db"
-	equal(t, outcome.Reason.Text, want)
+	equal(t, outcome.Reason.Quote, want)
 	equal(t, outcome.Stderr, want)
 
 	e.Env["API_TOKEN"] = "first/line\nsecond/line"
-	equal(t, outcomeOf(t, New(), e).Reason.Text, "Error: bad token ***")
+	equal(t, outcomeOf(t, New(), e).Reason.Quote, "Error: bad token ***")
 }
 
 func TestASecretThatAServerNamedOnceIsMaskedOnItsOtherLines(t *testing.T) {
 	e := command("zed", "leak")
 	e.Inherited = append(slices.Clone(e.Inherited), "MODE=Summer2024\nloaded DB_PASSWORD=Summer2024")
 	outcome := outcomeOf(t, New(), e)
-	equal(t, outcome.Reason.Text, "Error: bad token in mode ***")
+	equal(t, outcome.Reason.Quote, "Error: bad token in mode ***")
 	equal(t, strings.Contains(outcome.Stderr, "Summer"), false)
 }
 
@@ -189,7 +189,7 @@ func TestSigningIn(t *testing.T) {
 	expect(t, outcomeOf(t, New(), able), health.Skipped, health.CauseSignIn)
 	expect(t, with(holding(), able), health.Skipped, health.CauseSignIn)
 	equal(t, with(holding("stale", "stale too"), able).Slip.Cause, health.CauseSignedOut)
-	equal(t, with(holding("echoed"), able).Reason.Text, "cannot use ***")
+	equal(t, with(holding("echoed"), able).Reason.Quote, "cannot use ***")
 
 	refreshed := holding("stale", "good")
 	outcome := with(refreshed, able)
@@ -208,7 +208,7 @@ func TestSigningIn(t *testing.T) {
 }
 
 func TestAVariableThatTheBridgeFillsIsNoSlip(t *testing.T) {
-	slip := health.Reason{Cause: health.CauseUnsetVar, Subject: "AUTH"}
+	slip := health.CauseUnsetVar.With("AUTH")
 	for value, want := range map[string]health.Reason{"Bearer opensesame": {}, "${AUTH}": slip} {
 		bridged := spec.Entry{Client: "claude-code", Name: "a", Slip: slip, Launch: spec.Launch{
 			Transport: health.Stdio, Command: "npx", Env: map[string]string{"AUTH": value},

@@ -73,7 +73,7 @@ func (c *Checker) checkWithToken(ctx context.Context, target check.Target) signe
 			return signedInCheck{token: token, result: result}
 		}
 		if scope, missing := signin.MissingScope(result.Challenge); missing { // a refresh would bring the same scopes
-			return signedInCheck{noToken: health.Reason{Cause: health.CauseMoreScope, Text: secret.Mask{}.With(token).Known(scope)}}
+			return signedInCheck{noToken: health.Reason{Cause: health.CauseMoreScope, Quote: secret.Mask{}.With(token).Known(scope)}}
 		}
 		rejected = token
 	}

@@ -20,7 +20,7 @@ func (d *Destination) runCommand(ctx context.Context, alert health.Alert) error 
 	home, _ := os.UserHomeDir() // the current folder may be a stranger's clone
 	_, code, err := run(ctx, proc.Spec{Command: d.words[0], Args: d.words[1:], Environ: os.Environ(), Dir: home}, event, d.timeout)
 	if err == nil && code != 0 {
-		return failure{Phrase: i18n.AlertExitCode, Code: code}
+		return failure{Phrase: i18n.DestinationExitCode, Code: code}
 	}
 	return err
 }

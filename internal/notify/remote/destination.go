@@ -99,7 +99,7 @@ func (d *Destination) resolve(written []string, expand Expander) health.Reason {
 }
 
 func (d *Destination) badAddress() health.Reason {
-	return health.Reason{Cause: health.CauseBadDestination, Subject: d.Label}
+	return health.CauseBadDestination.With(d.Label)
 }
 
 // SameAs reports whether another reading of the settings has changed nothing but its line.
@@ -129,7 +129,7 @@ func (d *Destination) Deliver(ctx context.Context, alert health.Alert) error {
 	if failed.BadAddress {
 		return d.badAddress()
 	}
-	reason := health.Reason{Cause: health.CauseUndelivered, Subject: d.Label, Text: d.describe(failed)}
+	reason := health.CauseUndelivered.With(d.Label).Quoting(d.describe(failed))
 	return rules.DeliveryError{Err: reason, RetryAfter: failed.RetryAfter, Unanswered: failed.Unanswered}
 }
 

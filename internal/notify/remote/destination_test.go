@@ -64,7 +64,7 @@ func TestARedirectThatCouldLoseTheTextIsAFailure(t *testing.T) {
 			}
 		})
 		for _, d := range eachKind(address) {
-			if reason := failureOf(t, d); reason.Text != fmt.Sprint("HTTP ", code) || len(elsewhere.Bodies()) > 0 {
+			if reason := failureOf(t, d); reason.Quote != fmt.Sprint("HTTP ", code) || len(elsewhere.Bodies()) > 0 {
 				t.Errorf("%d: %+v, and %q was sent on", code, reason, elsewhere.Bodies())
 			}
 		}
@@ -166,7 +166,7 @@ func TestAServiceThatQuotesItsAddressGivesNoPieceAway(t *testing.T) {
 		"gotify://" + address + "/As3cret-token12?disabletls=yes",
 	} {
 		reason := failureOf(t, one(kindService, url))
-		if reason.Cause != health.CauseUndelivered || strings.Contains(reason.Text, "s3cret") || strings.Contains(reason.Text, "127.0") {
+		if reason.Cause != health.CauseUndelivered || strings.Contains(reason.Quote, "s3cret") || strings.Contains(reason.Quote, "127.0") {
 			t.Errorf("%s: %+v", url, reason)
 		}
 	}
@@ -203,7 +203,7 @@ func TestCommonFailuresAreToldInTheUsersLanguage(t *testing.T) {
 	} {
 		d := one(c.kind, c.word)
 		d.language = "ru"
-		if reason := failureOf(t, d); !strings.Contains(reason.Text, c.want) {
+		if reason := failureOf(t, d); !strings.Contains(reason.Quote, c.want) {
 			t.Errorf("%s: %+v", c.word, reason)
 		}
 	}

@@ -60,15 +60,15 @@ func commonFailure(err error) i18n.Phrase {
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return i18n.AlertTimedOut
+		return i18n.DestinationTimedOut
 	case errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, windowsRefused):
-		return i18n.AlertRefused
+		return i18n.DestinationRefused
 	case lookUp != nil && lookUp.IsNotFound:
-		return i18n.AlertNoHost
+		return i18n.DestinationNoHost
 	case notTLS, errors.Is(err, http.ErrSchemeMismatch):
-		return i18n.AlertNoTLS
+		return i18n.DestinationNoTLS
 	case errors.Is(err, proc.ErrNotFound):
-		return i18n.AlertNoProgram
+		return i18n.DestinationNoProgram
 	}
 	return ""
 }

@@ -52,7 +52,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 			response = nil
 		}
 	case sent.Load() && errors.Is(err, context.DeadlineExceeded):
-		err = failure{Phrase: i18n.AlertTimedOut, Unanswered: true}
+		err = failure{Phrase: i18n.DestinationTimedOut, Unanswered: true}
 	default:
 		network.DoubtSystemProxy()
 	}
@@ -62,7 +62,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // refusalIn finds the answers that a caller must not deal with by itself: a Retry-After, and a redirect that could lose the message.
 func refusalIn(response *http.Response) error {
-	refusal := failure{Phrase: i18n.AlertHTTPStatus, Code: response.StatusCode, RetryAfter: retryAfter(response.Header)}
+	refusal := failure{Phrase: i18n.DestinationHTTPStatus, Code: response.StatusCode, RetryAfter: retryAfter(response.Header)}
 	switch {
 	case response.StatusCode < http.StatusMultipleChoices, isSafeRedirect(response):
 		return nil
@@ -113,7 +113,7 @@ func (d *Destination) post(ctx context.Context, alert health.Alert) error {
 	}
 	_ = response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return failure{Phrase: i18n.AlertHTTPStatus, Code: response.StatusCode}
+		return failure{Phrase: i18n.DestinationHTTPStatus, Code: response.StatusCode}
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func (d *Destination) sendToService(ctx context.Context, alert health.Alert) err
 	}
 	var failed failure
 	if json.Unmarshal(printed, &failed) != nil {
-		return failure{Phrase: i18n.AlertExitCode, Code: code}
+		return failure{Phrase: i18n.DestinationExitCode, Code: code}
 	}
 	return failed
 }

@@ -107,7 +107,7 @@ func Expand(text string) (expanded string, values []string, err error) {
 		name := mention[len("${") : len(mention)-len("}")]
 		value := os.Getenv(name)
 		if value == "" && err == nil {
-			err = health.Reason{Cause: health.CauseSettingsVariable, Subject: name}
+			err = health.CauseSettingsVariable.With(name)
 		}
 		values = append(values, value)
 		return value
@@ -122,7 +122,7 @@ func ParseMetricsListen(text string) (string, error) {
 		host, port = "127.0.0.1", text
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return "", i18n.NewError(i18n.WantAddress)
+		return "", i18n.NewError(i18n.UsageWantAddress)
 	}
 	return net.JoinHostPort(host, port), nil
 }

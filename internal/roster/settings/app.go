@@ -26,7 +26,7 @@ func (s Settings) AppFor(e spec.Entry) spec.App {
 	filled, _, err := Expand(app.ClientSecret)
 	app.ClientSecret = strings.TrimSpace(filled)
 	if unset, ok := errors.AsType[health.Reason](err); ok {
-		app.ClientSecret, app.UnsetSecret = "", unset.Subject
+		app.ClientSecret, app.UnsetSecret = "", unset.Arg("variable")
 	}
 	return app
 }

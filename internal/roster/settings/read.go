@@ -33,7 +33,7 @@ type File struct {
 func (f *File) Read() (Settings, []health.Problem) {
 	data, err := readFile(f.Path)
 	if err != nil && (f.Required || !errors.Is(err, fs.ErrNotExist)) {
-		return f.unreadable(0, health.Reason{Cause: health.CauseBadSettings, Text: err.Error()})
+		return f.unreadable(0, health.Reason{Cause: health.CauseBadSettings, Quote: err.Error()})
 	}
 	parsed, mistake := document.Parse(data, document.YAML, nil)
 	if mistake != nil {
@@ -137,7 +137,7 @@ func (r *reader) server(s *Server) field {
 
 func (r *reader) report(line int, cause health.Cause, key, example string) {
 	r.problems = append(r.problems, health.Problem{
-		File: r.path, Line: line, Unreadable: true, Reason: health.Reason{Cause: cause, Subject: key, Text: example},
+		File: r.path, Line: line, Unreadable: true, Reason: cause.With(key, example),
 	})
 }
 
@@ -281,5 +281,5 @@ func ParseClient(text string) (health.Client, error) {
 	for _, c := range clients.All() {
 		ids = append(ids, string(c.ID))
 	}
-	return "", i18n.NewError(i18n.WantOneOf, "choices", strings.Join(ids, ", "))
+	return "", i18n.NewError(i18n.UsageWantOneOf, "choices", strings.Join(ids, ", "))
 }

@@ -15,6 +15,7 @@ import (
 	"mcptray/internal/clients/edt"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/testkit/healthtest"
 )
 
 // newFile puts a settings file in a scratch home folder.
@@ -40,7 +41,7 @@ func read(t *testing.T, file *File) (Settings, string) {
 	for _, p := range problems {
 		equal(t, p.File, file.Path)
 		equal(t, p.Unreadable, true)
-		lines = append(lines, strings.TrimSpace(fmt.Sprint(p.Line, " ", p.Reason.Cause, " ", p.Reason.Subject)))
+		lines = append(lines, strings.TrimSpace(fmt.Sprint(p.Line, " ", p.Reason.Cause, " ", healthtest.FirstArg(p.Reason))))
 	}
 	return set, strings.Join(lines, ", ")
 }

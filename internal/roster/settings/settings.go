@@ -100,15 +100,15 @@ func parseIn(unit, text string, minimum time.Duration) (time.Duration, error) {
 	duration, err := time.ParseDuration(text)
 	switch {
 	case err != nil || duration <= 0 || duration > math.MaxInt64/16: // room for the back-off to multiply it
-		return 0, i18n.NewError(i18n.WantDuration)
+		return 0, i18n.NewError(i18n.UsageWantDuration)
 	case duration < minimum:
-		return 0, i18n.NewError(i18n.WantAtLeast, "least", minimum.String())
+		return 0, i18n.NewError(i18n.UsageWantAtLeast, "least", minimum.String())
 	}
 	return duration, nil
 }
 
 // ErrNotLoopback refuses an address that other machines could reach.
-var ErrNotLoopback = i18n.NewError(i18n.WantLoopback)
+var ErrNotLoopback = i18n.NewError(i18n.UsageWantLoopback)
 
 // ParseListen reads host:port or a bare port, and gives a loopback address to listen on.
 func ParseListen(text string) (string, error) {
@@ -117,7 +117,7 @@ func ParseListen(text string) (string, error) {
 		host, port = "localhost", text
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return "", i18n.NewError(i18n.WantAddress)
+		return "", i18n.NewError(i18n.UsageWantAddress)
 	}
 	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"

@@ -329,9 +329,7 @@ func BenchmarkWeekOf200Servers(b *testing.B) {
 	for i := range tools {
 		tools[i] = fmt.Sprintf("search_repository_%d", i)
 	}
-	failure := health.Reason{
-		Cause: health.CauseExited, Stage: health.StageHandshake, Number: 1, Text: "Error: connect ECONNREFUSED 127.0.0.1:5432",
-	}
+	failure := health.CauseExited.With(1).At(health.StageHandshake).Quoting("Error: connect ECONNREFUSED 127.0.0.1:5432")
 	description := strings.Repeat("Some words. ", 15)
 	for b.Loop() {
 		d := newDiary(b)

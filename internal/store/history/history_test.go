@@ -95,7 +95,7 @@ func (d *diary) expect(id, want string) {
 func TestOnlyChangesOfStateAreKept(t *testing.T) {
 	d := newDiary(t)
 	refused := server("a", health.Dead)
-	refused.Reason = health.Reason{Cause: health.CauseRefused, Number: 8000}
+	refused.Reason = health.CauseRefused.With("", 8000)
 	ok := server("a", health.OK)
 	for _, seen := range []health.Server{ok, ok, refused, server("a", health.Skipped), ok} {
 		d.note(seen)

@@ -36,7 +36,7 @@ func TestFileOfTheFirstReleaseOpensWhole(t *testing.T) {
 	d.watch(time.Minute)
 	d.expect("a", "ok 0-10, dead 10-20, ok 60-61")
 	got := d.timeline("a")
-	if got.Transitions[1].Reason != (health.Reason{Cause: health.CauseRefused, Number: 80}) || got.Responses[0].Mean != 30*time.Millisecond {
+	if got.Transitions[1].Reason != (health.CauseRefused.With("", 80)) || got.Responses[0].Mean != 30*time.Millisecond {
 		t.Errorf("got %+v", got)
 	}
 	if len(got.ToolChanges) != 1 || !slices.Equal(got.ToolChanges[0].Removed, []string{"find"}) {

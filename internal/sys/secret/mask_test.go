@@ -233,16 +233,16 @@ func TestReasonIsMaskedBeforeItIsCut(t *testing.T) {
 	mask := Mask{}.With(token)
 	for padding := 170; padding < 250; padding++ {
 		text := strings.Repeat("-", padding) + token + strings.Repeat("-", 100)
-		got := health.Reason{Subject: text, Text: text}.Masked(mask)
-		if strings.Contains(got.Subject+got.Text, token[:1]) || !strings.HasSuffix(got.Subject, "…") || !strings.HasSuffix(got.Text, "…") {
+		got := health.CauseCannotStart.With(text).Quoting(text).Masked(mask)
+		if strings.Contains(got.Arg("program")+got.Quote, token[:1]) || !strings.HasSuffix(got.Arg("program"), "…") || !strings.HasSuffix(got.Quote, "…") {
 			t.Fatalf("after %d characters: %+v", padding, got)
 		}
 	}
 }
 
 func TestReasonHidesAnUnknownURLsSecrets(t *testing.T) {
-	got := health.Reason{Cause: health.CauseRedirect, Number: 307, Subject: "https://example.com/" + token + "?code=abc"}.Masked(Mask{})
-	if want := (health.Reason{Cause: health.CauseRedirect, Number: 307, Subject: "https://example.com/***?code=***"}); got != want {
+	got := health.CauseRedirect.With("https://example.com/"+token+"?code=abc", 307).Masked(Mask{})
+	if want := (health.CauseRedirect.With("https://example.com/***?code=***", 307)); got != want {
 		t.Errorf("got %#v", got)
 	}
 }

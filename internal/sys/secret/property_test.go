@@ -54,8 +54,8 @@ func TestNoPartOfASecretShows(t *testing.T) {
 		echo := noise.Draw(t, "before") + secret + noise.Draw(t, "after") + secret
 
 		mask, launch := For(hidingPlaces[place](secret))
-		reason := health.Reason{Subject: echo, Text: echo}.Masked(mask)
-		for _, shown := range []string{fmt.Sprint(launch), mask.Text(echo), mask.Known(echo), reason.Subject, reason.Text} {
+		reason := health.CauseCannotStart.With(echo).Quoting(echo).Masked(mask)
+		for _, shown := range []string{fmt.Sprint(launch), mask.Text(echo), mask.Known(echo), reason.Arg("program"), reason.Quote} {
 			if strings.ContainsAny(shown, secretLetters) {
 				t.Fatalf("shows %q", shown)
 			}
