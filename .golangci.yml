@@ -45,6 +45,7 @@ linters:
           deny: [{pkg: mcptray/}]
           allow:
             - mcptray/internal/check
+            - mcptray/internal/clients/spec
             - mcptray/internal/health
             - mcptray/internal/launch
             - mcptray/internal/sys

@@ -24,7 +24,7 @@ func (e entries) with(more entries) entries {
 	return all
 }
 
-// usual are entries in the layout that most clients share, with the slips that people make in it.
+// usual are entries in the layout that most clients share, with the mistakes that people make in it.
 var usual = entries{
 	"plain":      run,
 	"notations":  run + `, "args": ["` + notations + `"], "env": {"E_A": "` + notations + `", "E_B": "${MY_TOKEN}"}`,

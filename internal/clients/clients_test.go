@@ -213,7 +213,7 @@ func TestSubstitutedSecretsAreListed(t *testing.T) {
 	equal(t, append(got.Secrets, got.Headers["A"]), []string{"k2", "k2 ${OTHER}"})
 }
 
-func TestSlips(t *testing.T) {
+func TestMistakes(t *testing.T) {
 	for fields, want := range map[string]health.Cause{
 		`"command": "npx -y server"`:                health.CauseArgsInCommand,
 		`"command": "/usr/bin/node /srv/server.js"`: health.CauseArgsInCommand,
@@ -221,7 +221,7 @@ func TestSlips(t *testing.T) {
 		`"command": "x", "args": ["~/notes"]`:       health.CauseLiteralTilde,
 		`"command": "x", "env": {"A": "${B}"}`:      health.CauseLiteralVar,
 	} {
-		equal(t, withServer(t, "claude-desktop", fields).only().Slip.Cause, want)
+		equal(t, withServer(t, "claude-desktop", fields).only().Mistake.Cause, want)
 	}
-	equal(t, withServer(t, "claude-code", `"command": "${B}"`).only().Slip, health.CauseUnsetVar.With("B"))
+	equal(t, withServer(t, "claude-code", `"command": "${B}"`).only().Mistake, health.CauseUnsetVar.With("B"))
 }

@@ -122,7 +122,7 @@ func TestDSHLaunch(t *testing.T) {
 	equal(t, got.Inherited, []string{"PATH=/bin", "EMPTY=", "FROM_FILE=a$b"})
 	equal(t, got.Env, map[string]string{"KEY": "t0p", "B": "Bearer undefined"})
 	equal(t, got.Secrets, []string{"t0p"})
-	equal(t, got.Slip, health.CauseUnsetVar.With("UNSET"))
+	equal(t, got.Mistake, health.CauseUnsetVar.With("UNSET"))
 	equal(t, got.Traits, spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true})
 
 	m.write("elsewhere/profiles/web/cordis.patch.yml", "")

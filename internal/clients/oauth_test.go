@@ -39,8 +39,8 @@ func TestTheAppThatAnEntryNames(t *testing.T) {
 	} {
 		got := withServer(t, c.id, c.fields, "SET=s").only()
 		equal(t, got.App, c.want)
-		if got.Standing != spec.Loaded || !got.Slip.IsZero() {
-			t.Errorf("%s: its app has cost the entry: %v, %v", c.fields, got.Reason, got.Slip)
+		if got.Standing != spec.Loaded || !got.Mistake.IsZero() {
+			t.Errorf("%s: its app has cost the entry: %v, %v", c.fields, got.Reason, got.Mistake)
 		}
 	}
 }

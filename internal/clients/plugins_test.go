@@ -279,7 +279,7 @@ func TestGeminiExtensions(t *testing.T) {
 	})
 }
 
-func TestAPluginsSlipCostsThatPluginAlone(t *testing.T) {
+func TestAPluginsMistakeCostsThatPluginAlone(t *testing.T) {
 	const (
 		bom                = "\ufeff"
 		skill, codexPlugin = ".claude/skills/k/", ".codex/plugins/cache/m/k/1/"

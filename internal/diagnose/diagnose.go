@@ -85,7 +85,7 @@ func withoutContact(e spec.Entry, facts Facts) health.Verdict {
 	case facts.Ignored:
 		return cannotTell(health.Reason{Cause: health.CauseIgnored})
 	case e.Reason.Cause == health.CauseFileRefused, e.Reason.Cause == health.CauseNoCommand:
-		return health.Verdict{State: health.Dead, Reason: e.Reason, Slip: e.Slip}
+		return health.Verdict{State: health.Dead, Reason: e.Reason, Mistake: e.Mistake}
 	case e.Standing == spec.Refused:
 		return health.Verdict{State: health.Dead, Reason: e.Reason}
 	case e.Standing == spec.Unknowable:
@@ -117,10 +117,10 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 		verdict = byAnswer(e, c.Result)
 	}
 	if verdict.State.Failing() {
-		verdict.Slip = slipOf(e, c)
+		verdict.Mistake = mistakeOf(e, c)
 	}
 	if verdict.State.Failing() && !bridgeFails {
-		verdict = withSlip(withRemedy(verdict, c), e, c)
+		verdict = withMistake(withRemedy(verdict, c), e, c)
 	}
 	verdict = withFolderAdvice(verdict, e)
 	verdict.Notes = slices.Concat(verdict.Notes, bridgeNotes, ignoredNotes(e, verdict))
@@ -135,12 +135,12 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 	return verdict
 }
 
-// slipOf leaves out a variable that the client passes on as written if mcp-remote then fills it in from the entry's env.
-func slipOf(e spec.Entry, c Check) health.Reason {
+// mistakeOf leaves out a variable that the client passes on as written if mcp-remote then fills it in from the entry's env.
+func mistakeOf(e spec.Entry, c Check) health.Reason {
 	bridged := e.Transport != c.Target.Transport
-	value := e.Env[e.Slip.Arg("variable")]
+	value := e.Env[e.Mistake.Arg("variable")]
 	if bridged && value != "" && !strings.Contains(value, "${") {
 		return health.Reason{}
 	}
-	return e.Slip
+	return e.Mistake
 }

@@ -48,12 +48,12 @@ func excuseFor(e spec.Entry, c Check, cause health.Cause) health.Reason {
 		return health.Reason{Cause: health.CauseOffline}
 	case c.ProxyScript && (cause.Transient() || cause == health.CauseRefused):
 		return health.Reason{Cause: health.CauseProxyScript}
-	case e.Slip.Cause == health.CauseProjectVar && cause != health.CauseCancelled:
-		return e.Slip
+	case e.Mistake.Cause == health.CauseProjectVar && cause != health.CauseCancelled:
+		return e.Mistake
 	case c.IDE == IDEEntry && cause == health.CauseRefused:
 		return health.Reason{Cause: health.CauseIDEClosed}
-	case failedToLaunch && e.Slip.Cause == health.CauseScriptGuess:
-		return e.Slip
+	case failedToLaunch && e.Mistake.Cause == health.CauseScriptGuess:
+		return e.Mistake
 	case failedToLaunch && folderUnknown && c.MissingPath != "":
 		return health.CauseRelativePath.With(c.MissingPath)
 	}

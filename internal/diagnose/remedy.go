@@ -20,13 +20,13 @@ type Setup struct {
 }
 
 // withRemedy adds better advice than the cause's general hint to a failing verdict, where the facts allow it.
-// A slip in the entry goes first, unless the fault is plainly somewhere else.
+// A mistake in the entry goes first, unless the fault is plainly somewhere else.
 func withRemedy(verdict health.Verdict, c Check) health.Verdict {
 	if verdict.Remedy.Advice != "" || verdict.Reason.Stage == health.StageCall {
 		return verdict
 	}
 	telling, remedy := remedyFor(verdict.Reason, c)
-	if !verdict.Slip.IsZero() && !slices.Contains(outsideTheEntry, remedy.Advice) {
+	if !verdict.Mistake.IsZero() && !slices.Contains(outsideTheEntry, remedy.Advice) {
 		return verdict
 	}
 	verdict.Remedy = remedy
@@ -36,7 +36,7 @@ func withRemedy(verdict health.Verdict, c Check) health.Verdict {
 	return verdict
 }
 
-// outsideTheEntry is the advice for faults that no slip in an entry brings about.
+// outsideTheEntry is the advice for faults that no mistake in an entry brings about.
 var outsideTheEntry = []health.Advice{
 	health.AdviceStartDocker, health.AdviceStartPodman, health.AdviceDockerGroup, health.AdviceDockerHelper, health.AdvicePullLimit,
 	health.AdviceClearNpxCache, health.AdviceClearNpmCache, health.AdviceClearUVCache, health.AdviceOwnCache, health.AdviceFreeSpace,

@@ -43,7 +43,7 @@ func Row(outcome health.Outcome, server health.Identity, verdicts []health.Verdi
 }
 
 func alike(a, b health.Verdict) bool {
-	return a.State == b.State && a.Reason == b.Reason && a.Slip == b.Slip && a.Remedy == b.Remedy
+	return a.State == b.State && a.Reason == b.Reason && a.Mistake == b.Mistake && a.Remedy == b.Remedy
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {

@@ -14,7 +14,7 @@ var (
 	pulledImage = re(`Unable to find image '(?P<image>[^']+)' locally`)
 )
 
-// dockerRules leave out the flags of docker run, which are slips in the entry.
+// dockerRules leave out the flags of docker run, which are mistakes in the entry.
 var dockerRules = []rule{
 	{source: dockerRun, advice: health.AdviceDockerGroup, line: re(`(?i)permission denied while trying to connect to the docker`)},
 	{

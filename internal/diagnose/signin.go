@@ -8,7 +8,7 @@ func awaitingSignIn(c Check, failure health.Reason) health.Verdict {
 		return cannotTell(c.NoToken)
 	}
 	reason := health.Reason{Cause: health.CauseSignIn, Stage: failure.Stage, Quote: beyondSignIn(failure.Quote)}
-	return health.Verdict{State: health.Skipped, Reason: reason, Slip: c.NoToken}
+	return health.Verdict{State: health.Skipped, Reason: reason, Mistake: c.NoToken}
 }
 
 // signInNotes say what an open list of tools leaves unknown, and what became of mcptray's own sign-in there.

@@ -216,7 +216,7 @@ var (
 	AdviceStartTunnel           = advice("start-tunnel")
 )
 
-// Advice for a slip in an entry.
+// Advice for a mistake in an entry.
 var (
 	AdviceDropTerminal      = advice("drop-terminal", "flag")
 	AdviceDropDetach        = advice("drop-detach")

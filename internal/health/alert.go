@@ -21,15 +21,15 @@ const (
 
 // A Change is one piece of news about one row.
 type Change struct {
-	Kind   ChangeKind `json:"kind,omitempty"`
-	ID     string     `json:"id"`
-	Name   string     `json:"name,omitempty"`
-	Label  string     `json:"label"`
-	From   State      `json:"from,omitempty"` // what the user was last told
-	State  State      `json:"state,omitempty"`
-	Reason Reason     `json:"reason,omitzero"`
-	Slip   Reason     `json:"slip,omitzero"`
-	Remedy Remedy     `json:"remedy,omitzero"`
+	Kind    ChangeKind `json:"kind,omitempty"`
+	ID      string     `json:"id"`
+	Name    string     `json:"name,omitempty"`
+	Label   string     `json:"label"`
+	From    State      `json:"from,omitempty"` // what the user was last told
+	State   State      `json:"state,omitempty"`
+	Reason  Reason     `json:"reason,omitzero"`
+	Mistake Reason     `json:"slip,omitzero"`
+	Remedy  Remedy     `json:"remedy,omitzero"`
 	// At is when it was announced. It is set only for a destination that may get it late.
 	At time.Time `json:"at,omitzero"`
 	// AtStart marks a failure that was there when mcptray began to watch: nothing has changed, as far as it knows.

@@ -32,7 +32,7 @@ func (a arguments) masked(names []string, mask Mask) arguments {
 
 // Masked hides the secrets in all of a verdict's arguments. A fix that held one would not work masked, so it is dropped.
 func (v Verdict) Masked(mask Mask) Verdict {
-	masked := Verdict{State: v.State, Reason: v.Reason.Masked(mask), Slip: v.Slip.Masked(mask), Remedy: v.Remedy}
+	masked := Verdict{State: v.State, Reason: v.Reason.Masked(mask), Mistake: v.Mistake.Masked(mask), Remedy: v.Remedy}
 	masked.Remedy.args = v.Remedy.args.masked(adviceArgs[v.Remedy.Advice], mask)
 	if mask.Text(v.Remedy.Fix) != v.Remedy.Fix {
 		masked.Remedy.Fix = ""
@@ -64,7 +64,7 @@ func (r Reason) For(audience Audience) Reason {
 
 // For applies Reason.For to all of a verdict's reasons.
 func (v Verdict) For(audience Audience) Verdict {
-	v.Reason, v.Slip, v.Notes = v.Reason.For(audience), v.Slip.For(audience), slices.Clone(v.Notes)
+	v.Reason, v.Mistake, v.Notes = v.Reason.For(audience), v.Mistake.For(audience), slices.Clone(v.Notes)
 	for i, note := range v.Notes {
 		v.Notes[i] = note.For(audience)
 	}

@@ -5,11 +5,11 @@ import "slices"
 // A Verdict says whether one entry's client has the server's tools, and if not, what to do.
 // It is stored, so its JSON names are a format.
 type Verdict struct {
-	State  State    `json:"state"`
-	Reason Reason   `json:"reason,omitzero"`
-	Slip   Reason   `json:"slip,omitzero"` // a mistake in the config that explains Reason
-	Remedy Remedy   `json:"remedy,omitzero"`
-	Notes  []Reason `json:"notes,omitempty"` // worth knowing, though nothing is wrong
+	State   State    `json:"state"`
+	Reason  Reason   `json:"reason,omitzero"`
+	Mistake Reason   `json:"slip,omitzero"` // a mistake in the config that explains Reason
+	Remedy  Remedy   `json:"remedy,omitzero"`
+	Notes   []Reason `json:"notes,omitempty"` // worth knowing, though nothing is wrong
 }
 
 // WantsSignIn reports whether signing in would let the server be judged.

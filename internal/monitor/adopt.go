@@ -108,7 +108,7 @@ func (m *Monitor) introduce(server *roster.Server, predecessors map[string]prede
 		}
 	}
 	t := &tracked{Server: server, shown: shown{Outcome: health.Unchecked(health.Skipped, health.CausePending)}}
-	t.news = newsMemory{signedOut: last.Slip.Cause == health.CauseSignedOut, toolCount: last.ToolCount, tools: last.tools}
+	t.news = newsMemory{signedOut: last.Mistake.Cause == health.CauseSignedOut, toolCount: last.ToolCount, tools: last.tools}
 	if last.tools != nil {
 		t.news.toolCount = new(len(last.tools))
 	}

@@ -10,7 +10,7 @@ import (
 	"mcptray/internal/roster"
 )
 
-func (m *Monitor) startDue(plan *agenda) {
+func (m *Monitor) startDue(plan *wakeUp) {
 	for _, t := range m.servers {
 		if plan.due(m.retryAt(t)) {
 			m.applyPause(t)

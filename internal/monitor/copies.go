@@ -114,11 +114,11 @@ func (m *Monitor) doubt(t *tracked, entryID string) {
 }
 
 // judgeCopies applies the latest view, when it is new or its judgement has changed with time.
-func (m *Monitor) judgeCopies(plan *agenda) {
+func (m *Monitor) judgeCopies(plan *wakeUp) {
 	if !plan.due(m.live.judgeAt) {
 		return
 	}
-	next := &agenda{now: plan.now, next: plan.now.Add(time.Hour)}
+	next := &wakeUp{now: plan.now, next: plan.now.Add(time.Hour)}
 	deaths, again := diagnose.Deaths(m.live.view, plan.now)
 	next.wakeAt(again)
 	byEntry, again := diagnose.Copies(m.live.view, plan.now)

@@ -39,7 +39,7 @@ func (m *Monitor) silenced(t *tracked) bool {
 	return t.Muted(m.choices) || !m.choices.SnoozedUntil.IsZero()
 }
 
-func (m *Monitor) updateHolds(plan *agenda) {
+func (m *Monitor) updateHolds(plan *wakeUp) {
 	if plan.due(m.choices.SnoozedUntil) {
 		m.changeChoices(func(c *store.Choices) { c.SnoozedUntil = time.Time{} })
 	}
@@ -64,7 +64,7 @@ func (m *Monitor) tell(t *tracked, news health.Change) {
 func (m *Monitor) noticeSignOut(t *tracked, outcome health.Outcome) {
 	if outcome.SignedIn {
 		t.news.signedOut = false
-	} else if outcome.Slip.Cause == health.CauseSignedOut && !t.news.signedOut {
+	} else if outcome.Mistake.Cause == health.CauseSignedOut && !t.news.signedOut {
 		t.news.signedOut = true
 		m.tell(t, health.Change{Kind: health.SignedOut})
 	}

@@ -48,7 +48,7 @@ type Monitor struct {
 	config Config
 	tasks  chan func()
 	done   chan struct{}
-	latest atomic.Pointer[edition]
+	latest atomic.Pointer[published]
 
 	// The rest belongs to Run's goroutine.
 	ctx       context.Context
@@ -82,7 +82,7 @@ func New(config Config) *Monitor {
 		result.Old = result.Checked()
 		first.Servers = append(first.Servers, result.Server)
 	}
-	m.latest.Store(&edition{snapshot: first, outdated: make(chan struct{})})
+	m.latest.Store(&published{snapshot: first, outdated: make(chan struct{})})
 	return m
 }
 
@@ -138,24 +138,24 @@ func (m *Monitor) post(task func()) {
 	}
 }
 
-// An agenda finds the earliest of several future moments.
-type agenda struct{ now, next time.Time }
+// A wakeUp finds the earliest of several future moments.
+type wakeUp struct{ now, next time.Time }
 
-func (a *agenda) wakeAt(at time.Time) {
+func (a *wakeUp) wakeAt(at time.Time) {
 	if at.After(a.now) && at.Before(a.next) {
 		a.next = at
 	}
 }
 
 // due reports whether a set moment has come, and otherwise arranges to wake for it.
-func (a *agenda) due(at time.Time) bool {
+func (a *wakeUp) due(at time.Time) bool {
 	a.wakeAt(at)
 	return !at.IsZero() && !at.After(a.now)
 }
 
 // step does whatever is due, and says how long nothing will be.
 func (m *Monitor) step(now time.Time) time.Duration {
-	plan := &agenda{now: now, next: now.Add(time.Hour)}
+	plan := &wakeUp{now: now, next: now.Add(time.Hour)}
 	if m.roster != nil {
 		m.lookAgain(plan)
 		m.rereadIfDue(plan)

@@ -117,7 +117,7 @@ func (m *Monitor) pollPorts(loopback bool, changed func()) {
 	})
 }
 
-func (m *Monitor) lookAgain(plan *agenda) {
+func (m *Monitor) lookAgain(plan *wakeUp) {
 	if plan.due(m.sensors.secondLook) {
 		m.sensors.secondLook = time.Time{}
 		m.pollPorts(true, func() {})

@@ -9,8 +9,8 @@ import (
 // publishGap keeps a round of many servers from making a snapshot for each result.
 const publishGap = 50 * time.Millisecond
 
-// An edition is a snapshot, and the signal that a newer one exists.
-type edition struct {
+// published is a snapshot, and the signal that a newer one exists.
+type published struct {
 	snapshot *health.Snapshot
 	outdated chan struct{}
 }
@@ -34,7 +34,7 @@ func (m *Monitor) row(t *tracked) health.Server {
 	}
 }
 
-func (m *Monitor) publish(plan *agenda) {
+func (m *Monitor) publish(plan *wakeUp) {
 	if !m.publisher.dirty || !plan.due(m.publisher.at.Add(publishGap)) {
 		return
 	}
@@ -47,7 +47,7 @@ func (m *Monitor) publish(plan *agenda) {
 	snapshot.SnoozedUntil = m.choices.SnoozedUntil
 	snapshot.RoundEnded, snapshot.RoundTook, snapshot.Refreshing = m.round.ended, m.round.took, m.round.active()
 	snapshot.Done, snapshot.Total = m.progress(), m.round.total
-	previous := m.latest.Swap(&edition{snapshot: snapshot, outdated: make(chan struct{})})
+	previous := m.latest.Swap(&published{snapshot: snapshot, outdated: make(chan struct{})})
 	close(previous.outdated)
 	if m.saver.wanted && !snapshot.Refreshing {
 		m.save()

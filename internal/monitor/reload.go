@@ -54,7 +54,7 @@ func (m *Monitor) reload() {
 // rereadSoon asks for the user's environment again. Only the servers for which it has changed are then rechecked.
 func (m *Monitor) rereadSoon() { m.loader.rereadWanted = true }
 
-func (m *Monitor) rereadIfDue(plan *agenda) {
+func (m *Monitor) rereadIfDue(plan *wakeUp) {
 	if m.loader.rereadWanted && plan.due(m.loader.rereadAt.Add(rereadGap)) {
 		m.loader.rereadWanted, m.loader.reread, m.loader.rereadAt = false, true, plan.now
 		m.reload()

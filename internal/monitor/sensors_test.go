@@ -150,7 +150,7 @@ var (
 	signedIn  = fake{outcome: health.Outcome{SignedIn: true}}
 	anonymous = failure(health.Skipped, health.CauseSignIn)
 	signedOut = fake{outcome: health.Outcome{Verdict: health.Verdict{
-		State: health.Skipped, Reason: anonymous.outcome.Reason, Slip: health.Reason{Cause: health.CauseSignedOut},
+		State: health.Skipped, Reason: anonymous.outcome.Reason, Mistake: health.Reason{Cause: health.CauseSignedOut},
 	}}}
 )
 

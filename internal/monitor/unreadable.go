@@ -10,7 +10,7 @@ import (
 	"mcptray/internal/store"
 )
 
-// unreadableWait lets an editor finish saving, and its user mend a slip, before a broken config is news.
+// unreadableWait lets an editor finish saving, and its user mend a mistake, before a broken config is news.
 const unreadableWait = 4 * time.Second
 
 // brokenConfigs are the clients' files that cannot be read.
@@ -53,7 +53,7 @@ func refusedEntryIn(r *roster.Roster, problem health.Problem) bool {
 }
 
 // tellBrokenConfigs tells of each once, even across restarts.
-func (m *Monitor) tellBrokenConfigs(plan *agenda) {
+func (m *Monitor) tellBrokenConfigs(plan *wakeUp) {
 	if len(m.broken.told) == len(m.broken.since) || !m.choices.SnoozedUntil.IsZero() {
 		return
 	}

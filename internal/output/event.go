@@ -39,7 +39,7 @@ func NewEvent(alert health.Alert, now time.Time) Event {
 	const longest = 600
 	event := Event{Text: safetext.Line(title, longest), Host: host, At: raisedAt(alert, now).Format(time.RFC3339), Changes: []eventChange{}}
 	for _, change := range alert {
-		verdict := health.Verdict{Reason: change.Reason, Slip: change.Slip, Remedy: change.Remedy}.For(health.LocalProgram)
+		verdict := health.Verdict{Reason: change.Reason, Mistake: change.Mistake, Remedy: change.Remedy}.For(health.LocalProgram)
 		detail, hint := i18n.English.Explain(health.Outcome{Verdict: verdict})
 		detail = cmp.Or(change.ToolNames, detail)
 		event.Changes = append(event.Changes, eventChange{

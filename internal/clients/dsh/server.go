@@ -118,9 +118,9 @@ func (s *server) run(source, key string) *document.Node {
 	}
 	s.settle(failed)
 	if name := s.unset[key]; name != "" && strings.Contains(result.JSON, "undefined") { // as in "Bearer undefined"
-		s.Slip = health.CauseUnsetVar.With(name)
+		s.Mistake = health.CauseUnsetVar.With(name)
 	} else if result.Guessed != "" {
-		s.Slip = cmp.Or(s.Slip, health.CauseScriptGuess.With(result.Guessed))
+		s.Mistake = cmp.Or(s.Mistake, health.CauseScriptGuess.With(result.Guessed))
 	}
 	value, err := document.Parse([]byte(result.JSON), document.JSON, nil)
 	if err != nil {

@@ -143,7 +143,7 @@ func (d *Draft) readLaunch(way Via) {
 		d.readURL(way)
 	}
 	if d.Command == "" && d.URL == "" && way != viaRegistry {
-		d.Settle(spec.Refused, cmp.Or(d.Slip, health.Reason{Cause: health.CauseNoCommand}))
+		d.Settle(spec.Refused, cmp.Or(d.Mistake, health.Reason{Cause: health.CauseNoCommand}))
 		d.Invalid = true
 	}
 }

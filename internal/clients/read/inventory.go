@@ -19,7 +19,7 @@ const MaxServers = 2000
 // Add takes an entry, and looks for a likely mistake in one that will be checked.
 func (s *Scan) Add(e spec.Entry) {
 	if e.Standing == spec.Loaded {
-		e.Slip = cmp.Or(shellSyntaxMistake(e.Launch), e.Slip, literalVariable(e.Launch))
+		e.Mistake = cmp.Or(shellSyntaxMistake(e.Launch), e.Mistake, literalVariable(e.Launch))
 	}
 	s.entries = append(s.entries, e)
 }
@@ -129,7 +129,7 @@ func (s *Scan) applyRefusals() {
 		for i := range s.entries {
 			e := &s.entries[i]
 			if refusal.costs(e) && (e.Standing == spec.Loaded || e.Standing == spec.Unknowable) {
-				e.Standing, e.Slip = spec.Refused, refusal.Problem.Reason
+				e.Standing, e.Mistake = spec.Refused, refusal.Problem.Reason
 				e.Reason = health.CauseFileRefused.With(refusal.Problem.File, e.Client.Title())
 			}
 		}

@@ -32,7 +32,7 @@ func (d *Draft) noteIgnoredKeys() {
 	s := d.Dialect
 	switch {
 	case d.Reason.Cause == health.CauseNoCommand:
-		d.Slip = d.misspelledLaunch()
+		d.Mistake = d.misspelledLaunch()
 	case d.Transport != health.Stdio:
 		d.NoteIgnored(d.otherName(headerKeys, d.key(s.Headers, "headers")))
 	default:

@@ -132,9 +132,9 @@ func (d *Draft) atTop(key string) string {
 // draft: the server can be checked whatever becomes of its app.
 func (d *Draft) appValue(written string) (value, unset string) {
 	trial := *d
-	trial.Standing, trial.Reason, trial.Slip, trial.Secrets = spec.Loaded, health.Reason{}, health.Reason{}, nil
+	trial.Standing, trial.Reason, trial.Mistake, trial.Secrets = spec.Loaded, health.Reason{}, health.Reason{}, nil
 	value = trial.Substitute(written, InHeaders)
-	if trouble := cmp.Or(trial.Reason, trial.Slip); !trouble.IsZero() {
+	if trouble := cmp.Or(trial.Reason, trial.Mistake); !trouble.IsZero() {
 		return "", cmp.Or(trouble.Arg("variable"), trouble.Arg("key"), "…")
 	}
 	return value, ""

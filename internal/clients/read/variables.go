@@ -139,7 +139,7 @@ func (d *Draft) resolve(reference string, pass Substitution) (string, bool) {
 	case has(PlainName) && IsName(reference):
 		return d.Variable(reference, pass)
 	case has(AnyText):
-		d.Slip = cmp.Or(d.Slip, health.CauseLiteralVar.With(ShowableName(argument)))
+		d.Mistake = cmp.Or(d.Mistake, health.CauseLiteralVar.With(ShowableName(argument)))
 		return "", true
 	}
 	return "", false
@@ -171,7 +171,7 @@ func (d *Draft) Variable(name string, pass Substitution) (string, bool) {
 	if value, set := d.LookUp(name); set {
 		return value, true
 	}
-	if d.Slip.IsZero() || pass.Unset == UnsetUnknown {
+	if d.Mistake.IsZero() || pass.Unset == UnsetUnknown {
 		d.noteUnset(name, pass)
 	}
 	return "", pass.Unset == UnsetEmpty
@@ -190,7 +190,7 @@ func (d *Draft) noteUnset(name string, pass Substitution) {
 	if pass.Unset == UnsetUnknown {
 		d.Settle(spec.Unknowable, reason)
 	} else {
-		d.Slip = reason
+		d.Mistake = reason
 	}
 }
 

@@ -92,8 +92,8 @@ type Entry struct {
 	}
 	// OffIn has the project folders in which a user-wide entry is switched off.
 	OffIn []string
-	// Slip is a likely mistake that explains a failure, should the check fail.
-	Slip health.Reason
+	// Mistake is a likely mistake that explains a failure, should the check fail.
+	Mistake health.Reason
 	// Ignored has the keys that were meant to do something, and that the client passes over.
 	Ignored []health.Reason
 }

@@ -36,8 +36,8 @@ func Clients(ids []health.Client) string {
 
 // Explain gives an outcome's detail and hint.
 func (l Language) Explain(o health.Outcome) (detail, hint string) {
-	if o.WantsSignIn() && !o.Slip.IsZero() {
-		return l.Detail(o.Slip), l.Hint(o.Slip)
+	if o.WantsSignIn() && !o.Mistake.IsZero() {
+		return l.Detail(o.Mistake), l.Hint(o.Mistake)
 	}
 	detail, hint = l.Detail(o.Reason), l.Hint(o.Reason)
 	if len(o.Affects) > 0 {
@@ -45,8 +45,8 @@ func (l Language) Explain(o health.Outcome) (detail, hint string) {
 	}
 	if o.Remedy.Advice != "" {
 		hint = l.Remedy(o.Remedy)
-	} else if !o.Slip.IsZero() {
-		hint = l.Note(o.Slip)
+	} else if !o.Mistake.IsZero() {
+		hint = l.Note(o.Mistake)
 	}
 	return detail, hint
 }

@@ -26,7 +26,7 @@ import (
 const somePath = "<path>"
 
 // addDefinitions completes the tools that describeTools has made.
-func addDefinitions(tools []health.Tool, seen sighting, server *roster.Server) {
+func addDefinitions(tools []health.Tool, seen observation, server *roster.Server) {
 	r := redactor{mask: seen.mask, paths: localPaths(server), salt: server.Label}
 	for i := range tools {
 		tools[i].Definition = r.definition(seen.Result.Tools[i].Definition)

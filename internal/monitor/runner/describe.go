@@ -23,7 +23,7 @@ const (
 )
 
 // describe and describeTools are the only way from a result to an outcome, and they mask every text.
-func describe(seen sighting, verdict health.Verdict) health.Outcome {
+func describe(seen observation, verdict health.Verdict) health.Outcome {
 	if verdict.Reason.Cause == health.CauseOffline { // the server was never reached
 		return health.Outcome{}
 	}
@@ -45,7 +45,7 @@ func describe(seen sighting, verdict health.Verdict) health.Outcome {
 }
 
 // describeTools bounds what is kept of an enormous list, unless it is needed whole.
-func describeTools(seen sighting, whole bool) []health.Tool {
+func describeTools(seen observation, whole bool) []health.Tool {
 	listed := seen.Tools
 	if !whole {
 		listed = listed[:min(len(listed), toolLimit)]

@@ -95,8 +95,8 @@ func (c *Checker) gateFor(target check.Target) *gate {
 	return c.requests
 }
 
-// A sighting is the check that speaks for one entry.
-type sighting struct {
+// An observation is the check that speaks for one entry.
+type observation struct {
 	diagnose.Check
 	mask     secret.Mask
 	signedIn bool
@@ -104,12 +104,12 @@ type sighting struct {
 
 // checkLaunches takes the launches one after the other, so that two copies do not compete for a port or a lock.
 func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memory Memory) health.Outcome {
-	sightings := make([]sighting, len(server.Entries))
+	observations := make([]observation, len(server.Entries))
 	verdicts := make([]health.Verdict, len(server.Entries))
 	var cpu time.Duration
 	var harm health.Reason
 	var commands []proc.Spec
-	var bare, signedIn sighting
+	var bare, signedIn observation
 	slot := &largeReplySlot{semaphore: c.largeReplies}
 	defer slot.release()
 	for at, launch := range server.Launches {
@@ -123,33 +123,33 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 		}
 		for _, i := range launch.Entries {
 			e := server.Entries[i]
-			sightings[i] = bare
+			observations[i] = bare
 			if e.Traits.CanSignIn() { // our token speaks only for clients that could get one of their own
-				sightings[i] = signedIn
+				observations[i] = signedIn
 			}
-			sightings[i].Bridge = lookAtBridge(ctx, server, e)
-			verdicts[i] = diagnose.Entry(e, diagnose.Facts{Check: &sightings[i].Check}).Masked(sightings[i].mask)
+			observations[i].Bridge = lookAtBridge(ctx, server, e)
+			verdicts[i] = diagnose.Entry(e, diagnose.Facts{Check: &observations[i].Check}).Masked(observations[i].mask)
 		}
 	}
 	worst := diagnose.Worst(verdicts)
-	outcome := describe(sightings[worst], verdicts[worst])
+	outcome := describe(observations[worst], verdicts[worst])
 	outcome.CPU, outcome.Harm = cpu, harm
 	if memory.Monitored && server.Target.Transport == health.Stdio {
 		outcome.Dependencies = installed.Dependencies(commands)
 	}
 	if c.KeepTools && server.Role == roster.Configured && outcome.Checked() {
-		outcome.Tools = describeTools(sightings[worst], c.KeepDefinitions)
+		outcome.Tools = describeTools(observations[worst], c.KeepDefinitions)
 	}
 	if c.KeepDefinitions {
-		addDefinitions(outcome.Tools, sightings[worst], server)
+		addDefinitions(outcome.Tools, observations[worst], server)
 	}
 	return diagnose.Row(outcome, server.Identity, verdicts)
 }
 
-// checkLaunch gives the same sighting twice, unless a token of ours made a difference.
+// checkLaunch gives the same observation twice, unless a token of ours made a difference.
 func (c *Checker) checkLaunch(
 	ctx context.Context, server *roster.Server, launch roster.Launch, memory Memory, slot check.LargeReplySlot,
-) (bare, signedIn sighting) {
+) (bare, signedIn observation) {
 	target := server.TargetOf(launch)
 	target.Route = server.RouteOf(launch)
 	target.Modern, target.FromCache, target.Slot = memory.Modern, memory.FromCache, slot

@@ -132,7 +132,7 @@ func TestFailuresThatProveNothing(t *testing.T) {
 		"a relative script":  {func(e *spec.Entry) { e.Args = []string{"dist/index.js"} }, health.CauseRelativePath},
 		"a relative command": {func(e *spec.Entry) { e.Command = "bin/server" }, health.CauseRelativePath},
 		"a relative folder":  {func(e *spec.Entry) { e.Cwd = "sub" }, health.CauseRelativePath},
-		"a guessed value":    {func(e *spec.Entry) { e.Slip.Cause = health.CauseScriptGuess }, health.CauseScriptGuess},
+		"a guessed value":    {func(e *spec.Entry) { e.Mistake.Cause = health.CauseScriptGuess }, health.CauseScriptGuess},
 
 		"a script that is there": {func(e *spec.Entry) { e.Args = []string{"here.js"} }, health.CauseExited},
 		"a package":              {func(e *spec.Entry) { e.Args = []string{"@scope/server.js"} }, health.CauseExited},
@@ -188,7 +188,7 @@ func TestSigningIn(t *testing.T) {
 
 	expect(t, outcomeOf(t, New(), able), health.Skipped, health.CauseSignIn)
 	expect(t, with(holding(), able), health.Skipped, health.CauseSignIn)
-	equal(t, with(holding("stale", "stale too"), able).Slip.Cause, health.CauseSignedOut)
+	equal(t, with(holding("stale", "stale too"), able).Mistake.Cause, health.CauseSignedOut)
 	equal(t, with(holding("echoed"), able).Reason.Quote, "cannot use ***")
 
 	refreshed := holding("stale", "good")
@@ -207,15 +207,15 @@ func TestSigningIn(t *testing.T) {
 	equal(t, untouched.rejected, nil)
 }
 
-func TestAVariableThatTheBridgeFillsIsNoSlip(t *testing.T) {
-	slip := health.CauseUnsetVar.With("AUTH")
-	for value, want := range map[string]health.Reason{"Bearer opensesame": {}, "${AUTH}": slip} {
-		bridged := spec.Entry{Client: "claude-code", Name: "a", Slip: slip, Launch: spec.Launch{
+func TestAVariableThatTheBridgeFillsIsNoMistake(t *testing.T) {
+	mistake := health.CauseUnsetVar.With("AUTH")
+	for value, want := range map[string]health.Reason{"Bearer opensesame": {}, "${AUTH}": mistake} {
+		bridged := spec.Entry{Client: "claude-code", Name: "a", Mistake: mistake, Launch: spec.Launch{
 			Transport: health.Stdio, Command: "npx", Env: map[string]string{"AUTH": value},
 			Args: []string{"mcp-remote", closedServer(t).URL, "--header", "Authorization:${AUTH}"},
 		}}
-		if got := outcomeOf(t, New(), bridged).Slip; got != want {
-			t.Errorf("with %q the slip is %+v, want %+v", value, got, want)
+		if got := outcomeOf(t, New(), bridged).Mistake; got != want {
+			t.Errorf("with %q the mistake is %+v, want %+v", value, got, want)
 		}
 	}
 }

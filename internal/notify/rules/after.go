@@ -23,7 +23,7 @@ type pendingFailure struct {
 func (d *Dispatcher) observe(event health.Event, now time.Time) {
 	row := event.Server
 	seen := health.Change{
-		ID: row.ID, Name: row.Name, Label: row.Label, State: row.State, Reason: row.Reason, Slip: row.Slip, Remedy: row.Remedy,
+		ID: row.ID, Name: row.Name, Label: row.Label, State: row.State, Reason: row.Reason, Mistake: row.Mistake, Remedy: row.Remedy,
 	}
 	if d.remote == nil {
 		d.rules.Observe(now, seen)

@@ -9,7 +9,7 @@ import (
 )
 
 // byContainerFlags knows that a server in a container needs its input, no terminal, and docker in the foreground.
-func byContainerFlags(q inquiry) health.Remedy {
+func byContainerFlags(q failedEntry) health.Remedy {
 	container, found := q.line.Container()
 	if !found || !q.fits(badArguments) || q.failure.Cause == health.CauseNotFound {
 		return health.Remedy{}
@@ -34,7 +34,7 @@ func namesFlag(output, flag string) bool {
 	return slices.Contains(strings.FieldsFunc(output, func(r rune) bool { return strings.ContainsRune(" \n\r\"':", r) }), flag)
 }
 
-func byContainerVariable(q inquiry) health.Remedy {
+func byContainerVariable(q failedEntry) health.Remedy {
 	container, found := q.line.Container()
 	if !found {
 		return health.Remedy{}
@@ -65,7 +65,7 @@ var (
 	ownMachine     = re(`^"?(localhost|127\.0\.0\.1|\[?::1)`)
 )
 
-func byContainerHost(q inquiry) health.Remedy {
+func byContainerHost(q failedEntry) health.Remedy {
 	container, found := q.line.Container()
 	if found && !container.HostNetwork && q.plain.Advice == health.AdviceStartBackend && ownMachine.in(q.plain.Arg("address")) {
 		return health.AdviceContainerHost.With(q.plain.Arg("address"))

@@ -36,7 +36,7 @@ func TestKeysThatDoNotDoWhatWasMeant(t *testing.T) {
 	} {
 		e := withServer(t, c.id, c.fields).only()
 		var got []string
-		for _, reason := range append([]health.Reason{e.Reason, e.Slip}, e.Ignored...) {
+		for _, reason := range append([]health.Reason{e.Reason, e.Mistake}, e.Ignored...) {
 			if !reason.IsZero() {
 				got = append(got, strings.Join(strings.Fields(fmt.Sprint(reason.Cause, " ", healthtest.Args(reason))), " "))
 			}
@@ -66,7 +66,7 @@ func TestServersInTheWrongPlace(t *testing.T) {
 
 	m = newMachine(t)
 	m.write(".cursor/mcp.json", `{"mcpServers": `+other+`}`)
-	equal(t, m.only().Slip.Cause, health.CauseNestedServers)
+	equal(t, m.only().Mistake.Cause, health.CauseNestedServers)
 }
 
 func TestAProjectsVariablesReachOnlyItsOwnEntries(t *testing.T) {
@@ -79,7 +79,7 @@ func TestAProjectsVariablesReachOnlyItsOwnEntries(t *testing.T) {
 	mine, theirs := entries[0], entries[1]
 	equal(t, []string{mine.Args[0], theirs.Args[0]}, []string{"${KEY}", "k"})
 	equal(t, []bool{slices.Contains(mine.Inherited, "KEY=k"), slices.Contains(theirs.Inherited, "KEY=k")}, []bool{false, true})
-	equal(t, mine.Slip, health.CauseProjectVar.With("KEY", settings))
+	equal(t, mine.Mistake, health.CauseProjectVar.With("KEY", settings))
 }
 
 func TestEachClientsWayToAURL(t *testing.T) {

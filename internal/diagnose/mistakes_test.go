@@ -23,7 +23,7 @@ func commandEntry(client health.Client, line string) spec.Entry {
 	}
 }
 
-func TestASlipIsNamedOnlyIfItFitsTheFailure(t *testing.T) {
+func TestAMistakeIsNamedOnlyIfItFitsTheFailure(t *testing.T) {
 	const wantsKey, noBackend = "Error: GIVEN_KEY is required", "Error: connect ECONNREFUSED 127.0.0.1:5432"
 	for _, c := range []struct{ line, stderr, want string }{
 		{"docker run -it --rm db", "the input device is not a TTY", "drop-terminal -it"},
@@ -80,11 +80,11 @@ func TestAVariableThatTheClientKeepsBack(t *testing.T) {
 	}
 }
 
-func TestAnIgnoredKeyIsTheSlipOrElseANote(t *testing.T) {
+func TestAnIgnoredKeyIsTheMistakeOrElseANote(t *testing.T) {
 	ignored := health.CauseKeyIgnored.With("env", "environment")
 	e := commandEntry("opencode", "server")
 	e.Ignored = []health.Reason{ignored}
-	if got := Entry(e, Facts{Check: crashed("A_KEY is required")}); got.Slip != ignored || advised(got) != "" || got.Notes != nil {
+	if got := Entry(e, Facts{Check: crashed("A_KEY is required")}); got.Mistake != ignored || advised(got) != "" || got.Notes != nil {
 		t.Errorf("for a missing variable: %+v", got)
 	}
 	got := Entry(e, Facts{Check: crashed("Cannot connect to the Docker daemon")})
@@ -100,8 +100,8 @@ func TestWhatOnlyTheClientCanReachIsNotDead(t *testing.T) {
 		t.Errorf("behind a proxy script: %+v", got)
 	}
 	e := commandEntry("claude-code", "server")
-	e.Slip = health.CauseProjectVar.With("A_KEY")
-	if got := Entry(e, Facts{Check: crashed("")}); got.State != health.Skipped || got.Reason != e.Slip {
+	e.Mistake = health.CauseProjectVar.With("A_KEY")
+	if got := Entry(e, Facts{Check: crashed("")}); got.State != health.Skipped || got.Reason != e.Mistake {
 		t.Errorf("with a project's variable: %+v", got)
 	}
 }

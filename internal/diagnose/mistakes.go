@@ -11,8 +11,8 @@ import (
 	"mcptray/internal/launch"
 )
 
-// An inquiry holds an entry against its failure. Many working entries look odd, so a slip is named only if it fits what was seen.
-type inquiry struct {
+// A failedEntry holds an entry against its failure. Many working entries look odd, so a mistake is named only if it fits what was seen.
+type failedEntry struct {
 	entry   spec.Entry
 	check   Check
 	failure health.Reason
@@ -21,24 +21,24 @@ type inquiry struct {
 	line  launch.Parsed
 }
 
-// slipRules are tried in order. Each gives no advice unless the entry has its slip.
-var slipRules = []func(inquiry) health.Remedy{
+// mistakeRules are tried in order. Each gives no advice unless the entry has its mistake.
+var mistakeRules = []func(failedEntry) health.Remedy{
 	byContainerFlags, byContainerVariable, byContainerHost, byWithheldVariable, byBridgeRoute,
 	byJoinedArgument, byShellSyntax, byQuotes, byPlaceholder,
 }
 
-// withSlip puts a mistake in the entry before the remedy for its symptom.
-func withSlip(verdict health.Verdict, e spec.Entry, c Check) health.Verdict {
-	if c.Failure.IsZero() || c.Failure.Stage == health.StageCall || !verdict.Slip.IsZero() {
+// withMistake puts a mistake in the entry before the remedy for its symptom.
+func withMistake(verdict health.Verdict, e spec.Entry, c Check) health.Verdict {
+	if c.Failure.IsZero() || c.Failure.Stage == health.StageCall || !verdict.Mistake.IsZero() {
 		return verdict
 	}
 	line := launch.Line{Command: e.Command, Args: e.Args}.Parse()
-	q := inquiry{entry: e, check: c, failure: verdict.Reason, plain: verdict.Remedy, line: line}
+	q := failedEntry{entry: e, check: c, failure: verdict.Reason, plain: verdict.Remedy, line: line}
 	if at := slices.IndexFunc(e.Ignored, q.isExplainedBy); at >= 0 {
-		verdict.Slip, verdict.Remedy = e.Ignored[at], health.Remedy{}
+		verdict.Mistake, verdict.Remedy = e.Ignored[at], health.Remedy{}
 		return verdict
 	}
-	for _, rule := range slipRules {
+	for _, rule := range mistakeRules {
 		if remedy := rule(q); remedy.Advice != "" {
 			verdict.Remedy = remedy
 			break
@@ -48,7 +48,7 @@ func withSlip(verdict health.Verdict, e spec.Entry, c Check) health.Verdict {
 }
 
 // fits reports whether the failure has no remedy of its own, or one of these.
-func (q inquiry) fits(symptoms ...[]health.Advice) bool {
+func (q failedEntry) fits(symptoms ...[]health.Advice) bool {
 	if q.plain.Advice != "" {
 		return slices.Contains(slices.Concat(symptoms...), q.plain.Advice)
 	}
@@ -67,7 +67,7 @@ var (
 	wrongFolder  = []health.Advice{health.AdviceUVDirectory, health.AdviceInstallModule, health.AdviceWritableFolder}
 )
 
-func (q inquiry) isExplainedBy(ignored health.Reason) bool {
+func (q failedEntry) isExplainedBy(ignored health.Reason) bool {
 	started := q.failure.Cause != health.CauseNotFound && q.failure.Cause != health.CauseCannotStart
 	switch {
 	case ignored.Cause == health.CauseSwitchIgnored:
@@ -82,7 +82,7 @@ func (q inquiry) isExplainedBy(ignored health.Reason) bool {
 
 // ignoredNotes are the ignored keys that the verdict does not name already.
 func ignoredNotes(e spec.Entry, verdict health.Verdict) []health.Reason {
-	return slices.DeleteFunc(slices.Clone(e.Ignored), func(ignored health.Reason) bool { return ignored == verdict.Slip })
+	return slices.DeleteFunc(slices.Clone(e.Ignored), func(ignored health.Reason) bool { return ignored == verdict.Mistake })
 }
 
 // withFolderAdvice does not tell the user to set cwd in a client that ignores it.
@@ -95,7 +95,7 @@ func withFolderAdvice(verdict health.Verdict, e spec.Entry) health.Verdict {
 
 var joinedArgument = re(`^(--?[A-Za-z][\w-]*) +\S`)
 
-func byJoinedArgument(q inquiry) health.Remedy {
+func byJoinedArgument(q failedEntry) health.Remedy {
 	if q.runsShell() || !q.fits(badArguments) {
 		return health.Remedy{}
 	}
@@ -109,7 +109,7 @@ func byJoinedArgument(q inquiry) health.Remedy {
 }
 
 // runsShell errs toward yes: wsl hands its words to a shell.
-func (q inquiry) runsShell() bool {
+func (q failedEntry) runsShell() bool {
 	return q.entry.Transport != health.Stdio || q.line.HasInlineScript || q.line.Runs(launch.WSL) != ""
 }
 
@@ -118,7 +118,7 @@ var (
 	shellOperator = re(`^(&&|\|\|?|;|2?>>?|2>&1)$|^(2>)/|(\$\()\w|(?:^|[=:])(\$(?:HOME|PWD|USER)\b|%[A-Z]{4,}%)|^(\$)[A-Z][A-Z_]{3,}$`)
 )
 
-func byShellSyntax(q inquiry) health.Remedy {
+func byShellSyntax(q failedEntry) health.Remedy {
 	if q.runsShell() || !q.fits(badArguments, lacksFile, badKey) {
 		return health.Remedy{}
 	}
@@ -136,7 +136,7 @@ func byShellSyntax(q inquiry) health.Remedy {
 
 var quoted = re(`^("[^"]+"|'[^']+')$`)
 
-func byQuotes(q inquiry) health.Remedy {
+func byQuotes(q failedEntry) health.Remedy {
 	key := q.keyWith(quoted)
 	if key == "" || q.runsShell() && key == "args" || !q.fits(lacksFile, badKey) {
 		return health.Remedy{}
@@ -147,7 +147,7 @@ func byQuotes(q inquiry) health.Remedy {
 var placeholder = re(`(?i)(^|[ =:/])(<[a-z][\w -]*>|your[_-][\w-]*(key|token|secret|password|here|id|pat)\b|[\w-]*[_-]goes[_-]here|` +
 	`(key|token)[_-]here|replace[_-]?(me|with)|changeme$)|[/\\](absolute[/\\])?path[/\\]to[/\\]|^/Users/(username|yourname)/`)
 
-func byPlaceholder(q inquiry) health.Remedy {
+func byPlaceholder(q failedEntry) health.Remedy {
 	key := q.keyWith(placeholder)
 	if key == "" || !q.fits(lacksFile, badKey) || q.failure.Cause == health.CauseNotFound && key != "command" {
 		return health.Remedy{}
@@ -156,7 +156,7 @@ func byPlaceholder(q inquiry) health.Remedy {
 }
 
 // keyWith names the first part of the entry that matches, and never quotes its value.
-func (q inquiry) keyWith(p pattern) string {
+func (q failedEntry) keyWith(p pattern) string {
 	e := q.entry
 	switch {
 	case p.in(e.Command):

@@ -11,7 +11,7 @@ import (
 var variableName = re(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
 
 // wanted lists the variables that the server asks for, or failing that, the ones that its last words name.
-func (q inquiry) wanted() []string {
+func (q failedEntry) wanted() []string {
 	switch {
 	case q.plain.Advice == health.AdviceSetVariable, q.plain.Advice == health.AdviceVariableUnseen:
 		return []string{q.plain.Arg("variable")}
@@ -21,7 +21,7 @@ func (q inquiry) wanted() []string {
 	return nil
 }
 
-func byWithheldVariable(q inquiry) health.Remedy {
+func byWithheldVariable(q failedEntry) health.Remedy {
 	for _, name := range q.wanted() {
 		if q.isWithheld(name) {
 			return q.passOn(name)
@@ -30,12 +30,12 @@ func byWithheldVariable(q inquiry) health.Remedy {
 	return health.Remedy{}
 }
 
-func (q inquiry) isWithheld(name string) bool {
+func (q failedEntry) isWithheld(name string) bool {
 	_, written := q.entry.Env[name]
 	return !written && environ.Get(q.entry.ClientEnv, name) != "" && environ.Get(q.entry.Inherited, name) == ""
 }
 
-func (q inquiry) passOn(name string) health.Remedy {
+func (q failedEntry) passOn(name string) health.Remedy {
 	client := q.entry.Declared()
 	switch {
 	case client.ForwardsVariables:
@@ -47,7 +47,7 @@ func (q inquiry) passOn(name string) health.Remedy {
 }
 
 // byBridgeRoute is for a bridge that lacks the proxy or the authority that its user has.
-func byBridgeRoute(q inquiry) health.Remedy {
+func byBridgeRoute(q failedEntry) health.Remedy {
 	const authorities = "NODE_EXTRA_CA_CERTS"
 	route := q.check.Target.Route
 	if q.entry.Transport != health.Stdio || route == nil || q.plain.Advice != "" {
