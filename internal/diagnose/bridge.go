@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"mcptray/internal/diagnose/remedy"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/installed"
 )
@@ -15,7 +16,7 @@ type Bridge struct {
 
 	// Unstartable says why its launcher cannot be started, if it cannot; Setup then describes the launcher.
 	Unstartable health.Reason
-	Setup       Setup
+	Setup       remedy.Setup
 	Node        installed.Node
 }
 
@@ -32,9 +33,9 @@ func byBridge(c Check) health.Verdict {
 	if b == nil {
 		return health.Verdict{}
 	}
-	dead := func(reason health.Reason, remedy health.Remedy) health.Verdict {
+	dead := func(reason health.Reason, advice health.Remedy) health.Verdict {
 		reason.Stage = health.StageStart
-		return health.Verdict{State: health.Dead, Reason: reason, Remedy: remedy}
+		return health.Verdict{State: health.Dead, Reason: reason, Remedy: advice}
 	}
 	node, needs := installed.ParseVersion(b.Node.Version), bridgeNode
 	if b.Release.Before(0, 1, 26) {
@@ -44,7 +45,7 @@ func byBridge(c Check) health.Verdict {
 	releaseKnown := b.Latest || len(b.Release) > 0
 	switch {
 	case !b.Unstartable.IsZero():
-		return dead(b.Unstartable, remedyForStart(b.Unstartable, Check{Setup: b.Setup}))
+		return dead(b.Unstartable, remedy.ForStart(b.Unstartable, remedy.Facts{Setup: b.Setup}))
 	case b.Node.Missing:
 		return dead(health.CauseNotFound.With("node"), health.AdviceAddToPath.With("node"))
 	case node.Before(18), node.Before(20) && needs == bridgeNode && releaseKnown:

@@ -10,6 +10,7 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/diagnose/remedy"
 	"mcptray/internal/health"
 )
 
@@ -50,7 +51,7 @@ type Check struct {
 	// At is when the check ended.
 	At time.Time
 	// Setup, Sibling and Bridge are what was looked up beside the check. Bridge is nil for any other entry.
-	Setup   Setup
+	Setup   remedy.Setup
 	Sibling check.Sibling
 	Bridge  *Bridge
 }

@@ -6,12 +6,14 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/diagnose/remedy"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/pattern"
 )
 
 // byFailure judges a check that did not get to the end.
 func byFailure(e spec.Entry, c Check) health.Verdict {
-	failure := explainExit(c.Failure, c.Stderr)
+	failure := remedy.ExplainExit(c.Failure, c.Stderr)
 	if excuse := excuseFor(e, c, failure.Cause); !excuse.IsZero() {
 		return cannotTell(excuse)
 	}
@@ -26,7 +28,7 @@ func byFailure(e spec.Entry, c Check) health.Verdict {
 		return awaitingSignIn(c, failure)
 	case failure.Cause == health.CauseRefused && c.IDE == IDEProject:
 		failure = health.Reason{Cause: health.CauseIDEClosed}
-	case state == health.Dead && failure.Stage == health.StageList && !hasEnded(failure) && failure.Cause != health.CauseRefused:
+	case state == health.Dead && failure.Stage == health.StageList && !failure.Cause.Ended() && failure.Cause != health.CauseRefused:
 		state = health.Warn // it has passed the handshake, and is still there
 	}
 	return health.Verdict{State: state, Reason: failure}
@@ -60,7 +62,7 @@ func excuseFor(e spec.Entry, c Check, cause health.Cause) health.Reason {
 	return deniedByMacOS(c)
 }
 
-var outOfFiles = re(`\bEMFILE\b|(?i:too many open files)`)
+var outOfFiles = pattern.New(`\bEMFILE\b|(?i:too many open files)`)
 
 // AllowForOwnFaults takes out of a result what mcptray itself has caused: by standing still for some time, or by passing on a
 // low limit on open files.
@@ -74,10 +76,34 @@ func AllowForOwnFaults(result check.Result, stalled time.Duration, fewFiles bool
 		if *longer > stalled {
 			*longer -= stalled
 		}
-	case cause == health.CauseExited && fewFiles && outOfFiles.in(result.Stderr):
+	case cause == health.CauseExited && fewFiles && outOfFiles.In(result.Stderr):
 		result.Failure = health.Reason{Cause: health.CauseShortage, Quote: outOfFiles().FindString(result.Stderr)}
 	case stalled > 0 && (cause.Transient() || cause == health.CauseSessionLost): // a server drops a client that has fallen silent
 		result.Failure = health.Reason{Cause: health.CauseStalled, Wait: stalled.Round(100 * time.Millisecond)}
 	}
 	return result
+}
+
+// withRemedy adds better advice than the cause's general hint to a failing verdict, where the facts allow it.
+// A mistake in the entry goes first, unless the fault is plainly somewhere else.
+func withRemedy(verdict health.Verdict, c Check) health.Verdict {
+	if verdict.Remedy.Advice != "" || verdict.Reason.Stage == health.StageCall {
+		return verdict
+	}
+	telling, found := remedy.For(verdict.Reason, remedy.Facts{Result: c.Result, Target: c.Target, Setup: c.Setup, Sibling: c.Sibling})
+	if !verdict.Mistake.IsZero() && !slices.Contains(outsideTheEntry, found.Advice) {
+		return verdict
+	}
+	verdict.Remedy = found
+	if telling != "" {
+		verdict.Reason.Quote = telling
+	}
+	return verdict
+}
+
+// outsideTheEntry is the advice for faults that no mistake in an entry brings about.
+var outsideTheEntry = []health.Advice{
+	health.AdviceStartDocker, health.AdviceStartPodman, health.AdviceDockerGroup, health.AdviceDockerHelper, health.AdvicePullLimit,
+	health.AdviceClearNpxCache, health.AdviceClearNpmCache, health.AdviceClearUVCache, health.AdviceOwnCache, health.AdviceFreeSpace,
+	health.AdviceOtherNode, health.AdviceUpdateNode, health.AdviceUVPython, health.AdvicePinPythonSDK, health.AdviceAllowHost,
 }

@@ -9,6 +9,7 @@ import (
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/launch"
+	"mcptray/internal/sys/pattern"
 )
 
 // A failedEntry holds an entry against its failure. Many working entries look odd, so a mistake is named only if it fits what was seen.
@@ -93,7 +94,7 @@ func withFolderAdvice(verdict health.Verdict, e spec.Entry) health.Verdict {
 	return verdict
 }
 
-var joinedArgument = re(`^(--?[A-Za-z][\w-]*) +\S`)
+var joinedArgument = pattern.New(`^(--?[A-Za-z][\w-]*) +\S`)
 
 func byJoinedArgument(q failedEntry) health.Remedy {
 	if q.runsShell() || !q.fits(badArguments) {
@@ -114,8 +115,9 @@ func (q failedEntry) runsShell() bool {
 }
 
 var (
-	shellCommand  = re(`^(cd|source|export)$|^([A-Z][A-Z0-9_]*=)`)
-	shellOperator = re(`^(&&|\|\|?|;|2?>>?|2>&1)$|^(2>)/|(\$\()\w|(?:^|[=:])(\$(?:HOME|PWD|USER)\b|%[A-Z]{4,}%)|^(\$)[A-Z][A-Z_]{3,}$`)
+	shellCommand  = pattern.New(`^(cd|source|export)$|^([A-Z][A-Z0-9_]*=)`)
+	shellOperator = pattern.New(`^(&&|\|\|?|;|2?>>?|2>&1)$|^(2>)/|(\$\()\w|` +
+		`(?:^|[=:])(\$(?:HOME|PWD|USER)\b|%[A-Z]{4,}%)|^(\$)[A-Z][A-Z_]{3,}$`)
 )
 
 func byShellSyntax(q failedEntry) health.Remedy {
@@ -134,7 +136,7 @@ func byShellSyntax(q failedEntry) health.Remedy {
 	return health.AdviceNoShell.With(strings.Join(match[1:], ""))
 }
 
-var quoted = re(`^("[^"]+"|'[^']+')$`)
+var quoted = pattern.New(`^("[^"]+"|'[^']+')$`)
 
 func byQuotes(q failedEntry) health.Remedy {
 	key := q.keyWith(quoted)
@@ -144,8 +146,9 @@ func byQuotes(q failedEntry) health.Remedy {
 	return health.AdviceDropQuotes.With(key)
 }
 
-var placeholder = re(`(?i)(^|[ =:/])(<[a-z][\w -]*>|your[_-][\w-]*(key|token|secret|password|here|id|pat)\b|[\w-]*[_-]goes[_-]here|` +
-	`(key|token)[_-]here|replace[_-]?(me|with)|changeme$)|[/\\](absolute[/\\])?path[/\\]to[/\\]|^/Users/(username|yourname)/`)
+var placeholder = pattern.New(`(?i)(^|[ =:/])(<[a-z][\w -]*>|your[_-][\w-]*(key|token|secret|password|here|id|pat)\b|` +
+	`[\w-]*[_-]goes[_-]here|(key|token)[_-]here|replace[_-]?(me|with)|changeme$)|` +
+	`[/\\](absolute[/\\])?path[/\\]to[/\\]|^/Users/(username|yourname)/`)
 
 func byPlaceholder(q failedEntry) health.Remedy {
 	key := q.keyWith(placeholder)
@@ -156,19 +159,19 @@ func byPlaceholder(q failedEntry) health.Remedy {
 }
 
 // keyWith names the first part of the entry that matches, and never quotes its value.
-func (q failedEntry) keyWith(p pattern) string {
+func (q failedEntry) keyWith(p pattern.Lazy) string {
 	e := q.entry
 	switch {
-	case p.in(e.Command):
+	case p.In(e.Command):
 		return "command"
-	case p.in(e.URL):
+	case p.In(e.URL):
 		return "url"
-	case slices.ContainsFunc(e.Args, p.in):
+	case slices.ContainsFunc(e.Args, p.In):
 		return "args"
 	}
 	for _, values := range []map[string]string{e.Env, e.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			if p.in(values[name]) {
+			if p.In(values[name]) {
 				return name
 			}
 		}

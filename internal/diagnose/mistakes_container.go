@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcptray/internal/health"
+	"mcptray/internal/sys/pattern"
 )
 
 // byContainerFlags knows that a server in a container needs its input, no terminal, and docker in the foreground.
@@ -45,7 +46,7 @@ func byContainerVariable(q failedEntry) health.Remedy {
 		names = slices.DeleteFunc(names, func(name string) bool { return q.entry.Env[name] == "" })
 	}
 	if q.plain.Advice == health.AdviceGiveKey {
-		names = append(names, slices.DeleteFunc(slices.Sorted(maps.Keys(q.entry.Env)), engineVariable.in)...)
+		names = append(names, slices.DeleteFunc(slices.Sorted(maps.Keys(q.entry.Env)), engineVariable.In)...)
 	}
 	for _, name := range names {
 		isLate := func(arg string) bool { return arg == name || strings.HasPrefix(arg, name+"=") }
@@ -61,13 +62,13 @@ func byContainerVariable(q failedEntry) health.Remedy {
 }
 
 var (
-	engineVariable = re(`^(DOCKER_|CONTAINER_|XDG_|PATH$|HOME$)`)
-	ownMachine     = re(`^"?(localhost|127\.0\.0\.1|\[?::1)`)
+	engineVariable = pattern.New(`^(DOCKER_|CONTAINER_|XDG_|PATH$|HOME$)`)
+	ownMachine     = pattern.New(`^"?(localhost|127\.0\.0\.1|\[?::1)`)
 )
 
 func byContainerHost(q failedEntry) health.Remedy {
 	container, found := q.line.Container()
-	if found && !container.HostNetwork && q.plain.Advice == health.AdviceStartBackend && ownMachine.in(q.plain.Arg("address")) {
+	if found && !container.HostNetwork && q.plain.Advice == health.AdviceStartBackend && ownMachine.In(q.plain.Arg("address")) {
 		return health.AdviceContainerHost.With(q.plain.Arg("address"))
 	}
 	return health.Remedy{}

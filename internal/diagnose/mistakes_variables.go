@@ -6,9 +6,10 @@ import (
 
 	"mcptray/internal/health"
 	"mcptray/internal/sys/environ"
+	"mcptray/internal/sys/pattern"
 )
 
-var variableName = re(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
+var variableName = pattern.New(`\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b`)
 
 // wanted lists the variables that the server asks for, or failing that, the ones that its last words name.
 func (q failedEntry) wanted() []string {

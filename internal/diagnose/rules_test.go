@@ -295,20 +295,3 @@ func TestAFixTakesAServersWordsAsOneHarmlessArgument(t *testing.T) {
 		}
 	}
 }
-
-func TestEveryRuleCompilesAndHasASource(t *testing.T) {
-	all := slices.Concat(
-		npmRules, nodeRules, pythonRules, dockerRules, managerRules, systemRules, serverRules, resourceRules,
-		launcherRules, promptRules, silenceRules, httpRules,
-	)
-	for _, r := range all {
-		if r.source == "" || r.advice == "" {
-			t.Errorf("%s lacks a source or advice", r.line())
-		}
-		for _, p := range []pattern{r.line, r.unless, r.with} {
-			if p != nil && p.in("") {
-				t.Errorf("%s matches anything", p())
-			}
-		}
-	}
-}

@@ -1,6 +1,11 @@
 package diagnose
 
-import "mcptray/internal/health"
+import (
+	"strings"
+
+	"mcptray/internal/health"
+	"mcptray/internal/sys/pattern"
+)
 
 // awaitingSignIn judges a refusal that the client may well have a token for. It suggests no sign-in that cannot succeed.
 func awaitingSignIn(c Check, failure health.Reason) health.Verdict {
@@ -21,4 +26,15 @@ func signInNotes(c Check) []health.Reason {
 		notes = append(notes, c.NoToken)
 	}
 	return notes
+}
+
+// asksForSignIn matches the reasons for a 401 that only say what "needs sign-in" does.
+var asksForSignIn = pattern.New(`(?i)missing|required|invalid.(access )?token|not? (auth|provided|token|bearer|access)|unauthenticated`)
+
+// beyondSignIn keeps a server's reason for turning away a check without credentials, if it adds anything.
+func beyondSignIn(said string) string {
+	if asksForSignIn.In(said) && !strings.Contains(strings.ToLower(said), "expired") {
+		return ""
+	}
+	return said
 }

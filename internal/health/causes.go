@@ -54,6 +54,9 @@ func (c Cause) QuotesServer() bool { return c.has(quotesAnswer | quotesStderr) }
 // Transient reports a failure that a break in the network can bring about, and that may pass by itself.
 func (c Cause) Transient() bool { return c.has(transient) }
 
+// Ended reports that a command's process is gone.
+func (c Cause) Ended() bool { return c == CauseExited || c == CauseKilled }
+
 // Pauses reports that the server is checked only when the user asks.
 func (c Cause) Pauses() bool { return c.has(pauses) }
 

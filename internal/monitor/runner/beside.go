@@ -8,6 +8,7 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
+	"mcptray/internal/diagnose/remedy"
 	"mcptray/internal/health"
 	"mcptray/internal/launch/installed"
 	"mcptray/internal/launch/proc"
@@ -39,9 +40,9 @@ func lookBeside(ctx context.Context, seen *diagnose.Check, server *roster.Server
 	}
 }
 
-func setupOf(process proc.Spec) diagnose.Setup {
+func setupOf(process proc.Spec) remedy.Setup {
 	program := installed.FindProgram(process)
-	return diagnose.Setup{
+	return remedy.Setup{
 		Program: program, Move: installed.FindMove(installed.Paths(process, program)), Venv: installed.FindBrokenVenv(process.Command, program),
 	}
 }

@@ -1,4 +1,4 @@
-package diagnose
+package remedy
 
 import (
 	"slices"
@@ -66,7 +66,7 @@ var npmName = re(`^(@[\w.-]+/)?\w[\w.-]*$`)
 
 // listNpmVersions takes a plain name only: npm would fetch a URL.
 func listNpmVersions(name string, _ check.Target) string {
-	if !npmName.in(name) {
+	if !npmName.In(name) {
 		return ""
 	}
 	return launch.UserShell().Join("npm", "view", name, "versions")

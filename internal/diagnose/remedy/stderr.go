@@ -1,4 +1,4 @@
-package diagnose
+package remedy
 
 import (
 	"slices"
@@ -16,21 +16,17 @@ const (
 	linesThatExplainSilence = 4
 )
 
-// explainExit adds what stderr says to the failure of a command that has ended.
-func explainExit(failure health.Reason, stderr string) health.Reason {
-	if !hasEnded(failure) {
+// ExplainExit adds what stderr says to the failure of a command that has ended.
+func ExplainExit(failure health.Reason, stderr string) health.Reason {
+	if !failure.Cause.Ended() {
 		return failure
 	}
-	lines := statements(stderr)
+	lines := Statements(stderr)
 	if line := inUseLine(lines); line != "" && failure.Cause == health.CauseExited {
 		return health.Reason{Cause: health.CauseInUse, Stage: failure.Stage, Quote: line}
 	}
 	failure.Quote = tellingLine(lines)
 	return failure
-}
-
-func hasEnded(failure health.Reason) bool {
-	return failure.Cause == health.CauseExited || failure.Cause == health.CauseKilled
 }
 
 var (
@@ -53,8 +49,8 @@ var carriageReturns = strings.NewReplacer("\r:", `\r:`, "\r\n", "\n", "\r", "\n"
 // plainText drops the colours that many programs write even into a pipe.
 func plainText(stderr string) string { return safetext.Text(carriageReturns.Replace(stderr)) }
 
-// statements gives the last lines that say something, with wrapped ones joined.
-func statements(stderr string) []string {
+// Statements gives the last lines that say something, with wrapped ones joined.
+func Statements(stderr string) []string {
 	const mostLines, longestLine = 400, 2000
 	raw := strings.Split(plainText(stderr), "\n")
 	var lines []string
@@ -62,15 +58,15 @@ func statements(stderr string) []string {
 	for _, written := range raw[max(0, len(raw)-mostLines):] {
 		// Python draws a margin beside the exceptions of a group, which is how an async server fails.
 		line := safetext.Cut(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(written), "| ")), longestLine)
-		if line == "" || noiseLine.in(line) {
+		if line == "" || noiseLine.In(line) {
 			continue
 		}
 		bare := uvDecoration().ReplaceAllString(line, "")
-		if last := len(lines) - 1; inUVError && uvFollower.in(written) || last >= 0 && pydanticNote.in(line) {
+		if last := len(lines) - 1; inUVError && uvFollower.In(written) || last >= 0 && pydanticNote.In(line) {
 			lines[last] = safetext.Cut(lines[last]+" "+bare, longestLine)
 			continue
 		}
-		lines, inUVError = append(lines, bare), uvHeading.in(line)
+		lines, inUVError = append(lines, bare), uvHeading.In(line)
 	}
 	return lines[max(0, len(lines)-linesThatExplainAnExit):]
 }
@@ -90,11 +86,11 @@ func tellingLine(lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	if npmLine.in(lines[len(lines)-1]) {
-		return lines[slices.IndexFunc(lines, npmLine.in)]
+	if npmLine.In(lines[len(lines)-1]) {
+		return lines[slices.IndexFunc(lines, npmLine.In)]
 	}
 	for _, line := range slices.Backward(lines) {
-		if errorLine.in(line) {
+		if errorLine.In(line) {
 			return line
 		}
 	}
@@ -114,13 +110,16 @@ var (
 	exceptionLine = re(`^([\w.]*(Error|Exception)( \[\w+\])?|panic): `)
 )
 
+// IsException reports a line that tells of an uncaught error.
+func IsException(line string) bool { return exceptionLine.In(line) }
+
 // inUseLine is the line that blames a port or lock held elsewhere, unless the process lived on to throw something else.
 func inUseLine(lines []string) string {
 	for _, line := range slices.Backward(lines) {
 		switch {
-		case heldElsewhere.in(line), heldOnWindows.in(line) && !notHeld.in(line):
+		case heldElsewhere.In(line), heldOnWindows.In(line) && !notHeld.In(line):
 			return line
-		case exceptionLine.in(line):
+		case exceptionLine.In(line):
 			return ""
 		}
 	}
@@ -129,13 +128,13 @@ func inUseLine(lines []string) string {
 
 // byStderr finds the last line that a rule knows. It stops at an exception that none does, since what came before
 // it was survived, and a wrong remedy is worse than none.
-func byStderr(c Check, lines []string) (telling string, remedy health.Remedy) {
+func byStderr(c Facts, lines []string) (telling string, remedy health.Remedy) {
 	for _, line := range slices.Backward(lines) {
-		if warningLine.in(line) && !lastWords.in(line) && !uvHeading.in(line) && !npmLine.in(line) {
+		if warningLine.In(line) && !lastWords.In(line) && !uvHeading.In(line) && !npmLine.In(line) {
 			continue
 		}
 		tables := [][]rule{dockerRules, managerRules, systemRules, pythonRules, launcherRules, nodeRules, serverRules, resourceRules}
-		if npmLine.in(line) { // what npm quotes from an install script is not the server's own
+		if npmLine.In(line) { // what npm quotes from an install script is not the server's own
 			tables = [][]rule{npmRules}
 		}
 		for _, rules := range tables {
@@ -143,7 +142,7 @@ func byStderr(c Check, lines []string) (telling string, remedy health.Remedy) {
 				return line, withEnvironment(remedy, c)
 			}
 		}
-		if lastWords.in(line) {
+		if lastWords.In(line) {
 			break
 		}
 	}
@@ -151,7 +150,7 @@ func byStderr(c Check, lines []string) (telling string, remedy health.Remedy) {
 }
 
 // withEnvironment does not ask for a variable that the command was given.
-func withEnvironment(remedy health.Remedy, c Check) health.Remedy {
+func withEnvironment(remedy health.Remedy, c Facts) health.Remedy {
 	if remedy.Advice == health.AdviceSetVariable && c.Target.Getenv(remedy.Arg("variable")) != "" {
 		remedy.Advice = health.AdviceVariableUnseen
 	}
@@ -159,11 +158,11 @@ func withEnvironment(remedy health.Remedy, c Check) health.Remedy {
 }
 
 // bySilence says why a command that still runs has not answered, if its last words tell.
-func bySilence(c Check) (telling string, remedy health.Remedy) {
+func bySilence(c Facts) (telling string, remedy health.Remedy) {
 	if idle := byIdleRuntime(c.Target); idle.Advice != "" {
 		return "", idle
 	}
-	lines := statements(c.Stderr)
+	lines := Statements(c.Stderr)
 	lines = lines[max(0, len(lines)-linesThatExplainSilence):]
 	if len(lines) > 0 {
 		last := lines[len(lines)-1]
@@ -189,9 +188,9 @@ var (
 func byIdleRuntime(target check.Target) health.Remedy {
 	program := launch.Program(target.Command)
 	switch {
-	case len(target.Args) == 0 && runtimes.in(program):
+	case len(target.Args) == 0 && runtimes.In(program):
 		return health.AdviceNameServer.With(program)
-	case len(target.Args) == 1 && program == "npx" && flagWithWord.in(target.Args[0]):
+	case len(target.Args) == 1 && program == "npx" && flagWithWord.In(target.Args[0]):
 		return health.Remedy{Advice: health.AdviceSplitArguments}
 	}
 	return health.Remedy{}

@@ -1,30 +1,22 @@
-package diagnose
+package remedy
 
 import (
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 
 	"mcptray/internal/check"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/pattern"
 )
 
-// A pattern is compiled at its first use: while every server works, none is.
-type pattern func() *regexp.Regexp
-
-func re(expression string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-func (p pattern) in(text string) bool { return p().MatchString(text) }
+var re = pattern.New
 
 // A rule knows one failure by what a program says of it. The named groups in line and with become the advice's arguments.
 type rule struct {
-	source string  // where the wording was seen: a program that was run, or a public report
-	line   pattern // the telling line
-	unless pattern // optional: what that line must not say
-	with   pattern // optional: what the output must say as well, anywhere
+	source string       // where the wording was seen: a program that was run, or a public report
+	line   pattern.Lazy // the telling line
+	unless pattern.Lazy // optional: what that line must not say
+	with   pattern.Lazy // optional: what the output must say as well, anywhere
 	advice health.Advice
 	fix    fix // optional
 	// args is optional too, for arguments that the patterns do not capture.
@@ -35,14 +27,14 @@ type rule struct {
 func (r rule) apply(line, output string) (health.Remedy, bool) {
 	args := map[string]string{}
 	maps.Copy(args, r.args)
-	if !capture(r.line, line, args) || r.unless != nil && r.unless.in(line) || r.with != nil && !capture(r.with, output, args) {
+	if !capture(r.line, line, args) || r.unless != nil && r.unless.In(line) || r.with != nil && !capture(r.with, output, args) {
 		return health.Remedy{}, false
 	}
 	return r.advice.Named(args), true
 }
 
 // capture fills in the arguments that are still empty, and reports whether the pattern matched.
-func capture(p pattern, text string, args map[string]string) bool {
+func capture(p pattern.Lazy, text string, args map[string]string) bool {
 	groups := p().FindStringSubmatch(text)
 	for i, group := range groups {
 		if name := p().SubexpNames()[i]; name != "" && args[name] == "" {

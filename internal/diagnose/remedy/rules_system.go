@@ -1,4 +1,4 @@
-package diagnose
+package remedy
 
 import "mcptray/internal/health"
 

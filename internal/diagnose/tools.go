@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/pattern"
 )
 
 // byTools gives the rules that the entry's tools break, each with the first tool that does. A tool that the entry
@@ -46,15 +47,15 @@ func byTools(e spec.Entry, listed []check.Tool) (refusals, doubts []health.Reaso
 }
 
 var (
-	plainName      = re(`^[a-zA-Z0-9_-]+$`)
-	plainParameter = re(`^[a-zA-Z0-9_.-]{1,64}$`)
+	plainName      = pattern.New(`^[a-zA-Z0-9_-]+$`)
+	plainParameter = pattern.New(`^[a-zA-Z0-9_.-]{1,64}$`)
 )
 
 // breach gives the reason why a server's tool breaks a rule, or the zero value.
 func (t *tool) breach(rule spec.ToolRule, server string) health.Reason {
 	switch rule.Kind {
 	case spec.PlainName:
-		if !plainName.in(t.Name) {
+		if !plainName.In(t.Name) {
 			return health.CauseToolName.With(t.Name, t.client)
 		}
 	case spec.NameLength:
@@ -68,7 +69,7 @@ func (t *tool) breach(rule spec.ToolRule, server string) health.Reason {
 		}
 	case spec.PlainParameters:
 		for name := range t.input().properties() {
-			if !plainParameter.in(name) {
+			if !plainParameter.In(name) {
 				return t.fault(health.CauseToolParameter, name)
 			}
 		}

@@ -1,10 +1,12 @@
-package diagnose
+// Package remedy knows failures by what programs and servers say of them, and gives the advice for each. It is pure.
+package remedy
 
 import (
 	"path"
 	"slices"
 	"strings"
 
+	"mcptray/internal/check"
 	"mcptray/internal/health"
 	"mcptray/internal/launch"
 	"mcptray/internal/launch/installed"
@@ -19,53 +21,37 @@ type Setup struct {
 	RegistryError string
 }
 
-// withRemedy adds better advice than the cause's general hint to a failing verdict, where the facts allow it.
-// A mistake in the entry goes first, unless the fault is plainly somewhere else.
-func withRemedy(verdict health.Verdict, c Check) health.Verdict {
-	if verdict.Remedy.Advice != "" || verdict.Reason.Stage == health.StageCall {
-		return verdict
-	}
-	telling, remedy := remedyFor(verdict.Reason, c)
-	if !verdict.Mistake.IsZero() && !slices.Contains(outsideTheEntry, remedy.Advice) {
-		return verdict
-	}
-	verdict.Remedy = remedy
-	if telling != "" {
-		verdict.Reason.Quote = telling
-	}
-	return verdict
+// Facts are what a check saw, and what was looked up beside it.
+type Facts struct {
+	check.Result
+	Target  check.Target
+	Setup   Setup
+	Sibling check.Sibling
 }
 
-// outsideTheEntry is the advice for faults that no mistake in an entry brings about.
-var outsideTheEntry = []health.Advice{
-	health.AdviceStartDocker, health.AdviceStartPodman, health.AdviceDockerGroup, health.AdviceDockerHelper, health.AdvicePullLimit,
-	health.AdviceClearNpxCache, health.AdviceClearNpmCache, health.AdviceClearUVCache, health.AdviceOwnCache, health.AdviceFreeSpace,
-	health.AdviceOtherNode, health.AdviceUpdateNode, health.AdviceUVPython, health.AdvicePinPythonSDK, health.AdviceAllowHost,
-}
-
-// remedyFor also gives the line of stderr that the remedy rests on, if there is one.
-func remedyFor(reason health.Reason, c Check) (telling string, remedy health.Remedy) {
+// For gives the remedy for a failure, and the line of stderr that it rests on. Either may be empty.
+func For(reason health.Reason, c Facts) (telling string, remedy health.Remedy) {
 	c.Stderr = plainText(c.Stderr)
 	waited := reason.Cause == health.CauseTimeout || reason.Cause == health.CauseSlow
 	switch {
 	case reason.Cause == health.CauseNotFound, reason.Cause == health.CauseCannotStart:
-		return "", remedyForStart(reason, c)
+		return "", ForStart(reason, c)
 	case waited && c.Setup.RegistryError != "":
 		return "", health.AdviceNpmRetries.With("", c.Setup.RegistryError)
 	case c.Failure.IsZero():
 		return "", health.Remedy{}
-	case hasEnded(reason):
-		return remedyForExit(reason, c)
+	case reason.Cause.Ended():
+		return forExit(reason, c)
 	case waited && health.Transport(reason.Arg("transport")) == health.Stdio:
 		return bySilence(c)
 	case c.Target.Transport == health.Stdio:
 		return "", health.Remedy{}
 	}
-	return "", remedyForURL(reason, c)
+	return "", forURL(reason, c)
 }
 
-func remedyForExit(reason health.Reason, c Check) (telling string, remedy health.Remedy) {
-	telling, remedy = byStderr(c, statements(c.Stderr))
+func forExit(reason health.Reason, c Facts) (telling string, remedy health.Remedy) {
+	telling, remedy = byStderr(c, Statements(c.Stderr))
 	switch {
 	case c.Setup.Move.Gone != "" && (remedy.Advice == health.AdviceCheckScript || strings.Contains(c.Stderr, c.Setup.Move.Gone)):
 		remedy = movedRemedy(c.Setup.Move)
@@ -80,7 +66,7 @@ func remedyForExit(reason health.Reason, c Check) (telling string, remedy health
 }
 
 // isNpxProgram tells the program that npx was asked for from one that the server itself misses.
-func isNpxProgram(name string, c Check) bool {
+func isNpxProgram(name string, c Facts) bool {
 	return len(parse(c.Target).Calls("npx")) > 0 && slices.ContainsFunc(c.Target.Args, func(arg string) bool {
 		unversioned, _, _ := strings.Cut(path.Base(arg), "@")
 		// The packages @scope/server-x mostly call their program mcp-server-x.
@@ -96,8 +82,8 @@ var installAdvice = map[string]health.Advice{
 
 var interpreters = map[string]string{".js": "node", ".mjs": "node", ".cjs": "node", ".py": "python", ".jar": "java -jar", ".sh": "sh"}
 
-// remedyForStart is for a command that the system did not start.
-func remedyForStart(reason health.Reason, c Check) health.Remedy {
+// ForStart is for a command that the system did not start.
+func ForStart(reason health.Reason, c Facts) health.Remedy {
 	command, program, move, venv := reason.Arg("program"), c.Setup.Program, c.Setup.Move, c.Setup.Venv
 	interpreter := interpreters[path.Ext(launch.Program(program.Path))]
 	switch {
@@ -127,7 +113,7 @@ func remedyForStart(reason health.Reason, c Check) health.Remedy {
 		return health.Remedy{Advice: health.AdviceUnixLineEnds}
 	case program.InterpreterMissing:
 		return health.AdviceInterpreterGone.With(program.Interpreter[0])
-	case !wrongFormat.in(reason.Quote):
+	case !wrongFormat.In(reason.Quote):
 		return health.Remedy{}
 	case program.Text:
 		return health.Remedy{Advice: health.AdviceAddShebang}

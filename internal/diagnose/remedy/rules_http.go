@@ -1,4 +1,4 @@
-package diagnose
+package remedy
 
 import (
 	"cmp"
@@ -85,8 +85,8 @@ func answerLine(failure health.Reason, body string) string {
 	return string(failure.Cause) + " " + cmp.Or(failure.Arg("status"), failure.Arg("code"), "0") + " " + said + "\n" + body
 }
 
-// remedyForURL gives the remedy for a server that is reached over HTTP.
-func remedyForURL(failure health.Reason, c Check) health.Remedy {
+// forURL gives the remedy for a server that is reached over HTTP.
+func forURL(failure health.Reason, c Facts) health.Remedy {
 	switch {
 	case c.Sibling.URL != "":
 		return siblingRemedy(c)
@@ -103,7 +103,7 @@ func remedyForURL(failure health.Reason, c Check) health.Remedy {
 	return remedy
 }
 
-func siblingRemedy(c Check) health.Remedy {
+func siblingRemedy(c Facts) health.Remedy {
 	remedy := health.AdviceOtherPath.With(c.Sibling.URL, string(c.Sibling.Transport))
 	switch {
 	case c.Sibling.SamePath:
@@ -114,7 +114,7 @@ func siblingRemedy(c Check) health.Remedy {
 	return remedy
 }
 
-func header(c Check, wanted string) string {
+func header(c Facts, wanted string) string {
 	for name, value := range c.Target.Headers {
 		if strings.EqualFold(name, wanted) {
 			return strings.TrimSpace(value)
@@ -123,7 +123,7 @@ func header(c Check, wanted string) string {
 	return ""
 }
 
-func sentHost(c Check) string {
+func sentHost(c Facts) string {
 	address, err := url.Parse(c.Target.URL)
 	if host := header(c, "Host"); host != "" || err != nil {
 		return host
@@ -133,15 +133,4 @@ func sentHost(c Check) string {
 
 func lacksScheme(authorization string) bool {
 	return authorization != "" && !strings.Contains(authorization, " ") && !strings.EqualFold(authorization, "Bearer")
-}
-
-// asksForSignIn matches the reasons for a 401 that only say what "needs sign-in" does.
-var asksForSignIn = re(`(?i)missing|required|invalid.(access )?token|not? (auth|provided|token|bearer|access)|unauthenticated`)
-
-// beyondSignIn keeps a server's reason for turning away a check without credentials, if it adds anything.
-func beyondSignIn(said string) string {
-	if asksForSignIn.in(said) && !strings.Contains(strings.ToLower(said), "expired") {
-		return ""
-	}
-	return said
 }
