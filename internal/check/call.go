@@ -3,9 +3,13 @@ package check
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
 
 	"mcptray/internal/health"
 )
@@ -21,7 +25,8 @@ type Call struct {
 // callTool keeps nothing of a result but the text of an error.
 func (s *session) callTool(ctx context.Context) error {
 	call := s.target.Call
-	if !slices.ContainsFunc(s.result.Tools, func(tool Tool) bool { return tool.Name == call.Tool }) {
+	listed := slices.IndexFunc(s.result.Tools, func(tool Tool) bool { return tool.Name == call.Tool })
+	if listed < 0 {
 		return health.CauseCallUnknown.With(call.Tool)
 	}
 	failed := func(said string) error {
@@ -30,7 +35,9 @@ func (s *session) callTool(ctx context.Context) error {
 	if process, isCommand := s.conn.(*stdioConn); isCommand {
 		process.beforeCall = new(process.stderr.String())
 	}
-	raw, err := s.call(ctx, callMethod, params{Name: call.Tool, Arguments: call.Arguments})
+	headers := map[string]string{"Mcp-Name": headerValue(call.Tool)}
+	addParamHeaders(headers, members(s.result.Tools[listed].Definition).get("inputSchema"), call.Arguments)
+	raw, err := s.call(ctx, callMethod, params{Name: call.Tool, Arguments: call.Arguments, headers: headers})
 	if refusal, refused := errors.AsType[*rpcError](err); refused && !needsCredentials(err) {
 		return failed(refusal.Message)
 	}
@@ -54,4 +61,32 @@ func (s *session) callTool(ctx context.Context) error {
 		}
 	}
 	return failed(said[:min(len(said), tailBytes)])
+}
+
+// addParamHeaders adds the arguments that a schema marks with x-mcp-header, at any depth.
+func addParamHeaders(headers map[string]string, schema, arguments json.RawMessage) {
+	properties := members(members(schema).get("properties"))
+	for name, value := range members(arguments).all {
+		property := properties.get(text(name))
+		header := text(members(property).get("x-mcp-header"))
+		switch {
+		case isObject(value):
+			addParamHeaders(headers, property, value)
+		case !httpguts.ValidHeaderFieldName(header), isNull(value), isArray(value):
+		case isString(value):
+			headers["Mcp-Param-"+header] = headerValue(text(value))
+		default:
+			headers["Mcp-Param-"+header] = string(value)
+		}
+	}
+}
+
+// headerValue wraps in Base64 what a header cannot carry as it is, and what looks wrapped already.
+func headerValue(value string) string {
+	const prefix, suffix = "=?base64?", "?="
+	plain := value == strings.TrimSpace(value) && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' })
+	if plain && !strings.HasPrefix(value, prefix) {
+		return value
+	}
+	return prefix + base64.StdEncoding.EncodeToString([]byte(value)) + suffix
 }

@@ -45,6 +45,8 @@ type params struct {
 	Name            string          `json:"name,omitempty"`
 	Arguments       json.RawMessage `json:"arguments,omitempty"`
 	Meta            *modernMeta     `json:"_meta,omitempty"`
+
+	headers map[string]string // what the modern revision repeats of them over HTTP
 }
 
 type modernMeta struct {

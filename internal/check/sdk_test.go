@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -62,6 +63,30 @@ func TestOfficialGoSDK(t *testing.T) {
 				}
 				mcptest.Eventually(t, "the sessions end", func() bool { return len(slices.Collect(server.Sessions())) == 0 })
 			})
+		}
+	}
+}
+
+func TestACallHasTheHeadersThatTheModernRevisionRequires(t *testing.T) {
+	server := sdkServer("modern")
+	server.AddTool(&mcp.Tool{Name: "query", InputSchema: json.RawMessage(`{"type": "object", "properties": {
+		"base": {"type": "string", "x-mcp-header": "Base"},
+		"limit": {"type": "integer", "x-mcp-header": "Limit"},
+		"options": {"type": "object", "properties": {"dry": {"type": "boolean", "x-mcp-header": "Dry"}}}}}`),
+	}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return &mcp.CallToolResult{}, nil
+	})
+	pick := func(*http.Request) *mcp.Server { return server }
+	listener := httptest.NewServer(mcp.NewStreamableHTTPHandler(pick, &mcp.StreamableHTTPOptions{Stateless: true}))
+	defer listener.Close()
+	for _, arguments := range []string{
+		`{}`, `{"base":null,"other":1}`, `{"base":"main","limit":5,"options":{"dry":true}}`,
+		`{"base":"Бухгалтерия"}`, `{"base":" a"}`, `{"base":"a\r\nb"}`, `{"base":"=?base64?YQ==?="}`,
+	} {
+		call := &check.Call{Tool: "query", Arguments: json.RawMessage(arguments)}
+		got := check.Run(t.Context(), check.Target{Transport: health.HTTP, URL: listener.URL, Timeout: patient, Call: call})
+		if !got.Failure.IsZero() || !got.Modern {
+			t.Errorf("%s: modern %v, %#v", arguments, got.Modern, got.Failure)
 		}
 	}
 }

@@ -38,6 +38,11 @@ func (c *streamableConn) request(ctx context.Context, method string, message out
 	}
 	if message.revision == modernRevision {
 		request.Header.Set("Mcp-Method", message.Method)
+		if message.Params != nil {
+			for name, value := range message.Params.headers {
+				request.Header.Set(name, value)
+			}
+		}
 	} else if c.session != "" {
 		request.Header.Set(sessionHeader, c.session)
 		c.revision = message.revision
