@@ -65,12 +65,10 @@ func (t *tail) Write(p []byte) (int, error) {
 	defer t.mu.Unlock()
 	t.data = append(t.data, p...)
 	if len(t.data) > 2*tailBytes {
-		kept := t.data[len(t.data)-tailBytes:]
-		// Start at a word: half a secret would escape the mask.
-		if gap := bytes.IndexAny(kept, " \n"); gap >= 0 {
-			kept = kept[gap+1:]
-		}
-		t.data = append(t.data[:0], kept...)
+		start := len(t.data) - tailBytes
+		// Start at a word, since half a secret would escape the mask, and at an even byte, for UTF-16.
+		start += bytes.IndexAny(t.data[start:], " \n") + 1
+		t.data = append(t.data[:0], t.data[start-start%2:]...)
 	}
 	return len(p), nil
 }

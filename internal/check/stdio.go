@@ -159,7 +159,7 @@ func (c *stdioConn) end(ctx context.Context) {
 
 // report adds what only a process can tell.
 func (c *stdioConn) report(result *Result) {
-	result.ExitCode, result.Stderr, result.LongestLine = c.exitCode, c.stderr.String(), int(c.longestLine.Load())
+	result.ExitCode, result.Stderr, result.LongestLine = c.exitCode, toUTF8(c.stderr.String()), int(c.longestLine.Load())
 	result.CPU, result.Interpreter = c.cpu, c.interpreter
 	result.Running, result.Detached = c.running, c.detached
 	result.Failure = missedByCmd(c.target, *result)
@@ -167,7 +167,7 @@ func (c *stdioConn) report(result *Result) {
 		result.NotCached = launch.CacheMiss(result.Stderr + c.stdout.String())
 	}
 	if c.beforeCall != nil && c.exitCode == nil {
-		result.Stderr = *c.beforeCall
+		result.Stderr = toUTF8(*c.beforeCall)
 	}
 }
 
