@@ -2,10 +2,14 @@ package clients
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/network"
 )
 
 const (
@@ -127,4 +131,38 @@ func TestDSHLaunch(t *testing.T) {
 
 	m.write("elsewhere/profiles/web/cordis.patch.yml", "")
 	m.expect("dsh:web:a x", "!cordis.patch.yml:0 config-empty")
+}
+
+func TestTheDesktopAppStartsServersInItsProfileAndAsNode(t *testing.T) {
+	for profile, desktop := range map[string]bool{"desktop": true, "web": false} {
+		m := newMachine(t)
+		folder := filepath.Dir(m.write(".dsh/profiles/"+profile+"/package.json", "{}"))
+		m.write(homePatch, "- insert:\n"+dshRow("a", `command: ./srv.py, args: [!!js "process.cwd()"]`))
+		e := m.only()
+		equal(t, e.DefaultCwd == folder, desktop)
+		equal(t, e.Args[0] == folder && e.Mistake.IsZero(), desktop)
+		equal(t, slices.Contains(e.Inherited, "ELECTRON_RUN_AS_NODE=1"), desktop)
+		equal(t, e.Graphical, false) // it reads the login shell's PATH
+	}
+}
+
+func TestDSHMayOrMayNotFollowAProxy(t *testing.T) {
+	both := network.Proxy{HTTP: "http://p", HTTPS: "http://p"}
+	for _, c := range []struct {
+		environ, dotenv string
+		want            network.Route
+	}{
+		{"", "", network.Route{}},
+		{"HTTPS_PROXY=http://p", "", network.Route{Proxy: network.Proxy{HTTPS: "http://p"}, MaybeDirect: true}},
+		{"all_proxy=http://p", "", network.Route{Proxy: both, MaybeDirect: true}},
+		{"", "HTTP_PROXY=http://p", network.Route{Proxy: both, MaybeDirect: true}},
+		{"HTTPS_PROXY=http://p NODE_USE_ENV_PROXY=1", "", network.Route{Proxy: network.Proxy{HTTPS: "http://p"}}},
+	} {
+		m := newMachine(t)
+		m.setenv(strings.Fields(c.environ)...)
+		m.write(".dsh/.env", c.dotenv)
+		m.write(webManifest, "{}")
+		m.write(webPatch, "- insert:\n  - {"+mcpPlugin+", config: {serverName: a, transport: streamable-http, url: 'https://h'}}")
+		equal(t, *m.only().Route, c.want)
+	}
 }

@@ -20,6 +20,12 @@ const (
 	manifestName = "package.json"
 )
 
+// DesktopProfile is the desktop app's profile. An entry from an agent preset has PresetPrefix and the preset's id for a profile.
+const (
+	DesktopProfile = "desktop"
+	PresetPrefix   = "preset/"
+)
+
 // A Reader adds DSH's servers to one scan.
 type Reader struct {
 	*read.Scan
@@ -55,7 +61,7 @@ func (r *Reader) ReadAll() {
 	presets := filepath.Join(r.home, ".agent-presets")
 	for _, name := range r.List(presets) {
 		file := r.openRows(filepath.Join(presets, name, "agent.cordis.yml"))
-		r.mount(newRows(file.Root, file.Path), newMount("preset/"+name, filepath.Dir(file.Path)))
+		r.mount(newRows(file.Root, file.Path), newMount(PresetPrefix+name, filepath.Dir(file.Path)))
 	}
 	r.reportMisses()
 }
@@ -174,8 +180,16 @@ func (r *Reader) findPackage(folder, name string) read.File {
 func (r *Reader) scope(at mount) jsvalue.Scope {
 	return jsvalue.Scope{
 		Environ: r.env.Pairs(), GOOS: r.GOOS, Home: r.Home, Node: r.node(),
-		DSHHome: r.home, Folder: at.folder, Profile: at.profileFolder,
+		DSHHome: r.home, Folder: at.folder, Profile: at.profileFolder, Cwd: at.cwd(),
 	}
+}
+
+// cwd is DSH's working folder, if it is known: the desktop app runs it in the profile's.
+func (at mount) cwd() string {
+	if at.profile == DesktopProfile {
+		return at.profileFolder
+	}
+	return ""
 }
 
 func (r *Reader) warn(file string, line int, cause health.Cause, subject string) {

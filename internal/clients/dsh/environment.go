@@ -1,12 +1,14 @@
 package dsh
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcptray/internal/clients/read"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/network"
 )
 
 // loadEnvironment puts the home's .env under the inherited variables. The .env of the
@@ -30,6 +32,19 @@ func (r *Reader) loadEnvironment() {
 	r.inherited = r.env.Filter(func(name, _ string) bool {
 		return !read.NameContains(name, "KEY", "PASSWORD", "SECRET", "TOKEN") && !hasPrefix(name, "DSH_")
 	}).Pairs()
+}
+
+// route is DSH's way to a URL. Later versions follow the proxy variables by themselves, the home's .env included
+// (packages/util/http-proxy); earlier ones leave it to Node.
+func (r *Reader) route() *network.Route {
+	route := network.NodeRouteFrom(r.Env.Get)
+	proxy := network.ProxyFrom(r.env.Get)
+	everything := cmp.Or(r.env.Get("all_proxy"), r.env.Get("ALL_PROXY"))
+	proxy.HTTP, proxy.HTTPS = cmp.Or(proxy.HTTP, everything), cmp.Or(proxy.HTTPS, everything, proxy.HTTP)
+	if route.Proxy == (network.Proxy{}) && proxy.HTTPS != "" {
+		route.Proxy, route.MaybeDirect = proxy, true
+	}
+	return route
 }
 
 // startupNames may come only from the environment that launches DSH. The proxy names

@@ -13,7 +13,6 @@ import (
 	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
-	"mcptray/internal/sys/network"
 	"mcptray/internal/sys/secret"
 )
 
@@ -35,9 +34,12 @@ func (r *Reader) addServer(w *row, at mount) {
 	}
 	s := server{reader: r, at: r.enter(w, at), unset: map[string]string{}, Entry: spec.Entry{
 		Client: r.client.ID, Owner: r.client, Profile: at.profile, Source: w.place.file, Line: w.place.line,
-		Inherited: r.inherited, ClientEnv: r.env.Pairs(), Route: network.NodeRouteFrom(r.Env.Get),
-		Traits: r.client.Traits, Graphical: at.profile == "desktop",
+		Inherited: r.inherited, ClientEnv: r.env.Pairs(), Route: r.route(), Traits: r.client.Traits, DefaultCwd: at.cwd(),
 	}}
+	// A row may name the desktop app's own executable as its Node, which without this variable opens the app.
+	if at.profile == DesktopProfile || strings.HasPrefix(at.profile, PresetPrefix) {
+		s.Inherited = append(slices.Clip(r.inherited), "ELECTRON_RUN_AS_NODE=1")
+	}
 	s.settle(s.at.inherited)
 	config := s.evaluate(w.config, "")
 	s.Name = cmp.Or(config.Get("serverName").Scalar(), w.id, "?")

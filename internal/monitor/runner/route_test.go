@@ -47,6 +47,24 @@ func TestEachClientIsJudgedByItsOwnWayToTheServer(t *testing.T) {
 	equal(t, listings.Load(), 1)
 }
 
+func TestAClientThatMayIgnoreItsProxyIsTriedBothWays(t *testing.T) {
+	server := mcptest.NewServer(t, nil)
+	address := strings.Replace(server.URL, "127.0.0.1", "[::ffff:0.0.0.0]", 1) // this machine, spelt so that proxies apply
+	refusing := network.Proxy{HTTP: mcptest.NewProxy(t, "").URL}
+	state := func(route network.Route) health.State {
+		e := remote("dsh", address)
+		e.Route = &route
+		servers := roster.Build(spec.Inventory{Entries: []spec.Entry{e}}, settings.Settings{}, store.Choices{}).Servers
+		return New().Server(t.Context(), servers[0], Memory{}).State
+	}
+	equal(t, state(network.Route{Proxy: refusing}) == health.OK, false)
+	equal(t, state(network.Route{Proxy: refusing, MaybeDirect: true}), health.OK)
+	server.Stop()
+	// A server takes a request in a proxy's form as it takes any other, so it can stand for a proxy that leads to one.
+	equal(t, state(network.Route{Proxy: network.Proxy{HTTP: mcptest.NewServer(t, nil).URL}, MaybeDirect: true}), health.OK)
+	equal(t, state(network.Route{Proxy: refusing, MaybeDirect: true}) == health.OK, false)
+}
+
 func TestABridgeUsesAProxyOnlyWhenToldTo(t *testing.T) {
 	for line, want := range map[string]string{
 		"npx mcp-remote https://h/mcp":                          "",

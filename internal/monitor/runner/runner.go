@@ -162,6 +162,11 @@ func (c *Checker) checkLaunch(
 		bare.mask = bare.mask.WithJSON(launch.Call.Arguments)
 	}
 	result, openListing := c.checkBare(ctx, server, target)
+	if direct, possible := withoutProxy(target); possible && !wasReached(result) {
+		if second, open := c.checkBare(ctx, server, direct); wasReached(second) {
+			target, result, openListing = direct, second, open
+		}
+	}
 	bare.Check = diagnose.Check{Result: result, Target: target, ShellPath: server.ShellPath, IDE: server.IDE}
 	if !result.Listed { // or a server could keep text out of a lock file by printing it
 		bare.mask = bare.mask.WithOutput(result.Stderr)
@@ -178,6 +183,20 @@ func (c *Checker) checkLaunch(
 		signedIn.Result, signedIn.mask, signedIn.signedIn = retry.result, bare.mask.With(retry.token), true
 	}
 	return bare, signedIn
+}
+
+// withoutProxy gives the other way to a URL, for a client that may or may not follow its proxy.
+func withoutProxy(target check.Target) (_ check.Target, possible bool) {
+	address, err := url.Parse(target.URL)
+	if err != nil {
+		return target, false
+	}
+	target.Route = target.Route.Direct(address)
+	return target, target.Route != nil
+}
+
+func wasReached(result check.Result) bool {
+	return result.Protocol != "" || result.Failure.Cause == health.CauseUnauthorized
 }
 
 // doubtProxy has the system's setting read anew for the next check, and reports whether it leaves the choice to a script.

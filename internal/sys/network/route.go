@@ -18,6 +18,8 @@ type Route struct {
 	Authorities []string
 	// Unverified means that the client has been told to take any certificate.
 	Unverified bool
+	// MaybeDirect means that only some versions of the client follow Proxy, and its version is unknown.
+	MaybeDirect bool
 }
 
 // RouteFrom reads the variables that most programs follow.
@@ -58,7 +60,8 @@ func (r *Route) orDefault() *Route {
 // Same reports whether two routes lead the same way to an address, whatever the system's setting is or becomes.
 func (r *Route) Same(other *Route, address *url.URL) bool {
 	a, b := r.orDefault(), other.orDefault()
-	sameProxy := IsLoopback(address.Hostname()) || a.Proxy == b.Proxy && a.followsSystem() == b.followsSystem()
+	sameProxy := IsLoopback(address.Hostname()) ||
+		a.Proxy == b.Proxy && a.followsSystem() == b.followsSystem() && a.MaybeDirect == b.MaybeDirect
 	sameTrust := address.Scheme != "https" || a.Unverified == b.Unverified && slices.Equal(a.Authorities, b.Authorities)
 	return sameProxy && sameTrust
 }
@@ -87,6 +90,14 @@ func (r *Route) ProxyFor(address *url.URL) (*url.URL, error) {
 		return nil, nil
 	}
 	return r.orDefault().effectiveProxy().choose(address)
+}
+
+// Direct gives the route without its proxy, if the client may take that way instead; else nil.
+func (r *Route) Direct(address *url.URL) *Route {
+	if proxy, err := r.ProxyFor(address); !r.orDefault().MaybeDirect || proxy == nil && err == nil {
+		return nil
+	}
+	return &Route{Authorities: r.Authorities, Unverified: r.Unverified}
 }
 
 // LeftToScript reports whether a PAC script chooses the proxy for an address. mcptray neither fetches nor runs one.

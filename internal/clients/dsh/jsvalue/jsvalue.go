@@ -18,6 +18,7 @@ type Scope struct {
 	GOOS    string
 	Home    string
 	Node    string // the guess at process.execPath; "" if there is none
+	Cwd     string // DSH's; "" if it cannot be known
 	DSHHome string
 	Folder  string // of baseUrl
 	Profile string // its folder; "" outside a profile

@@ -23,7 +23,7 @@
 
   const windows = host.GOOS === 'windows';
   const platform = windows ? 'win32' : host.GOOS;
-  const cwd = () => guess('process.cwd()', host.Home);
+  const cwd = () => host.Cwd || guess('process.cwd()', host.Home);
 
   const path = partial('path', {
     sep: host.Separator(),
