@@ -19,6 +19,7 @@ type State struct {
 // A link is one interface that is up, with its usable addresses.
 type link struct {
 	name      string
+	hardware  string
 	addresses []net.IP
 }
 
@@ -33,7 +34,7 @@ func Look() State {
 		if candidate.Flags&(net.FlagUp|net.FlagRunning|net.FlagLoopback) != net.FlagUp|net.FlagRunning {
 			continue
 		}
-		found := link{name: candidate.Name}
+		found := link{name: candidate.Name, hardware: candidate.HardwareAddr.String()}
 		addresses, err := candidate.Addrs()
 		if err != nil {
 			return State{}
@@ -58,11 +59,14 @@ var (
 	tunnels = []string{"tun", "utun", "wg", "tailscale", "Tailscale", "zt"}
 )
 
+// virtualBoxHost begins the hardware address of VirtualBox's host-only adapters, which Windows may call just "Ethernet 2".
+const virtualBoxHost = "0a:00:27:"
+
 func stateOf(links []link) State {
 	state := State{Offline: true}
 	var seen []string
 	for _, l := range links {
-		if hasPrefix(l.name, hostOnly) || dockerBridge.MatchString(l.name) {
+		if hasPrefix(l.name, hostOnly) || dockerBridge.MatchString(l.name) || strings.HasPrefix(l.hardware, virtualBoxHost) {
 			continue
 		}
 		for _, address := range l.addresses {

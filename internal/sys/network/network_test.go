@@ -6,12 +6,13 @@ import (
 	"testing"
 )
 
-// machine reads links written as "name=address,address".
+// machine reads links written as "name=address,address", or "name@hardware=address".
 func machine(descriptions ...string) State {
 	var links []link
 	for _, description := range descriptions {
 		name, addresses, _ := strings.Cut(description, "=")
-		found := link{name: name}
+		name, hardware, _ := strings.Cut(name, "@")
+		found := link{name: name, hardware: hardware}
 		for address := range strings.SplitSeq(addresses, ",") {
 			found.addresses = append(found.addresses, net.ParseIP(address))
 		}
@@ -29,6 +30,8 @@ func TestOffline(t *testing.T) {
 		{"no interface", nil, true},
 		{"no lease", []string{"eth0=169.254.3.4,fe80::1"}, true},
 		{"containers and machines", []string{"docker0=172.17.0.1", "br-0123456789ab=172.18.0.1", "vEthernet (WSL)=172.20.0.1"}, true},
+		{"VirtualBox on Windows", []string{"Ethernet 2@0a:00:27:00:00:0c=192.168.56.1"}, true},
+		{"inside VirtualBox", []string{"Ethernet@08:00:27:3a:11:0c=10.0.2.15"}, false},
 		{"a tunnel with nothing under it", []string{"tailscale0=100.64.0.1"}, true},
 		{"a LAN with no internet", []string{"eth0=192.168.1.5"}, false},
 		{"a LAN on IPv6", []string{"en0=fd00::5"}, false},
