@@ -28,7 +28,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: '1.26' # go.mod would pin 1.26.0, and nfpm needs a later patch
+          check-latest: true
       - run: go build ./...
       - run: go vet ./...
       - run: go test ./...
@@ -48,7 +49,8 @@ jobs:
           fetch-depth: 0 # the version comes from the last tag
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: '1.26' # go.mod would pin 1.26.0, and nfpm needs a later patch
+          check-latest: true
       - run: ${{ matrix.script }}
       - name: Try the .deb
         if: runner.os == 'Linux'
