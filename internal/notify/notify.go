@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/gen2brain/beeep"
 
@@ -136,7 +137,8 @@ func harmless(goos, title, body string) (safeTitle, safeBody string) {
 	clean := func(text string) string {
 		// On macOS beeep quotes with %q, whose escapes for other runes are not AppleScript.
 		text = strings.Map(func(r rune) rune {
-			if r == '\n' || strconv.IsPrint(r) {
+			// On Windows go-ole counts an emoji as one UTF-16 unit, which breaks the XML and so starts PowerShell.
+			if r == '\n' || strconv.IsPrint(r) && (goos != "windows" || utf16.RuneLen(r) == 1) {
 				return r
 			}
 			return ' '

@@ -61,6 +61,12 @@ func parse(t *rapid.T, content string) string {
 	return element.Text
 }
 
+func TestAToastHasNoEmojiToBreakItsXML(t *testing.T) {
+	if title, body := harmless("windows", "🚀база", "a🚀b ✓"); title != " база" || body != "a b ✓" {
+		t.Errorf("got %q and %q", title, body)
+	}
+}
+
 // go-toast puts the text in CDATA, and that in an expanding here-string: there "$" and the
 // backtick are active, and only a new line can end it.
 func TestTextNeverBecomesPowerShell(t *testing.T) {
