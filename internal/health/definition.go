@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// A Diff has the sorted names by which one map differs from an earlier one.
-type Diff struct{ Added, Removed, Changed []string }
+// A Diff has the sorted names by which one map differs from an earlier one. It is stored, so its JSON names are a format.
+type Diff struct {
+	Added   []string `json:"added,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+	Changed []string `json:"changed,omitempty"`
+}
 
 // Compare gives the diff of two lists of tools, or of two definitions' members, by name.
 func Compare[B, A any](before map[string]B, after map[string]A, same func(B, A) bool) (diff Diff) {

@@ -58,8 +58,17 @@ type Tool struct {
 	Description string `json:"description,omitempty"`
 	Size        int    `json:"size"`   // of its definition, in bytes
 	Digest      uint64 `json:"digest"` // of its definition, whatever the order of its keys
+	// Unsent is the part of Size that no model gets: all but the name, the description and the input schema.
+	Unsent     int         `json:"unsent,omitempty"`
+	Parameters []Parameter `json:"parameters,omitempty"`
 
 	Definition *Definition `json:"-"` // nil unless a lock file needs it
+}
+
+// A Parameter is one property of a tool's input schema.
+type Parameter struct {
+	Name   string `json:"name"`
+	Digest uint64 `json:"digest"`
 }
 
 // Digests gives the digest of each tool, by name. Two lists with equal digests differ at most in order.

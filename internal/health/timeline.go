@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"time"
@@ -12,8 +13,12 @@ const HistoryLength = 7 * 24 * time.Hour
 // A Timeline is one server's history, oldest first.
 type Timeline struct {
 	Transitions []Transition
+	// Former are those from before the entry was pointed at the server that it has now.
+	Former      []Transition
 	ToolChanges []ToolChange
-	Responses   []Response // one for each hour that had a successful check
+	// DroppedToolChanges counts those that the history had no room for.
+	DroppedToolChanges int
+	Responses          []Response // one for each hour that had a successful check
 	// Unstored means that no history is kept, so that this is only what the running process has seen.
 	Unstored bool
 }
@@ -24,6 +29,39 @@ type Transition struct {
 	At     int64  `json:"t"`
 	State  State  `json:"s,omitempty"`
 	Reason Reason `json:"r,omitzero"`
+	Merged Merged `json:"m,omitzero"`
+}
+
+// Merged sums up the short stretches of other states that lie within a transition's own, and that the history had no
+// room for. It is stored, so its JSON names are a format.
+type Merged struct {
+	Failures int   `json:"failures,omitempty"`
+	Seconds  int64 `json:"seconds,omitempty"`
+	Up       int64 `json:"up,omitempty"`   // those of the seconds that were ok
+	Down     int64 `json:"down,omitempty"` // those that were failing
+}
+
+// Add gives the sum of the two.
+func (m Merged) Add(other Merged) Merged {
+	return Merged{m.Failures + other.Failures, m.Seconds + other.Seconds, m.Up + other.Up, m.Down + other.Down}
+}
+
+// Whole sums up the transition's stretch, with all that is merged into it.
+func (t Transition) Whole(end int64) Merged {
+	own := Merged{Seconds: max(0, end-t.At-t.Merged.Seconds)}
+	switch {
+	case t.State == OK:
+		own.Up = own.Seconds
+	case t.State.Failing():
+		own.Failures, own.Down = 1, own.Seconds
+	}
+	return own.Add(t.Merged)
+}
+
+// Continues reports that the state and the cause are those of an earlier transition. Earlier releases stored old
+// failures without a cause.
+func (t Transition) Continues(earlier Transition) bool {
+	return t.State == earlier.State && (t.Reason.Cause == earlier.Reason.Cause || t.State.Failing() && earlier.Reason.IsZero())
 }
 
 // ChangedNamesKept is the most names that each list of a ToolChange has.
@@ -39,7 +77,11 @@ type ToolChange struct {
 	Removed   []string    `json:"removed,omitempty"`
 	Redefined []string    `json:"redefined,omitempty"`
 	Counts    ToolCounts  `json:"counts,omitzero"`    // zero in a file of an earlier release
-	Reworded  []Rewording `json:"reworded,omitempty"` // the first few of the redefined tools that have a new description
+	Reworded  []Rewording `json:"reworded,omitempty"` // the redefined tools that have a new description
+	// Parameters are the changes in the redefined tools' parameters.
+	Parameters []ParameterChange `json:"parameters,omitempty"`
+	// Undescribed counts the items that the history had no room for in those two lists.
+	Undescribed int `json:"undescribed,omitempty"`
 }
 
 // ToolCounts are the lengths that a ToolChange's lists would have, were they not cut short.
@@ -49,7 +91,13 @@ type ToolCounts struct {
 	Redefined int `json:"redefined,omitempty"`
 }
 
-// A Rewording is a tool's description before and after a change.
+// A ParameterChange names the parameters of one tool that differ.
+type ParameterChange struct {
+	Tool string `json:"tool"`
+	Diff
+}
+
+// A Rewording is the part of a tool's description around a change, before and after it.
 type Rewording struct {
 	Tool   string `json:"tool"`
 	Before string `json:"before"`
@@ -63,9 +111,10 @@ func MergeTimelines(entries []Timeline) (row Timeline) {
 		for _, transition := range entry.Transitions {
 			moments = append(moments, transition.At)
 		}
-		// The entries share their checks, but one may have joined the row later than another.
-		if len(entry.ToolChanges) > len(row.ToolChanges) {
-			row.ToolChanges = entry.ToolChanges
+		// The entries share their checks, but one may have joined the row later than another, or come from another server.
+		isNewcomer := len(entry.Former) > 0 && slices.ContainsFunc(entries, func(other Timeline) bool { return len(other.Former) == 0 })
+		if len(entry.ToolChanges) > len(row.ToolChanges) && !isNewcomer {
+			row.ToolChanges, row.DroppedToolChanges = entry.ToolChanges, entry.DroppedToolChanges
 		}
 		if len(entry.Responses) > len(row.Responses) {
 			row.Responses = entry.Responses
@@ -85,8 +134,11 @@ func MergeTimelines(entries []Timeline) (row Timeline) {
 				worst = current
 			}
 		}
-		if worst.State != last.State || worst.Reason.Cause != last.Reason.Cause {
-			last = Transition{At: moment, State: worst.State, Reason: worst.Reason}
+		if worst.At != moment {
+			worst.At, worst.Merged = moment, Merged{}
+		}
+		if worst.State != last.State || worst.Reason.Cause != last.Reason.Cause || worst.Merged != (Merged{}) {
+			last = worst
 			row.Transitions = append(row.Transitions, last)
 		}
 	}
@@ -103,27 +155,44 @@ func (t Timeline) inForceAt(moment int64) Transition {
 
 // An Incident is a stretch of one failure. Time in which mcptray was not watching does not end it.
 type Incident struct {
-	Transition
-	// End is the next thing known; zero if there is none.
-	End Transition
+	At     int64
+	State  State
+	Reason Reason
+	// End is when another state was next known, and Recovered says that it was ok. End is 0 if none is known.
+	End       int64
+	Recovered bool
 	// Unwatched means that mcptray was not watching just before its end, or has not been since.
 	Unwatched bool
+	// Seen is how long it was seen failing, without a stretch that still lasts.
+	Seen time.Duration
 }
 
-// Incidents gives the failures, oldest first.
-func (t Timeline) Incidents() (incidents []Incident) {
+// Ongoing reports a failure that lasts to this moment.
+func (i Incident) Ongoing() bool { return i.End == 0 && !i.Unwatched }
+
+// Incidents gives the failures among some transitions, oldest first.
+func Incidents(transitions []Transition) (incidents []Incident) {
 	var open *Incident
-	for _, next := range t.Transitions {
-		if open != nil {
-			if next.State == "" || next.State == open.State && next.Reason.Cause == open.Reason.Cause {
-				open.Unwatched = next.State == ""
-				continue
-			}
-			open.End, open = next, nil
+	for i, next := range transitions {
+		switch {
+		case open == nil:
+		case next.State == "":
+			open.Unwatched = true
+		case next.Continues(Transition{State: open.State, Reason: open.Reason}):
+			open.Unwatched, open.Reason = false, cmp.Or(open.Reason, next.Reason)
+		default:
+			open.End, open.Recovered = next.At, next.State == OK
+			open = nil
 		}
-		if next.State.Failing() {
-			incidents = append(incidents, Incident{Transition: next})
+		if !next.State.Failing() {
+			continue
+		}
+		if open == nil {
+			incidents = append(incidents, Incident{At: next.At, State: next.State, Reason: next.Reason})
 			open = &incidents[len(incidents)-1]
+		}
+		if i+1 < len(transitions) {
+			open.Seen += time.Duration(next.Whole(transitions[i+1].At).Down) * time.Second
 		}
 	}
 	return incidents
@@ -133,6 +202,7 @@ func (t Timeline) Incidents() (incidents []Incident) {
 type Span struct {
 	From, To time.Time
 	State    State
+	up, down float64 // the shares of it that were ok and failing
 }
 
 // Spans gives the known stretches between two moments.
@@ -142,6 +212,8 @@ func (t Timeline) Spans(from, to time.Time) (spans []Span) {
 		if i+1 < len(t.Transitions) && t.Transitions[i+1].At < to.Unix() {
 			span.To = time.Unix(t.Transitions[i+1].At, 0)
 		}
+		whole := transition.Whole(max(span.To.Unix(), transition.At+1))
+		span.up, span.down = float64(whole.Up)/float64(whole.Seconds), float64(whole.Down)/float64(whole.Seconds)
 		if span.From.Before(from) {
 			span.From = from
 		}
@@ -154,19 +226,16 @@ func (t Timeline) Spans(from, to time.Time) (spans []Span) {
 
 // Uptime is the share of the judged time that was ok, and how much time was judged.
 func Uptime(spans []Span) (share float64, judged time.Duration) {
-	var ok time.Duration
+	var up, down float64
 	for _, span := range spans {
-		if span.State.Judged() {
-			judged += span.To.Sub(span.From)
-		}
-		if span.State == OK {
-			ok += span.To.Sub(span.From)
-		}
+		length := float64(span.To.Sub(span.From))
+		up += length * span.up
+		down += length * span.down
 	}
-	if judged == 0 {
+	if up+down == 0 {
 		return 0, 0
 	}
-	return float64(ok) / float64(judged), judged
+	return up / (up + down), time.Duration(up + down)
 }
 
 // A Response is the time that one hour's successful checks took.

@@ -3,6 +3,7 @@ package health
 import (
 	"slices"
 	"testing"
+	"time"
 )
 
 func TestARowHasTheWorstOfItsEntriesPasts(t *testing.T) {
@@ -23,8 +24,20 @@ func TestIncidentsOutlastAStopOfMcptray(t *testing.T) {
 		{At: 1, State: OK}, {At: 2, State: Dead}, {At: 3}, {At: 4, State: Dead}, {At: 5, State: Warn}, {At: 6}, {At: 7, State: OK},
 		{At: 8, State: Dead},
 	}
-	want := []Incident{{Transition: past[1], End: past[4]}, {Transition: past[4], End: past[6], Unwatched: true}, {Transition: past[7]}}
-	if got := (Timeline{Transitions: past}).Incidents(); !slices.Equal(got, want) {
+	want := []Incident{
+		{At: 2, State: Dead, End: 5, Seen: 2 * time.Second},
+		{At: 5, State: Warn, End: 7, Recovered: true, Unwatched: true, Seen: time.Second},
+		{At: 8, State: Dead},
+	}
+	if got := Incidents(past); !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestAnOutageIsWholeThoughAnEarlierReleaseDroppedItsFirstCause(t *testing.T) {
+	refused := Reason{Cause: CauseRefused}
+	got := Incidents([]Transition{{At: 1, State: Dead}, {At: 2}, {At: 3, State: Dead, Reason: refused}})
+	if len(got) != 1 || got[0].At != 1 || got[0].Reason != refused {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -20,15 +20,20 @@ const openAtFirst = 3
 // an update does no work for a card that is equal to the last one.
 type card struct {
 	health.Server
-	Past   health.Timeline
-	Urgent bool
-	SignIn *signIn // set while one that was begun on the page waits, or after it has failed
+	Past       health.Timeline
+	entryPasts []health.Timeline // in the order of Uses
+	Urgent     bool
+	SignIn     *signIn // set while one that was begun on the page waits, or after it has failed
 }
 
-func newCards(servers []health.Server, past []health.Timeline, latest *signIn) []card {
+func newCards(servers []health.Server, past map[string]health.Timeline, latest *signIn) []card {
 	cards := make([]card, len(servers))
 	for i, server := range servers {
-		cards[i] = card{Server: server, Past: past[i], Urgent: server.State.Failing() && i < openAtFirst}
+		cards[i] = card{Server: server, Urgent: server.State.Failing() && i < openAtFirst}
+		for _, use := range server.Uses {
+			cards[i].entryPasts = append(cards[i].entryPasts, past[use.ID])
+		}
+		cards[i].Past = health.MergeTimelines(cards[i].entryPasts)
 		if latest != nil && latest.id == server.ID && offersSignIn(server) {
 			cards[i].SignIn = latest
 		}

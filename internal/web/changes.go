@@ -28,13 +28,33 @@ func (c card) StateChanges() stateChanges {
 	var all []stateChange
 	var last health.Transition
 	for _, next := range c.Past.Transitions {
-		if next.State != "" && (next.State != last.State || next.Reason.Cause != last.Reason.Cause) {
-			all, last = append(all, stateChange{At: time.Unix(next.At, 0), State: next.State, Reason: next.Reason}), next
+		if next.State == "" {
+			continue
 		}
+		if !next.Continues(last) {
+			all = append(all, stateChange{At: time.Unix(next.At, 0), State: next.State, Reason: next.Reason})
+		}
+		last = next
 	}
 	slices.Reverse(all)
 	shown := min(len(all), stateChangesShown)
 	return stateChanges{Latest: all[:shown], Earlier: len(all) - shown}
+}
+
+// MergedFailures counts the short failures that are in the uptime, and that the history has nothing else of.
+func (c card) MergedFailures() (count int) {
+	for _, transition := range c.Past.Transitions {
+		count += transition.Merged.Failures
+	}
+	return count
+}
+
+// DroppedToolChanges counts the notable changes that the history had no room for.
+func (c card) DroppedToolChanges() int {
+	if c.EDTRouter {
+		return 0
+	}
+	return c.Past.DroppedToolChanges
 }
 
 // notableChanges are none for the EDT router, whose tools come and go with the IDE.
@@ -58,6 +78,7 @@ func (c card) ToolsChangedAt() time.Time {
 func (c card) ToolChanges() (changes []toolChange) {
 	for _, stored := range slices.Backward(c.Past.ToolChanges) {
 		change := newToolChange(stored, health.ChangedNamesKept)
+		change.Parameters, change.Undescribed = stored.Parameters, stored.Undescribed
 		for _, words := range stored.Reworded {
 			change.Reworded = append(change.Reworded, newRewording(words))
 		}
@@ -71,6 +92,8 @@ type toolChange struct {
 	Before, After             int
 	Added, Removed, Redefined nameList
 	Reworded                  []rewording
+	Parameters                []health.ParameterChange
+	Undescribed               int
 }
 
 // A nameList says so when it is cut short.

@@ -38,12 +38,12 @@ func newOverview(snapshot *health.Snapshot, cards []card, events []event, now ti
 	named := min(len(whole.Failing), failingNamed)
 	whole.Failing, whole.MoreFailing = whole.Failing[:named], len(whole.Failing)-named
 	whole.Held, whole.Leftover = holdingOf(copies, health.Connected), holdingOf(copies, health.Leftover)
-	dayAgo := now.Add(-lastDay.length)
+	dayAgo := now.Add(-lastDay.length).Unix()
 	for _, e := range events {
-		if e.Tools != nil && e.At.After(dayAgo) {
+		if e.Tools != nil && e.At > dayAgo {
 			whole.ToolChanges++
 		}
-		if e.Tools == nil && (e.At.After(dayAgo) || e.End.After(dayAgo) || e.Ongoing()) {
+		if e.Tools == nil && (max(e.At, e.End) > dayAgo || e.Ongoing()) {
 			whole.Failures++
 		}
 	}

@@ -79,7 +79,7 @@ func (s *Server) compose(snapshot *health.Snapshot) page {
 	section("client-filter", clientsOf(cards))
 	section("notices", whole)
 	section("extras", snapshot)
-	section("events", newTimeline(events))
+	section("events", newTimeline(cards, events))
 	section("matrix", newMatrix(cards))
 	section("costs", newCosts(snapshot.Servers))
 
@@ -98,23 +98,15 @@ func (s *Server) compose(snapshot *health.Snapshot) page {
 	return p
 }
 
-// pastOf gives each row's timeline, in the same order. The history keeps one for each entry.
-func (s *Server) pastOf(servers []health.Server) []health.Timeline {
+// pastOf gives the timeline of each entry, by its id.
+func (s *Server) pastOf(servers []health.Server) map[string]health.Timeline {
 	var ids []string
 	for _, server := range servers {
 		for _, use := range server.Uses {
 			ids = append(ids, use.ID)
 		}
 	}
-	byEntry, past := s.config.Timelines(ids), make([]health.Timeline, len(servers))
-	for i, server := range servers {
-		var entries []health.Timeline
-		for _, use := range server.Uses {
-			entries = append(entries, byEntry[use.ID])
-		}
-		past[i] = health.MergeTimelines(entries)
-	}
-	return past
+	return s.config.Timelines(ids)
 }
 
 // whole renders the first response.

@@ -2,96 +2,146 @@ package web
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"mcptray/internal/health"
+	"mcptray/internal/health/i18n"
 )
 
 // Bounds that keep the timeline to one look.
 const (
-	eventsShown     = 500
-	failuresPerDay  = 3 // of one server, so that a flapping one cannot bury the others
+	eventsShown     = 1000
+	failuresPerDay  = 3 // of one server; its shorter ones are folded, so that a flapping one cannot bury the others
 	namesInTimeline = 4
 )
 
 // An event is a line of the timeline: a failure with its end, or else a change of tools.
 type event struct {
-	At           time.Time
 	RowID, Label string
-	Tools        *toolChange
+	health.Incident
+	Clients []health.Client // those that had the failure; nil if all of the row's did
+	Former  bool            // it is of the server that the entry led to before
+	Folded  []event         // shorter failures of the same server on that day
 
-	State     health.State
-	Reason    health.Reason
-	End       time.Time // zero if none is known
-	Recovered bool
-	Unwatched bool // its end may have come earlier, unseen
-	Folded    int  // earlier failures of the same server on that day, which have no line
+	Tools *toolChange
 }
 
-// Ongoing reports a failure that lasts to this moment.
-func (e event) Ongoing() bool { return e.Tools == nil && e.End.IsZero() && !e.Unwatched }
+// Began and Ended are the incident's times.
+func (e event) Began() time.Time { return time.Unix(e.At, 0) }
+func (e event) Ended() time.Time { return time.Unix(e.End, 0) }
 
-// Length is how long a failure that has ended lasted.
-func (e event) Length() time.Duration { return e.End.Sub(e.At) }
+// Interrupted reports that only part of the time between its beginning and its end was seen failing.
+func (e event) Interrupted() bool {
+	return e.Unwatched || e.End != 0 && e.Seen < e.Ended().Sub(e.Began())
+}
+
+// weight says which events to keep in sight when not all can be.
+func (e event) weight() time.Duration {
+	switch {
+	case e.Tools != nil:
+		return 10 * time.Minute // more than a blip, and less than an outage: its card has it too
+	case e.Ongoing():
+		return math.MaxInt64
+	}
+	return e.Seen
+}
+
+func weightiestFirst(a, b event) int { return cmp.Compare(b.weight(), a.weight()) }
+func newestFirst(a, b event) int {
+	return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.RowID, b.RowID))
+}
 
 // eventsOf gives the events of all servers, newest first.
 func eventsOf(cards []card) (events []event) {
 	for _, c := range cards {
-		for _, incident := range slices.Backward(c.Past.Incidents()) {
-			failure := event{
-				At: time.Unix(incident.At, 0), RowID: c.ID, Label: c.Label, State: incident.State, Reason: incident.Reason,
-				Recovered: incident.End.State == health.OK, Unwatched: incident.Unwatched,
-			}
-			if incident.End.State != "" {
-				failure.End = time.Unix(incident.End.At, 0)
-			}
-			events = append(events, failure)
-		}
-		for _, stored := range slices.Backward(c.notableChanges()) {
+		events = append(events, failuresOf(c)...)
+		for _, stored := range c.notableChanges() {
 			change := newToolChange(stored, namesInTimeline)
-			events = append(events, event{At: change.At, RowID: c.ID, Label: c.Label, Tools: &change})
+			events = append(events, event{RowID: c.ID, Label: c.Label, Incident: health.Incident{At: stored.At}, Tools: &change})
 		}
 	}
-	slices.SortStableFunc(events, func(a, b event) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.RowID, b.RowID)) })
+	slices.Reverse(events) // for those of one second
+	slices.SortStableFunc(events, newestFirst)
 	return events
 }
 
-// A timeline is the latest events, by day.
-type timeline struct {
-	Days    [][]event
-	Earlier int
+// failuresOf takes each entry's own failures, and makes one event of those that entries share.
+func failuresOf(c card) (events []event) {
+	places := map[health.Incident]int{}
+	add := func(client health.Client, transitions []health.Transition, former bool) {
+		for _, incident := range health.Incidents(transitions) {
+			if _, known := places[incident]; !known {
+				places[incident] = len(events)
+				events = append(events, event{RowID: c.ID, Label: c.Label, Incident: incident, Former: former})
+			}
+			if e := &events[places[incident]]; !slices.Contains(e.Clients, client) {
+				e.Clients = append(e.Clients, client)
+			}
+		}
+	}
+	for i, past := range c.entryPasts {
+		add(c.Uses[i].Client, past.Former, true)
+		add(c.Uses[i].Client, past.Transitions, false)
+	}
+	for i := range events {
+		if len(events[i].Clients) == len(c.Clients()) {
+			events[i].Clients = nil
+		}
+	}
+	return events
 }
 
-func newTimeline(events []event) (t timeline) {
-	shown := 0
-	for len(events) > 0 && shown < eventsShown {
-		date := events[0].At.Format(time.DateOnly)
-		end := slices.IndexFunc(events, func(e event) bool { return e.At.Format(time.DateOnly) != date })
+// A timeline is the events by day, with a count of what it does not list.
+type timeline struct {
+	Days    [][]event
+	Omitted int
+}
+
+func newTimeline(cards []card, events []event) (t timeline) {
+	for _, c := range cards {
+		t.Omitted += c.MergedFailures() + c.DroppedToolChanges()
+	}
+	if len(events) > eventsShown {
+		t.Omitted += len(events) - eventsShown
+		events = slices.SortedStableFunc(slices.Values(events), weightiestFirst)[:eventsShown]
+		slices.SortStableFunc(events, newestFirst)
+	}
+	for len(events) > 0 {
+		date := events[0].Began().YearDay()
+		end := slices.IndexFunc(events, func(e event) bool { return e.Began().YearDay() != date })
 		if end < 0 {
 			end = len(events)
 		}
-		lines := foldRepeats(events[:end])
-		fitting := min(len(lines), eventsShown-shown)
-		t.Days, t.Earlier = append(t.Days, lines[:fitting]), len(lines)-fitting
-		shown, events = shown+fitting, events[end:]
+		t.Days, events = append(t.Days, foldShortFailures(events[:end])), events[end:]
 	}
-	t.Earlier += len(events)
 	return t
 }
 
-func foldRepeats(day []event) (lines []event) {
-	failures := map[string][]int{} // by row, the places of its lines
+// foldShortFailures gives a line to each server's longest failures, and puts its others under the last of those.
+func foldShortFailures(day []event) (lines []event) {
+	type group struct{ row, clients string } // the filter shows or hides a line with all that is under it
+	failures := map[group][]event{}
 	for _, e := range day {
-		places := failures[e.RowID]
-		if e.Tools == nil && len(places) == failuresPerDay {
-			lines[places[failuresPerDay-1]].Folded++
-			continue
+		if e.Tools != nil {
+			lines = append(lines, e)
+		} else {
+			key := group{e.RowID, i18n.Clients(e.Clients)}
+			failures[key] = append(failures[key], e)
 		}
-		if e.Tools == nil {
-			failures[e.RowID] = append(places, len(lines))
-		}
-		lines = append(lines, e)
 	}
+	for _, key := range slices.SortedFunc(maps.Keys(failures), func(a, b group) int { return cmp.Compare(a.clients, b.clients) }) {
+		all := failures[key]
+		if len(all) > failuresPerDay {
+			slices.SortStableFunc(all, weightiestFirst)
+			folded := slices.SortedStableFunc(slices.Values(all[failuresPerDay:]), newestFirst)
+			all = slices.SortedStableFunc(slices.Values(all[:failuresPerDay]), newestFirst)
+			all[failuresPerDay-1].Folded = folded
+		}
+		lines = append(lines, all...)
+	}
+	slices.SortStableFunc(lines, newestFirst)
 	return lines
 }

@@ -86,16 +86,40 @@ func TestTheTimelineJoinsAllServersAndFoldsAFlappingOne(t *testing.T) {
 		}},
 	}, working, crashed)
 	hasInOrder(t, s.view("timeline"), "Yesterday", "14:00 ✖ db", "still failing", "13:00 ◆ files", "added: fresh",
-		"12:00 ✖ files", "and 7 earlier failures that day", "10:00 ▲ db", "back at 10:30, after 30 min")
+		"12:00 ✖ files", "and 7 shorter failures that day", "10:00 ▲ db", "back at 10:30, after 30 min")
 }
 
-func TestALongTimelineCountsWhatItLeavesOut(t *testing.T) {
+func TestBlipsDoNotHideAnOutage(t *testing.T) {
+	year, month, day := time.Now().Date()
+	night := time.Date(year, month, day-1, 5, 0, 0, 0, time.Local).Unix()
+	past := []health.Transition{{At: night, State: health.Dead}, {At: night + 149*60, State: health.OK}}
+	s := newSite(t, map[string]health.Timeline{"files": {Transitions: append(past, flapping(night+6*3600, 4)...)}}, working)
+	lines, folded, _ := strings.Cut(s.view("timeline"), "and 2 shorter failures that day")
+	has(t, lines, "05:00 ✖ files dead back at 07:29, after 2 h 29 min")
+	if count := strings.Count(folded, "11:00 ✖ files"); count != 2 {
+		t.Errorf("%d failures are under the fold: %s", count, folded)
+	}
+}
+
+func TestTimeNotWatchedIsNoOutage(t *testing.T) {
+	evening, morning := hoursAgo(16), hoursAgo(1)
+	words := newSite(t, map[string]health.Timeline{"files": {Transitions: []health.Transition{
+		{At: evening, State: health.Dead}, {At: evening + 240}, {At: morning, State: health.Dead}, {At: morning + 120, State: health.OK},
+	}}}, working).view("timeline")
+	has(t, words, "seen failing for 6 min")
+	lacks(t, words, "15 h")
+}
+
+func TestALongTimelineKeepsItsOutagesAndCountsWhatItLeavesOut(t *testing.T) {
 	events := make([]event, eventsShown+30)
 	for i := range events {
-		events[i] = event{RowID: fmt.Sprint(i), At: time.Unix(hoursAgo(time.Duration(i/4)), 0)}
+		events[i] = event{RowID: fmt.Sprint(i), Incident: health.Incident{At: hoursAgo(time.Duration(i / 8)), End: 1, Seen: time.Second}}
 	}
-	if earlier := newTimeline(events).Earlier; earlier != 30 {
-		t.Errorf("%d earlier", earlier)
+	events[len(events)-1].Seen = time.Hour
+	merged := card{Past: health.Timeline{Transitions: []health.Transition{{Merged: health.Merged{Failures: 4}}}, DroppedToolChanges: 2}}
+	got := newTimeline([]card{merged}, events)
+	if oldest := got.Days[len(got.Days)-1]; got.Omitted != 36 || oldest[len(oldest)-1].Seen != time.Hour {
+		t.Errorf("%d omitted, and the oldest is %+v", got.Omitted, oldest[len(oldest)-1])
 	}
 }
 

@@ -61,7 +61,8 @@ func TestDurations(t *testing.T) {
 	for d, want := range map[time.Duration][2]string{
 		400 * time.Microsecond: {"<1 ms", "<1 мс"},
 		412 * time.Millisecond: {"412 ms", "412 мс"}, 2540 * time.Millisecond: {"2.5 s", "2,5 с"}, 90 * time.Second: {"90 s", "90 с"},
-		299 * time.Second: {"5 min", "5 мин"}, 170 * time.Minute: {"3 h", "3 ч"},
+		299 * time.Second: {"5 min", "5 мин"}, 149 * time.Minute: {"2 h 29 min", "2 ч 29 мин"},
+		3*time.Hour - time.Second: {"3 h", "3 ч"},
 	} {
 		expect(t, English.Duration(d), want[0])
 		expect(t, Russian.Duration(d), want[1])

@@ -11,7 +11,12 @@ func (l Language) Duration(d time.Duration) string {
 	amount, unit := d.Milliseconds(), UnitMilliseconds
 	switch {
 	case d >= 2*time.Hour:
-		amount, unit = int64(d.Round(time.Hour)/time.Hour), UnitHours
+		minutes := int64(d.Round(time.Minute) / time.Minute)
+		hours := strconv.FormatInt(minutes/60, 10) + " " + l.Say(UnitHours)
+		if minutes%60 == 0 {
+			return hours
+		}
+		return hours + " " + strconv.FormatInt(minutes%60, 10) + " " + l.Say(UnitMinutes)
 	case d >= 2*time.Minute:
 		amount, unit = int64(d.Round(time.Minute)/time.Minute), UnitMinutes
 	case d > 0 && d < time.Millisecond:

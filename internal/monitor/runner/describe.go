@@ -1,14 +1,18 @@
 package runner
 
 import (
+	"bytes"
 	"encoding/json"
 	"hash/fnv"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"mcptray/internal/health"
 	"mcptray/internal/sys/canonical"
 	"mcptray/internal/sys/safetext"
+	"mcptray/internal/sys/secret"
 )
 
 const (
@@ -16,6 +20,9 @@ const (
 	descriptionLimit = 600
 	toolLimit        = 10_000
 	describedLimit   = 1000
+	parameterLimit   = 100
+	// descriptionSpare is how many more bytes a server's descriptions may have together: a poisoned tool puts its words last.
+	descriptionSpare = 64 << 10
 	// sortedLimit spares the memory: putting a definition in order takes many times its size.
 	sortedLimit     = 1 << 20
 	stderrLines     = 40
@@ -51,14 +58,51 @@ func describeTools(seen observation, whole bool) []health.Tool {
 		listed = listed[:min(len(listed), toolLimit)]
 	}
 	tools := make([]health.Tool, len(listed))
+	spare := descriptionSpare
 	for i, tool := range listed {
 		tools[i] = health.Tool{Name: safetext.Line(seen.mask.Known(tool.Name), nameLimit), Size: len(tool.Definition)}
 		tools[i].Digest = digest(tool.Definition)
+		var sent sentTool
+		_ = json.Unmarshal(tool.Definition, &sent) // a member of the wrong type is left out
+		tools[i].Unsent = max(0, len(tool.Definition)-sent.size())
 		if i < describedLimit {
-			tools[i].Description = safetext.Cut(seen.mask.Known(tool.Description), descriptionLimit)
+			tools[i].Description = safetext.Cut(seen.mask.Known(tool.Description), descriptionLimit+spare)
+			spare = max(0, spare-max(0, len(tools[i].Description)-descriptionLimit))
+			tools[i].Parameters = parametersOf(sent.InputSchema, seen.mask)
 		}
 	}
 	return tools
+}
+
+// A sentTool has the members of a definition that clients pass on to a model.
+type sentTool struct {
+	Name, Description string
+	InputSchema       json.RawMessage
+}
+
+// size is in compact JSON, whatever spaces and escapes the server has written.
+func (t sentTool) size() int {
+	var schema any = t.InputSchema
+	if len(t.InputSchema) <= sortedLimit {
+		schema = nil
+		_ = json.Unmarshal(t.InputSchema, &schema)
+	}
+	var compact bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]any{"name": t.Name, "description": t.Description, "inputSchema": schema})
+	return compact.Len() - len("\n")
+}
+
+func parametersOf(schema json.RawMessage, mask secret.Mask) (parameters []health.Parameter) {
+	if len(schema) > sortedLimit {
+		return nil
+	}
+	properties := canonical.Members(canonical.Members(schema)["properties"])
+	for _, name := range slices.Sorted(maps.Keys(properties))[:min(len(properties), parameterLimit)] {
+		parameters = append(parameters, health.Parameter{Name: safetext.Line(mask.Known(name), nameLimit), Digest: digest(properties[name])})
+	}
+	return slices.Clone(parameters) // without append's spare room
 }
 
 func lastLines(text string) string {

@@ -28,10 +28,11 @@ const (
 
 // Keys of the store.
 const (
-	runsKey      = "runs"
-	recordPrefix = "server/"
-	toolsPrefix  = "tools/"
-	wordsPrefix  = "descriptions/"
+	runsKey          = "runs"
+	recordPrefix     = "server/"
+	toolsPrefix      = "tools/"
+	wordsPrefix      = "descriptions/"
+	parametersPrefix = "parameters/"
 )
 
 // A History is safe for concurrent use. Between writes it holds next to nothing in memory.
@@ -158,13 +159,18 @@ func (h *History) apply(tx transaction, id string, seen observation) {
 	r := read[record](tx, recordPrefix+id)
 	r.closeRun(h.runs)
 	r.rewind(seen.at.Unix())
+	if seen.checked {
+		r.follow(seen.Endpoint, seen.at.Unix())
+	}
 	verdict := seen.VerdictOf(id)
 	r.enter(health.Transition{At: seen.at.Unix(), State: verdict.State, Reason: verdict.Reason})
 	if seen.checked && verdict.State == health.OK {
 		r.addResponse(seen.at, seen.Elapsed())
 	}
 	if seen.checked && seen.ToolCount != nil {
-		r.ToolChanges = append(r.ToolChanges, replaceTools(tx, id, seen)...)
+		if change, changed := replaceTools(tx, id, seen); changed {
+			r.addToolChange(change)
+		}
 	}
 	r.prune(seen.at)
 	write(tx, recordPrefix+id, r)
@@ -180,9 +186,9 @@ func (h *History) sweep(tx transaction) {
 		r := read[record](tx, key)
 		r.closeRun(h.runs)
 		if r.last().State == "" && r.last().At < h.now().Add(-health.HistoryLength).Unix() {
-			tx.put(key, nil)
-			tx.put(toolsPrefix+id, nil)
-			tx.put(wordsPrefix+id, nil)
+			for _, prefix := range []string{recordPrefix, toolsPrefix, wordsPrefix, parametersPrefix} {
+				tx.put(prefix+id, nil)
+			}
 		}
 	}
 }

@@ -3,6 +3,8 @@ package history
 import (
 	"context"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -216,25 +218,89 @@ func TestWhatIsOlderThanAWeekIsPruned(t *testing.T) {
 		if got := read[record](tx, recordPrefix+"a"); len(got.Transitions) != 2 || len(got.ToolChanges)+len(got.Hours) != 0 {
 			t.Errorf("stored: %+v", got)
 		}
-		want := []string{"descriptions/a", "descriptions/quiet", "runs", "server/a", "server/quiet", "tools/a", "tools/quiet", "version"}
+		want := []string{
+			"descriptions/a", "descriptions/quiet", "parameters/a", "parameters/quiet", "runs", "server/a", "server/quiet",
+			"tools/a", "tools/quiet", "version",
+		}
 		if keys := tx.keys(); !slices.Equal(keys, want) {
 			t.Errorf("the keys are %q", keys)
 		}
 	})
 }
 
-func TestRecordOfAFlappingServerIsBounded(t *testing.T) {
-	var r record
-	for i := range 3 * maxTransitions {
-		at := epoch.Add(time.Duration(i) * time.Second)
-		state := []health.State{health.Warn, health.Dead}[i%2]
-		r.enter(health.Transition{At: at.Unix(), State: state, Reason: health.Reason{Cause: health.CauseTimeout}})
-		r.ToolChanges = append(r.ToolChanges, health.ToolChange{At: at.Unix()})
-		r.prune(at)
+func TestAFlappingServerKeepsItsLongOutageAndItsUptime(t *testing.T) {
+	for seed := range uint64(10) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var r record
+		now, spent := epoch, map[health.State]time.Duration{}
+		stay := func(state health.State, cause health.Cause, length time.Duration) {
+			r.enter(health.Transition{At: now.Unix(), State: state, Reason: health.Reason{Cause: cause}})
+			r.prune(now)
+			now = now.Add(length)
+			spent[state] += length
+		}
+		stay(health.Dead, health.CauseRefused, 24*time.Hour)
+		for range 3 * maxTransitions {
+			stay(health.OK, "", time.Duration(1+random.IntN(100))*time.Second)
+			stay([]health.State{health.Warn, health.Dead, ""}[random.IntN(3)], "", time.Duration(1+random.IntN(20))*time.Second)
+		}
+		share, judged := health.Uptime(r.timeline().Spans(epoch, now))
+		wantJudged := now.Sub(epoch) - spent[""]
+		if (judged-wantJudged).Abs() > time.Second || math.Abs(share-float64(spent[health.OK])/float64(wantJudged)) > 1e-6 {
+			t.Errorf("seed %d: %v of %v, after %v", seed, share, judged, spent)
+		}
+		first := health.Incidents(r.Transitions)[0]
+		if len(r.Transitions) > maxTransitions || first.Reason.Cause != health.CauseRefused || first.Seen.Round(time.Hour) != 24*time.Hour {
+			t.Errorf("seed %d: %d transitions, and first %+v", seed, len(r.Transitions), first)
+		}
 	}
-	explained := slices.IndexFunc(r.Transitions, func(t health.Transition) bool { return !t.Reason.IsZero() })
-	if len(r.Transitions) != maxTransitions || explained != maxTransitions-reasonsKept || len(r.ToolChanges) != maxToolChanges {
-		t.Errorf("%d transitions, reasons from %d, %d tool changes", len(r.Transitions), explained, len(r.ToolChanges))
+}
+
+func TestRestartsNeitherSplitAnOutageNorLengthenIt(t *testing.T) {
+	d, refused := newDiary(t), server("a", health.Dead)
+	refused.Reason = health.CauseRefused.With("", 8000)
+	for range 15 {
+		d.note(refused)
+		d.watch(2 * time.Minute)
+		d.restart(20 * time.Second)
+	}
+	d.note(server("a", health.OK))
+	got := health.Incidents(d.timeline("a").Transitions)
+	if len(got) != 1 || got[0].Reason != refused.Reason || got[0].Seen != 30*time.Minute {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnEntryPointedElsewhereLeavesItsDowntimeBehind(t *testing.T) {
+	d, old, next := newDiary(t), server("a", health.Dead), server("a", health.OK)
+	old.Endpoint, next.Endpoint = "http://127.0.0.1:1/mcp", "http://127.0.0.1:2/mcp"
+	for _, seen := range []health.Server{old, next} {
+		d.note(seen)
+		d.watch(10 * time.Minute)
+	}
+	d.expect("a", "ok 10-20")
+	if got := health.Incidents(d.timeline("a").Former); len(got) != 1 || got[0].Seen != 10*time.Minute || got[0].Recovered {
+		t.Errorf("got %+v", got)
+	}
+	d.watch(health.HistoryLength)
+	if got := d.timeline("a").Former; got != nil {
+		t.Errorf("after a week: %+v", got)
+	}
+}
+
+func TestTooManyToolChangesKeepTheRewordingsAndCountTheRest(t *testing.T) {
+	var r record
+	r.addToolChange(health.ToolChange{Reworded: []health.Rewording{{After: "Mails it too."}}})
+	for range maxToolChanges + 6 {
+		r.addToolChange(health.ToolChange{Added: []string{"x"}})
+	}
+	if got := r.timeline(); len(got.ToolChanges) != maxToolChanges || got.DroppedToolChanges != 7 || len(got.ToolChanges[0].Reworded) != 1 {
+		t.Errorf("%d kept, %d dropped, first %+v", len(got.ToolChanges), got.DroppedToolChanges, got.ToolChanges[0])
+	}
+	long := health.Rewording{After: strings.Repeat("x", maxDetailBytes*2/5)}
+	r.addToolChange(health.ToolChange{Reworded: []health.Rewording{long, long, long}})
+	if got := r.ToolChanges[maxToolChanges-1]; len(got.Reworded) != 2 || got.Undescribed != 1 {
+		t.Errorf("%d described, and %d not", len(got.Reworded), got.Undescribed)
 	}
 }
 
