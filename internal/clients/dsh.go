@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/internal/clients/dsh"
 	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
@@ -21,13 +22,21 @@ var deepSeekHarness = read.Client{Client: spec.Client{
 	VariableSyntax: "!!js process.env.NAME",
 	Programs: []spec.Program{{
 		Names: []string{"dsh"}, Paths: []string{"/@deepseek-ai/dsh/"},
-		Habits: spec.Habits{Lifetime: spec.UntilQuit, MaxRestartDelay: 30 * time.Second},
-		LoadsProfile: func(args []string, profile string) bool {
-			own := dshProfile(args)
-			return own == "" || own == profile || strings.HasPrefix(profile, "preset/")
-		},
+		Habits:       dshHabits,
+		LoadsProfile: func(args []string, profile string) bool { return dshLoads(dshProfile(args), profile) },
+	}, {
+		// The desktop app leaves the servers to one child (apps/desktop/src/host-process.ts).
+		Paths: []string{"/@deepseek-ai/dsh-desktop-host/"}, Graphical: true,
+		Habits:       dshHabits,
+		LoadsProfile: func(_ []string, profile string) bool { return dshLoads(dsh.DesktopProfile, profile) },
 	}},
 }}
+
+var dshHabits = spec.Habits{Lifetime: spec.UntilQuit, MaxRestartDelay: 30 * time.Second}
+
+func dshLoads(own, profile string) bool {
+	return own == "" || own == profile || strings.HasPrefix(profile, dsh.PresetPrefix)
+}
 
 // dshProfile is "" if the arguments name none.
 func dshProfile(args []string) string {
