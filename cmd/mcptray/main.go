@@ -46,6 +46,9 @@ func run() int {
 	if err == nil {
 		return 0
 	}
+	if errors.Is(err, context.Canceled) {
+		err = exitInterrupted
+	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
@@ -53,6 +56,9 @@ func run() int {
 		output.Complain(mistake.text(o.language()))
 	} else if !errors.Is(err, app.ErrUnknownName) {
 		output.Complain(o.language().Error(err))
+	}
+	if errors.Is(err, app.ErrNoMonitor) {
+		return int(exitNoMonitor)
 	}
 	return int(exitUsage)
 }

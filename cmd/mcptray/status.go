@@ -20,7 +20,11 @@ func newStatus(o *options) *cobra.Command {
 		Use:  "status",
 		Args: noArguments,
 		RunE: func(*cobra.Command, []string) error {
-			snapshot := app.RunningSnapshot()
+			running := app.FindRunning()
+			if err := running.Current(); err != nil && format == output.StatusRoute {
+				return cmp.Or[error](output.WriteJSONLine(os.Stdout, output.Envelope{Error: new(err.Error())}), exitNoMonitor)
+			}
+			snapshot := running.Snapshot
 			if snapshot == nil {
 				return cmp.Or[error](output.WriteStatus(os.Stdout, format, nil, o.language()), exitNoMonitor)
 			}
@@ -36,8 +40,8 @@ func newStatus(o *options) *cobra.Command {
 	}
 	cmd.Flags().Func("format", "", func(text string) error {
 		format = output.StatusFormat(text)
-		if !slices.Contains([]output.StatusFormat{output.StatusText, output.StatusJSON, output.StatusWaybar}, format) {
-			return i18n.NewError(i18n.UsageWantOneOf, "choices", "text, json, waybar")
+		if !slices.Contains([]output.StatusFormat{output.StatusText, output.StatusJSON, output.StatusWaybar, output.StatusRoute}, format) {
+			return i18n.NewError(i18n.UsageWantOneOf, "choices", "text, json, waybar, route")
 		}
 		return nil
 	})

@@ -15,6 +15,7 @@ import (
 	"mcptray/internal/output"
 	"mcptray/internal/store"
 	"mcptray/internal/store/history"
+	"mcptray/internal/sys/build"
 	"mcptray/internal/sys/network"
 	"mcptray/internal/web"
 	"mcptray/internal/web/metrics"
@@ -74,7 +75,9 @@ func (w *Workspace) startService(ctx context.Context, user audience) *service {
 		defer endConsumers()
 		s.Run(s.ctx)
 	})
-	running.Go(func() { w.store.PublishStatus(s.ctx, w.settingsPath, s.Snapshot) })
+	status := store.Status{Settings: w.settingsPath, Version: build.Version(), Started: time.Now()}
+	running.Go(func() { w.store.PublishStatus(s.ctx, status, s.Snapshot) })
+	s.serveRequests()
 	running.Go(func() {
 		scraped := &metrics.Server{Snapshot: s.Snapshot}
 		defer scraped.Close()

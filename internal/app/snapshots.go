@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"mcptray/internal/health"
-	"mcptray/internal/store"
 )
 
 // snapshots adds to the monitor's snapshots the problems that it knows nothing of: those of the store, the history and the deliveries.
@@ -63,10 +62,4 @@ func (s *snapshots) update() <-chan struct{} {
 	close(s.outdated)
 	s.current, s.outdated = &joined, make(chan struct{})
 	return outdated
-}
-
-// RunningSnapshot gives the verdicts that the tray or watch shows; nil if neither runs. It reads no config.
-func RunningSnapshot() *health.Snapshot {
-	status, _ := store.Open(store.DefaultDir()).Status()
-	return status.Snapshot
 }

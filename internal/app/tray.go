@@ -83,7 +83,7 @@ func (w *Workspace) callOnRunningTray(ctx context.Context, notifier *notify.Noti
 	switch {
 	case w.options.AtLogin:
 		output.Complain(running)
-	case w.store.Ask(ctx, store.Request{Kind: store.OpenPage}):
+	case w.store.Ask(ctx, store.Request{Kind: store.OpenPage}) == nil:
 		output.Complain(running + ". " + w.Say(i18n.DesktopOpeningPage))
 	default:
 		output.Complain(running + ". " + w.Say(i18n.DesktopNoAnswer))

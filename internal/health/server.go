@@ -11,6 +11,7 @@ type Use struct {
 	Name    string `json:"name"`
 	Client  Client `json:"client"`
 	Source  string `json:"source"`
+	Line    int    `json:"line,omitempty"`
 	Project string `json:"project,omitempty"`
 	// Differs names the keys, such as args or env.TOKEN, on which the entries of this name do not all agree.
 	Differs []string `json:"-"`
@@ -26,6 +27,11 @@ type Identity struct {
 	Uses      []Use     `json:"uses"`
 	// EDTRouter marks the server whose tools come and go with the IDE.
 	EDTRouter bool `json:"edtRouter,omitempty"`
+}
+
+// Matches reports whether a NAME from the user means this server.
+func (i Identity) Matches(name string) bool {
+	return i.Label == name || slices.ContainsFunc(i.Uses, func(use Use) bool { return use.Name == name || use.ID == name })
 }
 
 // Clients lists the clients that use the server, each once.

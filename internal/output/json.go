@@ -101,6 +101,26 @@ func Full(s *health.Snapshot) Data {
 	return data
 }
 
+// An Envelope is the status route's answer.
+type Envelope struct {
+	OK         bool    `json:"ok"` // the round ran, whatever it found
+	FetchedAt  *int64  `json:"fetchedAt"`
+	DurationMS int64   `json:"durationMs"`
+	Refreshing bool    `json:"refreshing"`
+	Error      *string `json:"error"` // why there is no monitor to answer. A bad file is one of a round's problems.
+	Data       *Data   `json:"data"`
+}
+
+// NewEnvelope has no data until the first round has ended.
+func NewEnvelope(s *health.Snapshot) Envelope {
+	answer := Envelope{Refreshing: s.Refreshing}
+	if !s.RoundEnded.IsZero() {
+		answer.OK, answer.Data = true, new(Public(s))
+		answer.FetchedAt, answer.DurationMS = new(s.RoundEnded.UnixMilli()), s.RoundTook.Milliseconds()
+	}
+	return answer
+}
+
 // Public is for the route, which any local account can read: no stderr, not even the
 // line of it that a detail quotes.
 func Public(s *health.Snapshot) Data {

@@ -21,6 +21,7 @@ const (
 	StatusText   StatusFormat = "text"
 	StatusJSON   StatusFormat = "json"
 	StatusWaybar StatusFormat = "waybar"
+	StatusRoute  StatusFormat = "route"
 )
 
 // stopped takes the place of the worst state when no monitor runs.
@@ -59,6 +60,8 @@ type waybar struct {
 // WriteStatus prints one line for a status bar. The snapshot is nil if no monitor runs.
 func WriteStatus(w io.Writer, format StatusFormat, s *health.Snapshot, l i18n.Language) error {
 	switch format {
+	case StatusRoute:
+		return WriteJSONLine(w, NewEnvelope(s))
 	case StatusJSON:
 		return WriteJSONLine(w, statusData(s))
 	case StatusWaybar: // it reads Pango markup
@@ -163,7 +166,8 @@ func statusData(s *health.Snapshot) status {
 // ForClients narrows a snapshot to the servers of some clients, each with the verdict that it has for them.
 // It drops the problems of other clients' files. OwnerOf names the client of a file that has no entries.
 func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path string) health.Client) *health.Snapshot {
-	narrow := &health.Snapshot{Loaded: s.Loaded, Language: s.Language}
+	narrow := new(*s)
+	narrow.Servers, narrow.Problems = nil, nil
 	theirs := map[string]bool{} // by the path of each file that has entries
 	for _, server := range s.Servers {
 		for _, use := range server.Uses {

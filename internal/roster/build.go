@@ -56,7 +56,7 @@ func Build(inventory spec.Inventory, set settings.Settings, choices store.Choice
 
 func (s *Server) add(e spec.Entry) {
 	s.Entries = append(s.Entries, e)
-	s.Uses = append(s.Uses, health.Use{ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Project: e.Project})
+	s.Uses = append(s.Uses, health.Use{ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Line: e.Line, Project: e.Project})
 }
 
 func base(inventory spec.Inventory, set settings.Settings, trust trust) health.Snapshot {

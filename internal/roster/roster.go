@@ -127,11 +127,6 @@ func (s *Server) Unchecked(pause health.Reason) health.Outcome {
 	return health.Outcome{Verdict: diagnose.Entry(s.Entries[0], diagnose.Facts{Pause: pause})}
 }
 
-// Matches reports whether a NAME from the user means this server.
-func (s *Server) Matches(name string) bool {
-	return s.Label == name || slices.ContainsFunc(s.Uses, func(use health.Use) bool { return use.Name == name || use.ID == name })
-}
-
 // Pause says why the server is not checked unasked; the zero value if it is.
 func (s *Server) Pause(choices store.Choices) health.Reason {
 	switch automatic := s.ChosenAutomatic(choices); {

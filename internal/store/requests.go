@@ -27,6 +27,8 @@ type RequestKind string
 // The kinds of request.
 const (
 	OpenPage RequestKind = "open-page"
+	Refresh  RequestKind = "refresh" // of the rows whose ids it has, one on a line, or of all
+	Quit     RequestKind = "quit"
 	// Recheck follows a check that disagrees with the stored result. It alone waits for the next monitor if none runs.
 	Recheck RequestKind = "recheck"
 )
@@ -54,18 +56,24 @@ func (s *Store) Post(r Request) error {
 	return atomic.WriteFile(s.requestPath(r), strings.NewReader(r.Name))
 }
 
-// Ask posts a request, and reports whether a monitor has taken it within a few seconds. If not, it withdraws it.
-func (s *Store) Ask(ctx context.Context, r Request) (taken bool) {
-	if s.Post(r) != nil {
-		return false
+// ErrNotTaken means that no monitor has taken a request within a few seconds.
+var ErrNotTaken = errors.New("the request was not taken")
+
+// Ask posts a request, and waits for a monitor to take it. If none does, it withdraws it.
+func (s *Store) Ask(ctx context.Context, r Request) error {
+	if err := s.Post(r); err != nil {
+		return err
 	}
 	path := s.requestPath(r)
 	for deadline := time.Now().Add(requestPatience); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			return true
+			return nil
 		}
 	}
-	return errors.Is(os.Remove(path), fs.ErrNotExist)
+	if errors.Is(os.Remove(path), fs.ErrNotExist) {
+		return nil
+	}
+	return ErrNotTaken
 }
 
 // TakeRequests gives the writer the waiting requests of the kinds that it serves, each once.

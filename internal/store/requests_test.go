@@ -26,7 +26,7 @@ func anyKind(RequestKind) bool { return true }
 func TestOnlyTheWriterTakesARequestAndOnlyOnce(t *testing.T) {
 	writer, other := lockedStore(t)
 	request, taken := Request{OpenPage, "zed:a/../б\n"}, make(chan bool)
-	go func() { taken <- other.Ask(t.Context(), request) }()
+	go func() { taken <- other.Ask(t.Context(), request) == nil }()
 	mcptest.Eventually(t, "it is posted", func() bool {
 		_, err := os.Stat(writer.requestPath(request))
 		return err == nil
@@ -43,7 +43,7 @@ func TestOnlyTheWriterTakesARequestAndOnlyOnce(t *testing.T) {
 func TestOnlyARecheckOutlastsItsSender(t *testing.T) {
 	writer, other := lockedStore(t)
 	gone, cancel := context.WithCancel(t.Context())
-	if cancel(); other.Ask(gone, Request{OpenPage, "withdrawn"}) {
+	if cancel(); other.Ask(gone, Request{OpenPage, "withdrawn"}) == nil {
 		t.Error("it was answered")
 	}
 	recheck, yesterday := Request{Recheck, "a"}, time.Now().Add(-24*time.Hour)

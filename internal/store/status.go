@@ -1,10 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"os"
-	"reflect"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,90 +25,88 @@ const (
 	silenceLimit = 3 * heartbeat
 )
 
+// writeGap spaces out the writes during a round.
+const writeGap = 200 * time.Millisecond
+
 // A Status is what the running monitor shows.
 type Status struct {
-	// Snapshot has the verdicts, the problems and the language, and no more.
-	Snapshot *health.Snapshot
+	// Snapshot lacks the lists of tools, and what changes while nothing happens, such as a round's progress.
+	Snapshot *health.Snapshot `json:"-"`
 	// Settings is the path of the monitor's settings.
-	Settings string
+	Settings string `json:"settings"`
+	// Version is the monitor's. The first release gave none: it stored only verdicts, and takes no requests.
+	Version string    `json:"monitorVersion,omitempty"`
+	Started time.Time `json:"started,omitzero"`
 }
 
-// storedStatus leaves out what changes with every check, so that a round with no news writes nothing.
 type storedStatus struct {
-	Settings string           `json:"settings"`
-	Language string           `json:"language,omitempty"`
-	Loaded   bool             `json:"loaded"`
-	Rows     []statusRow      `json:"rows"`
-	Problems []health.Problem `json:"problems,omitempty"`
+	Status
+	health.Snapshot             // without its Servers
+	Rows            []statusRow `json:"rows"`
 }
 
+// A statusRow is a health.Server with the fields that a stored result leaves out.
 type statusRow struct {
-	ID      string                    `json:"id"`
-	Name    string                    `json:"name"`
-	Label   string                    `json:"label"`
-	Uses    []statusUse               `json:"uses"`
-	Verdict health.Verdict            `json:"verdict"`
-	ByEntry map[string]health.Verdict `json:"byEntry,omitempty"`
-	Affects []health.Client           `json:"affects,omitempty"`
-	Tools   *int                      `json:"tools,omitempty"`
-	Old     bool                      `json:"old,omitempty"`
+	health.Identity
+	health.Outcome
+	Verdict  health.Verdict `json:"verdict"`
+	Since    time.Time      `json:"since,omitzero"`
+	Live     []health.Copy  `json:"live,omitempty"`
+	Stderr   string         `json:"stderr,omitempty"`
+	Old      bool           `json:"old,omitempty"`
+	Checking bool           `json:"checking,omitempty"`
 }
 
-type statusUse struct {
-	ID     string        `json:"id"`
-	Client health.Client `json:"client"`
-	Source string        `json:"source"`
-}
-
-func condense(s *health.Snapshot, settings string) storedStatus {
-	stored := storedStatus{Settings: settings, Language: s.Language, Loaded: s.Loaded, Problems: s.Problems}
+func condense(status Status, s *health.Snapshot) storedStatus {
+	stored := storedStatus{Status: status, Snapshot: *s}
+	stored.Servers, stored.Done, stored.Total = nil, 0, 0
 	for _, server := range s.Servers {
 		row := statusRow{
-			ID: server.ID, Name: server.Name, Label: server.Label, Verdict: server.Verdict, ByEntry: server.ByEntry,
-			Affects: server.Affects, Tools: server.ToolCount, Old: server.Old || !s.Loaded,
+			Identity: server.Identity, Outcome: server.Outcome, Verdict: server.Verdict, Since: server.Since, Live: server.Live,
+			Old: server.Old || !s.Loaded, Checking: server.Checking,
 		}
-		for _, use := range server.Uses {
-			row.Uses = append(row.Uses, statusUse{use.ID, use.Client, use.Source})
+		if server.State != health.OK {
+			row.Stderr = server.Stderr
 		}
+		row.Outcome.Verdict = health.Verdict{}
 		stored.Rows = append(stored.Rows, row)
 	}
 	return stored
 }
 
-func (stored storedStatus) expand() Status {
-	snapshot := &health.Snapshot{Language: stored.Language, Loaded: stored.Loaded, Problems: stored.Problems}
-	snapshot.Servers = make([]health.Server, len(stored.Rows))
-	for i, row := range stored.Rows {
-		server := &snapshot.Servers[i]
-		server.ID, server.Name, server.Label, server.Old = row.ID, row.Name, row.Label, row.Old
-		server.Outcome = health.Outcome{Verdict: row.Verdict, ByEntry: row.ByEntry, Affects: row.Affects, ToolCount: row.Tools}
-		for _, use := range row.Uses {
-			server.Uses = append(server.Uses, health.Use{ID: use.ID, Client: use.Client, Source: use.Source})
-		}
+func (stored *storedStatus) expand() Status {
+	for _, row := range stored.Rows {
+		row.Outcome.Verdict, row.Outcome.Stderr = row.Verdict, row.Stderr
+		stored.Servers = append(stored.Servers, health.Server{
+			Identity: row.Identity, Outcome: row.Outcome, Since: row.Since, Live: row.Live,
+			Old: row.Old, Checking: row.Checking,
+		})
 	}
-	return Status{Snapshot: snapshot, Settings: stored.Settings}
+	stored.Status.Snapshot = &stored.Snapshot
+	return stored.Status
 }
 
 // PublishStatus keeps the latest snapshot where Status finds it, until ctx ends. Only the writer publishes.
-func (s *Store) PublishStatus(ctx context.Context, settings string, latest func() (*health.Snapshot, <-chan struct{})) {
+func (s *Store) PublishStatus(ctx context.Context, status Status, latest func() (*health.Snapshot, <-chan struct{})) {
 	if !s.IsWriter() {
 		return
 	}
 	path, lock := s.Path(statusFile), flock.New(s.Path(statusLock))
-	defer func() { _ = lock.Close() }() // the file stays, or there might be no space for the next one
+	// The file stays, or there might be no space for the next one. The servers' stderr does not.
+	defer s.writeStatus(storedStatus{Status: status}, nil)
+	defer func() { _ = lock.Close() }()
 	beat := time.NewTicker(heartbeat)
 	defer beat.Stop()
-	var written *storedStatus
+	var written []byte
 	for ctx.Err() == nil {
 		snapshot, outdated := latest()
-		if current := condense(snapshot, settings); !reflect.DeepEqual(&current, written) {
-			written = s.writeStatus(current)
-		}
+		written = s.writeStatus(condense(status, snapshot), written)
 		if !lock.Locked() { // only now, or a reader would take the file of a killed monitor for ours
 			_, _ = lock.TryLockContext(ctx, 10*time.Millisecond)
 		}
 		select {
 		case <-outdated:
+			time.Sleep(writeGap)
 		case <-ctx.Done():
 		case <-beat.C:
 			if now := time.Now(); os.Chtimes(path, now, now) != nil {
@@ -118,25 +116,19 @@ func (s *Store) PublishStatus(ctx context.Context, settings string, latest func(
 	}
 }
 
-// writeStatus gives nil if it has failed, and then leaves an empty file, so that no older verdict passes for fresh.
-func (s *Store) writeStatus(current storedStatus) *storedStatus {
+// writeStatus gives what the file now has. A failure leaves it empty, so that no older verdict passes for fresh.
+func (s *Store) writeStatus(current storedStatus, written []byte) []byte {
 	data, err := json.Marshal(envelope[storedStatus]{Version: FormatVersion, Data: current})
-	if err != nil || s.write(statusFile, data) != nil {
+	if err != nil || !bytes.Equal(data, written) && s.write(statusFile, data) != nil {
 		_ = os.WriteFile(s.Path(statusFile), nil, 0o600)
 		return nil
 	}
-	return &current
+	return data
 }
 
 // Status gives what the monitor of another process shows, if one runs. It writes nothing.
 func (s *Store) Status() (status Status, running bool) {
-	if s.dir == "" {
-		return Status{}, false
-	}
-	lock := flock.New(s.Path(statusLock), flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	_ = lock.Close()
-	if free || err != nil {
+	if s.dir == "" || !s.isLocked(statusLock) {
 		return Status{}, false
 	}
 	if info, err := os.Stat(s.Path(statusFile)); err != nil || time.Since(info.ModTime()) > silenceLimit {
@@ -144,7 +136,8 @@ func (s *Store) Status() (status Status, running bool) {
 	}
 	stored := load[*storedStatus](s, statusFile)
 	if stored == nil { // the monitor runs, and cannot write
-		stored = &storedStatus{Problems: []health.Problem{{File: s.Path(statusFile), Reason: health.Reason{Cause: health.CauseStoreFailed}}}}
+		stored = &storedStatus{Status: Status{Version: "?"}}
+		stored.Problems = []health.Problem{{File: s.Path(statusFile), Reason: health.Reason{Cause: health.CauseStoreFailed}}}
 	}
 	return stored.expand(), true
 }

@@ -23,7 +23,7 @@ func TestAMonitorThatHasFallenSilentDoesNotCountAsRunning(t *testing.T) {
 	defer publisher.Wait()
 	defer cancel()
 	publisher.Go(func() {
-		writer.PublishStatus(ctx, "", func() (*health.Snapshot, <-chan struct{}) { return &health.Snapshot{Loaded: true}, nil })
+		writer.PublishStatus(ctx, Status{}, func() (*health.Snapshot, <-chan struct{}) { return &health.Snapshot{Loaded: true}, nil })
 	})
 	running := func() bool {
 		_, runs := reader.Status()

@@ -66,6 +66,8 @@ func Open(dir string) *Store {
 	}
 }
 
+const instanceLock = "instance.lock"
+
 // ErrLocked means that another mcptray is the writer.
 var ErrLocked = errors.New("mcptray is already running")
 
@@ -75,7 +77,7 @@ func (s *Store) Lock() error {
 	if s.dir == "" || s.IsWriter() {
 		return nil
 	}
-	lock := flock.New(s.Path("instance.lock"))
+	lock := flock.New(s.Path(instanceLock))
 	err := os.MkdirAll(s.dir, 0o700)
 	if err == nil {
 		var locked bool
@@ -95,6 +97,18 @@ func (s *Store) Lock() error {
 		s.OnProblems()
 	}
 	return nil
+}
+
+// InUse reports whether another process holds the instance lock. A monitor that starts at that instant takes the caller for
+// the writer, so Status is the way to learn whether one runs.
+func (s *Store) InUse() bool { return s.isLocked(instanceLock) }
+
+// isLocked writes nothing, which a sandbox may forbid.
+func (s *Store) isLocked(name string) bool {
+	lock := flock.New(s.Path(name), flock.SetFlag(os.O_RDONLY))
+	defer func() { _ = lock.Close() }()
+	free, err := lock.TryRLock()
+	return !free && err == nil
 }
 
 // Close releases the lock, and with it the right to write.
