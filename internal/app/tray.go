@@ -59,7 +59,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 	s.Serve(store.OpenPage, func(id string) { _ = menu.OpenDetails(id) })
 	icon := tray.Tray{
 		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, HostWait: panelWait,
-		Actions: menu,
+		Actions: menu, Activated: func() { _ = menu.OpenDetails("") },
 		NoHost: func() {
 			output.Complain(w.Say(i18n.DesktopNoTrayHost) + ". " + w.Say(i18n.DesktopNoTrayHint))
 			notifier.Tell(w.Say(i18n.DesktopNoTrayHost), w.Say(i18n.DesktopNoTrayHint), health.Warn)

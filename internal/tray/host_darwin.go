@@ -1,21 +1,16 @@
-//go:build !linux && !windows && (!darwin || cgo)
+//go:build cgo
 
 package tray
 
 import (
 	"context"
-	"runtime"
 	"time"
 
 	"fyne.io/systray"
+	"github.com/ebitengine/purego/objc"
 )
 
-func (root) dialect() dialect {
-	if runtime.GOOS == "darwin" {
-		return macMenu
-	}
-	return dbusMenu
-}
+func (root) dialect() dialect { return macMenu }
 
 // awaitHost has nothing to wait for: the menu bar is always there.
 func awaitHost(context.Context, time.Duration) {}
@@ -28,4 +23,13 @@ func watchHost(state *menuState) {
 			state.opened(0, usuallyOpen)
 		}
 	}()
+}
+
+// onActivation adds a method that systray's delegate lacks: macOS starts no second process for a running bundle, but "reopens" it.
+func onActivation(activated func()) {
+	reopen := objc.NewIMP(func(objc.ID, objc.SEL, objc.ID, bool) bool {
+		go activated()
+		return false
+	})
+	objc.GetClass("SystrayAppDelegate").AddMethod(objc.RegisterName("applicationShouldHandleReopen:hasVisibleWindows:"), reopen, "B@:@B")
 }

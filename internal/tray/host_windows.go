@@ -6,6 +6,8 @@ import (
 	"time"
 	"unsafe"
 
+	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
+	"github.com/gen2brain/beeep"
 	"golang.org/x/sys/windows"
 )
 
@@ -76,4 +78,13 @@ func watchHost(state *menuState) {
 	if previous, _, err := setWindowLongPtr.Call(window, windowProcIndex, ownProc); previous == 0 {
 		log.Printf("tray: cannot see the window's messages: %v", err)
 	}
+}
+
+// onActivation hears of a click on a toast through the library below beeep, whose COM class other programs may share.
+func onActivation(activated func()) {
+	wintoast.SetActivationCallback(func(app, _ string, _ []wintoast.UserData) {
+		if app == beeep.AppName {
+			go activated()
+		}
+	})
 }

@@ -1,4 +1,4 @@
-//go:build !linux && (!darwin || cgo)
+//go:build windows || (darwin && cgo)
 
 package tray
 
@@ -16,6 +16,7 @@ func (t *Tray) Run(ctx context.Context) error {
 	// On Windows systray hangs, and says nothing, if the taskbar refuses the icon.
 	const readyWait = 30 * time.Second
 	notReady := time.AfterFunc(readyWait, func() { t.GiveUp(errors.New("the system tray did not accept the icon")) })
+	onActivation(t.Activated)
 	systray.Run(func() {
 		notReady.Stop()
 		state := newMenuState()

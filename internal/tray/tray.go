@@ -16,6 +16,8 @@ type Tray struct {
 	Actions  health.Actions
 	// Redraw asks for a new menu when something other than the snapshot has changed.
 	Redraw <-chan struct{}
+	// Activated is called, on Windows and macOS, at a click on a notification or a start of the running bundle.
+	Activated func()
 	// NoHost is called if, after HostWait, nothing shows the icon.
 	NoHost   func()
 	HostWait time.Duration
