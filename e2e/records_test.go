@@ -42,7 +42,7 @@ func TestRecordsOfRealClients(t *testing.T) {
 		"claude-code":  {clienttest.ClaudeCode, named},
 		"codex":        {clienttest.Codex, named},
 		"codex-daemon": {clienttest.CodexDaemon, named},
-		"opencode":     {clienttest.OpenCode, statuses{"web": record.Connected, "broken": record.GaveUp, "down": record.MayHaveGivenUp}},
+		"opencode":     {clienttest.OpenCode, statuses{"web": record.Connected, "broken": record.GaveUp, "down": record.GaveUp}},
 		"copilot":      {clienttest.Copilot, statuses{"web": record.Unknown, "broken": record.GaveUp, "locked": record.NeedsSignIn}},
 		"gemini":       {clienttest.Gemini, statuses{"web": record.Unknown, "broken": record.Unknown}},
 	} {

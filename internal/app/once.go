@@ -7,14 +7,11 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
-	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
-	"mcptray/internal/live"
 	"mcptray/internal/monitor/runner"
 	"mcptray/internal/output"
 	"mcptray/internal/roster"
@@ -157,14 +154,10 @@ func (w *Workspace) Check(ctx context.Context, r Reading, depth Depth) *health.S
 	}
 	step, finish := output.ShowProgress(w.Language(), due)
 	defer finish()
-	copies := runningCopies(r.Roster)
+	running := diagnose.Clients(w.running.Look(), diagnose.Remembered(store.Lacking(w.store.Results())))
 	snapshot := w.checker.Once(ctx, r.Roster, runner.Round{Pause: r.pause, Progress: step})
-	for i, server := range snapshot.Servers {
-		for _, use := range server.Uses {
-			snapshot.Servers[i].Live = append(snapshot.Servers[i].Live, copies[use.ID]...)
-		}
-	}
 	w.requestRechecks(r.Servers, snapshot.Servers)
+	r.addClients(snapshot, running)
 	return snapshot
 }
 
@@ -185,12 +178,13 @@ func (w *Workspace) requestRechecks(servers []*roster.Server, rows []health.Serv
 	}
 }
 
-// runningCopies gives the clients' own copies, by entry id.
-func runningCopies(r *roster.Roster) map[string][]health.Copy {
-	entries := r.Commands()
-	if len(entries) == 0 || r.Settings.NoClientWatch {
-		return nil
+// addClients lets the running clients decide, but not about files that the user has named: those are judged as they are, as in CI.
+func (r Reading) addClients(snapshot *health.Snapshot, running diagnose.Running) {
+	snapshot.Windows = running.Windows
+	for i, server := range r.Servers {
+		row, usage := &snapshot.Servers[i], running.Of(server.Identity)
+		if row.Live = usage.Connections; len(r.Settings.Only) == 0 {
+			row.Outcome = diagnose.WithClients(diagnose.Own{Outcome: row.Outcome, StartsProcess: server.StartsProcess()}, row.Identity, usage)
+		}
 	}
-	copies, _ := diagnose.Copies(live.Look(clients.All(), entries), time.Now())
-	return copies
 }

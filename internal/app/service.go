@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"mcptray/internal/clients"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/monitor"
@@ -103,7 +102,7 @@ func (w *Workspace) newMonitor(source monitor.Source, emit func(health.Event)) *
 	w.checker.Offline = func() bool { return network.Look().Offline }
 	config := monitor.Config{
 		Source: source, Checker: w.checker, Store: w.store, AtLogin: w.options.AtLogin, Emit: emit,
-		Sensors:          monitor.RealSensors(clients.All()),
+		Sensors: monitor.RealSensors(), Clients: w.running,
 		CheapEnvironment: runtime.GOOS == "windows",
 	}
 	if w.signIns != nil {

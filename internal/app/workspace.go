@@ -10,8 +10,10 @@ import (
 
 	"mcptray/internal/app/demo"
 	"mcptray/internal/check/signin"
+	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health/i18n"
+	"mcptray/internal/live"
 	"mcptray/internal/monitor"
 	"mcptray/internal/monitor/runner"
 	"mcptray/internal/output"
@@ -41,6 +43,7 @@ type Workspace struct {
 	store        *store.Store
 	signIns      *signin.Manager // nil where nothing can be stored
 	checker      *runner.Checker
+	running      *live.Watcher
 	settingsPath string
 	language     string // as set at the start; "" for the system's
 }
@@ -48,7 +51,9 @@ type Workspace struct {
 // Open reads the settings, and nothing else yet.
 func Open(ctx context.Context, options Options) (*Workspace, error) {
 	w := &Workspace{options: options, checker: runner.New(), settingsPath: cmp.Or(options.SettingsFile, settings.DefaultPath())}
+	w.running = live.NewWatcher(clients.All())
 	source := &roster.Source{
+		Running:    w.running,
 		File:       settings.File{Path: w.settingsPath, Required: options.SettingsFile != ""},
 		Flags:      options.Flags,
 		SystemRoot: options.SystemRoot,

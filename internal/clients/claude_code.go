@@ -11,6 +11,7 @@ import (
 	"mcptray/internal/clients/read"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/repository"
 )
 
 var claudeCode = read.Client{
@@ -20,10 +21,12 @@ var claudeCode = read.Client{
 		Traits:         spec.Traits{StartupTimeout: 30 * time.Second},
 		Reconnect:      health.AdviceReconnectCommand,
 		VariableSyntax: "${NAME}",
+		GatesProjects:  true,
 		Programs: []spec.Program{{
-			Names:  []string{"claude", "claude-wrapped"},
-			Paths:  []string{"/@anthropic-ai/claude-code", "/claude/claude-code/", "/claude/versions/"},
-			Habits: spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			Names:        []string{"claude", "claude-wrapped"},
+			Paths:        []string{"/@anthropic-ai/claude-code", "/claude/claude-code/", "/claude/versions/"},
+			Habits:       spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			KeepsEntries: true, ChoosingArguments: []string{"--strict-mcp-config", "--bare"},
 		}},
 		ToolRules: []spec.ToolRule{
 			{Kind: spec.NameLength, Form: "mcp__{server}__{tool}", Limit: 128, Source: "github/copilot-cli#1879 shows the API's limit"},
@@ -191,13 +194,18 @@ func (p *claudePolicy) Review(in read.Project, servers []read.Definition) []read
 		return p.noteProjectSwitches(p.addPlugins("", servers))
 	}
 	record := p.records.Get(in.Folder)
-	if len(servers) > 0 {
-		p.applyApprovals(in.Folder, record, servers)
+	local := record.Get("mcpServers")
+	if len(servers) > 0 { // a worktree has its own .mcp.json, and the approvals of its main checkout
+		main := repository.MainCheckout(in.Folder)
+		record = p.records.Get(main)
+		p.applyApprovals(main, record, servers)
 	}
-	servers = p.Overlay(servers, p.Define(record.Get("mcpServers"), p.Layers[0], spec.Local, in.Folder))
+	servers = p.Overlay(servers, p.Define(local, p.Layers[0], spec.Local, in.Folder))
 	servers = p.addPlugins(in.Folder, servers)
 	read.SwitchOff(servers, read.Disabled, read.ListedIn(record.Get("disabledMcpServers")))
+	untrusted := !record.Get("hasTrustDialogAccepted").IsTrue()
 	for i := range servers {
+		servers[i].Finish = append(slices.Clip(servers[i].Finish), func(d *read.Draft) { d.Untrusted = untrusted })
 		if !in.Exists && servers[i].Standing == "" {
 			servers[i].Standing, servers[i].Reason = spec.Unknowable, health.Reason{Cause: health.CauseProjectMissing}
 		}

@@ -24,14 +24,6 @@ var claudeDesktop = read.Client{
 			// Only the capital tells it from Claude Code, wherever it is installed.
 			ExactNames: []string{"Claude", "Claude.exe"},
 		}},
-		StopLog: spec.StopLog{
-			InHome:         []string{"Library/Logs/Claude/mcp-server-{server}.log"},
-			InConfig:       []string{"Claude/logs/mcp-server-{server}.log"},
-			InLocalAppData: []string{"Packages/Claude_*/LocalCache/Roaming/Claude/logs/mcp-server-{server}.log"},
-			Deliberate:     []string{"Shutting down server", "intentional shutdown"},
-			Unexpected:     []string{"Server transport closed unexpectedly", "Server disconnected"},
-			Quotes:         []string{"Message from "},
-		},
 		ToolRules: []spec.ToolRule{
 			{Kind: spec.PlainName, Source: "barryw/ImmichMCP#3"},
 			{Kind: spec.NameLength, Form: "{tool}", Limit: 64, Source: "barryw/ImmichMCP#3"},

@@ -70,6 +70,8 @@ type Options struct {
 	Clients []health.Client
 	// Projects are folders to look in, beside those that the clients have on record.
 	Projects []string
+	// Running are more such folders, each for the client that runs there.
+	Running []spec.ClientFolder
 }
 
 func (o Options) wants(id health.Client) bool {
@@ -110,7 +112,7 @@ func (l *Loader) discover(s *read.Scan, options Options) {
 		l.dshReader(s).ReadAll()
 	}
 	wanted := slices.DeleteFunc(slices.Clone(all), func(c *read.Client) bool { return c.UserFiles == nil || !options.wants(c.ID) })
-	s.Discover(wanted, absolute(s, options.Projects))
+	s.Discover(wanted, absolute(s, options.Projects), options.Running)
 }
 
 func (l *Loader) dshReader(s *read.Scan) *dsh.Reader {

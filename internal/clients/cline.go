@@ -20,7 +20,8 @@ var cline = read.Client{
 		VariableSyntax: "${env:NAME}",
 		Programs: []spec.Program{{
 			Names: []string{"cline"}, DaemonArgument: "--cline-hub-daemon",
-			Habits: spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			Habits:       spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			KeepsEntries: true,
 		}},
 	},
 	UserFiles: func(s *read.Scan) []read.Source {

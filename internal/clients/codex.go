@@ -23,9 +23,11 @@ var codex = read.Client{
 		Traits:            spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
 		Reconnect:         health.AdviceNewThread,
 		ForwardsVariables: true,
+		GatesProjects:     true,
 		Programs: []spec.Program{{
 			Names: []string{"codex"}, Paths: []string{"/codex-x86_64-", "/codex-aarch64-"},
 			Habits: spec.Habits{Lifetime: spec.UntilQuit}, DaemonArgument: "app-server", HoldsPipes: true,
+			DetachedArgument: "--managed-daemon", KeepsEntries: true,
 			// It stops a thread's servers when it drops the thread, and logs that exactly as it logs a death.
 			SessionLocks: func(home string, getenv func(string) string) string {
 				return filepath.Join(cmp.Or(getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "thread-writer-locks")

@@ -16,11 +16,13 @@ import (
 var copilot = read.Client{
 	Client: spec.Client{
 		ID: "copilot", Title: "Copilot CLI",
-		Log:       copilotLog,
-		Reconnect: health.AdviceReloadCommand,
+		Log:           copilotLog,
+		Reconnect:     health.AdviceReloadCommand,
+		GatesProjects: true,
 		Programs: []spec.Program{{
 			Names: []string{"copilot"}, Paths: []string{"/@github/copilot/"}, HoldsPipes: true,
-			Habits: spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			Habits:            spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			ChoosingArguments: []string{"--disable-mcp-server"},
 		}},
 		ToolRules: []spec.ToolRule{{Kind: spec.PlainName, Doubtful: true, Source: "github/copilot-cli#1879"}},
 	},

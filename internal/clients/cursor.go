@@ -20,14 +20,6 @@ var cursor = read.Client{
 			{Names: []string{"cursor-agent"}, Paths: []string{"/cursor-agent/"}},
 			{Names: []string{"cursor"}, Paths: []string{"/.cursor-server/"}, Graphical: true, RunsExtensions: true},
 		},
-		StopLog: spec.StopLog{
-			InConfig: []string{
-				"Cursor/logs/*/mcp-server-*{server}.log", "Cursor/logs/*/window*/exthost/anysphere.cursor-mcp/MCP *{server}*.log",
-			},
-			Deliberate: []string{"DeleteClient action"},
-			Unexpected: []string{"Connection failed:"},
-			Quotes:     vscode.StopLog.Quotes,
-		},
 		ToolRules: []spec.ToolRule{{Kind: spec.CombinedNameLength, Limit: 60, Source: "awslabs/mcp#1283"}},
 	},
 	UserFiles:    read.InHome(cursorFile),

@@ -21,9 +21,11 @@ var gemini = read.Client{
 		ID: "gemini", Title: "Gemini CLI",
 		Reconnect:      health.AdviceReloadCommand,
 		VariableSyntax: "$NAME",
+		GatesProjects:  true,
 		Programs: []spec.Program{{
 			Names: []string{"gemini"}, Paths: []string{"/@google/gemini-cli/"},
-			Habits: spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			Habits:       spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			KeepsEntries: true, ChoosingArguments: []string{"--allowed-mcp-server-names"},
 		}},
 		ToolLimit: spec.ToolLimit{Most: 512, Source: "google-gemini/gemini-cli#19083"},
 	},

@@ -19,11 +19,8 @@ var openCode = read.Client{
 		Reconnect: health.AdviceToggleInList,
 		Programs: []spec.Program{{
 			Names: []string{"opencode", "opencode-cli"}, Habits: spec.Habits{Lifetime: spec.AtWill, QuitsFast: true},
+			KeepsEntries: true,
 		}},
-		StopLog: spec.StopLog{
-			InData:     []string{"opencode/log/opencode.log"},
-			Unexpected: []string{`message="MCP connection closed" server={server} `, `message="MCP connection closed" server="{server}"`},
-		},
 		ToolRules: []spec.ToolRule{
 			{Kind: spec.NameLength, Form: "{server}_{tool}", Limit: 64, Doubtful: true, Source: "OpenCode, run: it sends the name whole"},
 			{Kind: spec.NoRootUnion, Doubtful: true, Source: "zereight/gitlab-mcp#550"},
@@ -112,9 +109,8 @@ var openCodeLog = spec.Log{
 	Required: true,
 	Phrases: []spec.Phrase{
 		{Pattern: openCodeSays + `"creating instance" directory=(?P<folder>` + openCodeValue + `)`, Means: spec.LogRunBegins},
-		// A command's process shows that it is back.
-		{Pattern: openCodeSays + `"server unavailable" key=(?P<server>` + openCodeValue + `) type=local `, Means: spec.LogFailed},
-		{Pattern: openCodeSays + `"server unavailable" key=(?P<server>` + openCodeValue + `)`, Means: spec.LogFailed | spec.LogUnsure},
+		{Pattern: openCodeSays + `"server unavailable" key=(?P<server>` + openCodeValue + `) .*status=needs_auth`, Means: spec.LogSignIn},
+		{Pattern: openCodeSays + `"server unavailable" key=(?P<server>` + openCodeValue + `)`, Means: spec.LogFailed},
 		{Pattern: openCodeSays + `"MCP connection closed" server=(?P<server>` + openCodeValue + `)`, Means: spec.LogDropped},
 		// It asks for the permission of a tool that the model has called, and offers only those of connected servers.
 		{Pattern: openCodeSays + `evaluated permission=(?:external_directory|doom_loop|plan_enter|plan_exit) `},

@@ -17,7 +17,8 @@ var qwen = read.Client{
 		VariableSyntax: "$NAME",
 		Programs: []spec.Program{{
 			Names: []string{"qwen"}, Paths: []string{"/qwen-code/"},
-			Habits: spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			Habits:            spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},
+			ChoosingArguments: []string{"--allowed-mcp-server-names"},
 		}},
 	},
 	UserFiles:    func(s *read.Scan) []read.Source { return read.Sources(qwenFile(s, "settings.json")) },

@@ -24,14 +24,8 @@ var vscode = read.Client{
 			Names:     []string{"code", "code-insiders", "code - insiders", "code-oss", "codium", "vscodium"},
 			Paths:     []string{"/.vscode-server/cli/", "/.vscode-server/bin/", "/.vscode-server-insiders/cli/", "/code-server/lib/vscode/"},
 			Graphical: true, RunsExtensions: true, Lazy: true,
+			WindowArguments: []string{"--type=extensionHost", "--utility-sub-type=node.mojom.NodeService"},
 		}},
-		StopLog: spec.StopLog{
-			InConfig:   []string{"Code*/logs/*/window*/mcpServer.*.{server}.log"},
-			Deliberate: []string{"Connection state: Stopped"},
-			// The second is part of the first's line, and is the same in every language.
-			Unexpected: []string{"Connection state: Error", "Process exited with code", "Server exited before responding"},
-			Quotes:     []string{"[server stderr]", "[server -> editor]", "[editor -> server]"},
-		},
 		ToolRules: []spec.ToolRule{
 			{Kind: spec.ArraysHaveItems, Source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts"},
 			{Kind: spec.ValidSchema, Source: "microsoft/vscode-copilot-chat, toolSchemaNormalizer.ts"},

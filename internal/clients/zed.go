@@ -21,10 +21,6 @@ var zed = read.Client{
 		Traits:    spec.Traits{LenientTools: true},
 		Reconnect: health.AdviceToggleInSettings,
 		Programs:  []spec.Program{{Names: []string{"zed", "zed-editor", "zeditor"}, Graphical: true}},
-		StopLog: spec.StopLog{
-			InHome: []string{"Library/Logs/Zed/Zed.log"}, InData: []string{"zed/logs/Zed.log"}, InLocalAppData: []string{"Zed/logs/Zed.log"},
-			Unexpected: []string{" {server} context server failed to start:"},
-		},
 	},
 	UserFiles: func(s *read.Scan) []read.Source {
 		return read.Sources(filepath.Join(read.AppDataOrXDG(s, "Zed", "zed"), "settings.json"))

@@ -18,7 +18,11 @@ func Worst(verdicts []health.Verdict) (worst int) {
 
 // Row puts the verdicts on a server's entries, given in the order of its uses, into an outcome.
 func Row(outcome health.Outcome, server health.Identity, verdicts []health.Verdict) health.Outcome {
-	worst := verdicts[Worst(verdicts)]
+	return rowShowing(Worst(verdicts), outcome, server, verdicts)
+}
+
+func rowShowing(shown int, outcome health.Outcome, server health.Identity, verdicts []health.Verdict) health.Outcome {
+	worst := verdicts[shown]
 	outcome.Verdict, outcome.ByEntry, outcome.Affects = worst, nil, nil
 	outcome.Notes = nil
 	var affected []health.Client
@@ -43,7 +47,7 @@ func Row(outcome health.Outcome, server health.Identity, verdicts []health.Verdi
 }
 
 func alike(a, b health.Verdict) bool {
-	return a.State == b.State && a.Reason == b.Reason && a.Mistake == b.Mistake && a.Remedy == b.Remedy
+	return a.State == b.State && a.Reason == b.Reason && a.Mistake == b.Mistake && a.Remedy == b.Remedy && a.Then == b.Then
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {

@@ -7,6 +7,8 @@ import "time"
 type Actions interface {
 	Refresh()
 	CheckNow(id string)
+	// CountTools checks the snapshot's Uncounted servers.
+	CountTools()
 	SetAutomatic(id string, automatic bool)
 	SetMuted(id string, muted bool)
 	// Snooze holds all notifications until a time; the zero time resumes them.

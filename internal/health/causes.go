@@ -21,6 +21,7 @@ const (
 	pauses
 	leftOut
 	inStore
+	inClient
 )
 
 // none is the state of a cause that is only ever a note, or a problem with a file.
@@ -62,6 +63,9 @@ func (c Cause) Pauses() bool { return c.has(pauses) }
 
 // LeftOut reports that the user has chosen not to check the server, so that it cannot fail their script.
 func (c Cause) LeftOut() bool { return c.has(leftOut) }
+
+// InClient reports that a running client lacks the server, whatever a check would find.
+func (c Cause) InClient() bool { return c.has(inClient) }
 
 // InStore reports a problem with one of the files that mcptray keeps.
 func (c Cause) InStore() bool { return c.has(inStore) }
@@ -122,7 +126,10 @@ var (
 
 // A running client lacks the server.
 var (
-	CauseClientLost = cause("client-lost", Warn, "client", plain)
+	CauseClientLost    = cause("client-lost", Warn, "client folder", inClient)
+	CauseClientMissing = cause("client-missing", Warn, "client folder", inClient)
+	CauseClientSignIn  = cause("client-sign-in", Warn, "client folder", inClient)
+	CauseCallsFailing  = cause("calls-failing", Warn, "client folder symptom", inClient)
 )
 
 // A client, or the model behind it, refuses a tool.
@@ -157,6 +164,7 @@ var (
 
 // The server is not checked unasked.
 var (
+	CauseNotCounted   = cause("not-counted", Skipped, "", plain)
 	CauseIgnored      = cause("ignored", Skipped, "", leftOut)
 	CauseUnwatched    = cause("project-not-watched", Skipped, "folder", leftOut)
 	CausePaused       = cause("paused", Skipped, "", pauses)
@@ -217,6 +225,9 @@ var (
 
 // Notes on a result, and likely mistakes in an entry that explain a failure.
 var (
+	CauseWorksInClient   = cause("works-in-client", none, "", plain)
+	CauseFreshStartFails = cause("fresh-start-fails", none, "", plain)
+	CauseAddedLater      = cause("added-later", none, "client folder", plain)
 	CauseModernOnly      = cause("modern-only", none, "", plain)
 	CauseNoTools         = cause("no-tools", none, "", plain)
 	CauseOpenListing     = cause("open-listing", none, "", plain)

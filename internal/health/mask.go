@@ -32,7 +32,7 @@ func (a arguments) masked(names []string, mask Mask) arguments {
 
 // Masked hides the secrets in all of a verdict's arguments. A fix that held one would not work masked, so it is dropped.
 func (v Verdict) Masked(mask Mask) Verdict {
-	masked := Verdict{State: v.State, Reason: v.Reason.Masked(mask), Mistake: v.Mistake.Masked(mask), Remedy: v.Remedy}
+	masked := Verdict{State: v.State, Reason: v.Reason.Masked(mask), Mistake: v.Mistake.Masked(mask), Remedy: v.Remedy, Then: v.Then}
 	masked.Remedy.args = v.Remedy.args.masked(adviceArgs[v.Remedy.Advice], mask)
 	if mask.Text(v.Remedy.Fix) != v.Remedy.Fix {
 		masked.Remedy.Fix = ""

@@ -49,9 +49,9 @@ func (i Identity) Clients() []Client {
 type Server struct {
 	Identity  `json:"identity"`
 	Outcome   `json:"outcome"`
-	Since     time.Time `json:"since,omitzero"` // when it entered its state
-	Live      []Copy    `json:"-"`              // the clients' own copies
-	NextCheck time.Time `json:"-"`              // zero if it is not checked unasked
+	Since     time.Time    `json:"since,omitzero"` // when it entered its state
+	Live      []Connection `json:"-"`              // what the running clients have of it
+	NextCheck time.Time    `json:"-"`              // zero if it is not checked unasked
 
 	Old       bool `json:"-"` // the outcome is from before a restart, sleep or edit
 	Checking  bool `json:"-"`
@@ -65,5 +65,5 @@ func (s Server) Waiting() bool { return s.Old || s.Reason.Cause == CausePending 
 
 // Prominent reports whether the server has a row of its own, not one under "Not checked".
 func (s Server) Prominent() bool {
-	return s.State.Judged() || s.WantsSignIn() || s.Reason.Cause == CausePending
+	return s.State.Judged() || s.WantsSignIn() || s.Reason.Cause == CausePending || s.Reason.Cause == CauseNotCounted
 }

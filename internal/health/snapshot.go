@@ -44,6 +44,7 @@ func (e EDT) IsEmpty() bool { return len(e.Projects) == 0 && len(e.OrphanPorts) 
 // A Snapshot is everything that any surface shows.
 type Snapshot struct {
 	Servers      []Server // in config order
+	Windows      []Window // the running clients
 	EDT          EDT
 	Config       string   // the first file read
 	Searched     []string // where configs were looked for
@@ -81,6 +82,17 @@ func (s *Snapshot) Overall() State {
 		}
 	}
 	return overall
+}
+
+// Uncounted lists the ids of the servers that a client runs, and whose tools only a check that the user asks for would count.
+func (s *Snapshot) Uncounted() (ids []string) {
+	for _, server := range s.Servers {
+		leftToClient := server.State == OK || server.Reason.Cause == CauseNotCounted
+		if leftToClient && server.ToolCount == nil && server.Checkable && !server.Paused && !server.Checked() {
+			ids = append(ids, server.ID)
+		}
+	}
+	return ids
 }
 
 // A Tally counts servers for the summary line.

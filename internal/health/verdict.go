@@ -9,6 +9,7 @@ type Verdict struct {
 	Reason  Reason   `json:"reason,omitzero"`
 	Mistake Reason   `json:"slip,omitzero"` // a mistake in the config that explains Reason
 	Remedy  Remedy   `json:"remedy,omitzero"`
+	Then    Remedy   `json:"then,omitzero"`   // how to get the server back in a running client, once the remedy has worked
 	Notes   []Reason `json:"notes,omitempty"` // worth knowing, though nothing is wrong
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
@@ -18,30 +19,43 @@ import (
 	"mcptray/internal/sys/environ"
 )
 
-// A candidate is an entry that starts a command. What takes the disk is worked out when a process first calls for it.
+// A candidate is an entry that a running client may have. What takes the disk is worked out when a process first calls for it.
 type candidate struct {
 	spec.Entry
 	id    string
 	forms func() []form
 	// project is Project as processes report their folders: with its links followed.
 	project func() string
+	// written is when its file was last changed. It is read after the file, and so is never too early.
+	written func() time.Time
 }
 
 func candidatesOf(entries []spec.Entry) (candidates []*candidate) {
 	for _, e := range entries {
-		if e.Transport != health.Stdio || e.Command == "" {
+		if e.Transport != health.Stdio {
+			e.Command = ""
+		}
+		if e.Command == "" && e.Client == health.UnknownClient { // no record names it
 			continue
 		}
 		c := &candidate{Entry: e, id: e.ID()}
 		c.forms = sync.OnceValue(func() []form { return formsOf(c.launch().Parse()) })
 		c.project = sync.OnceValue(func() string { return realPath(c.Project) })
+		c.written = sync.OnceValue(func() time.Time {
+			info, err := os.Stat(c.Source)
+			if err != nil {
+				return time.Now()
+			}
+			return info.ModTime()
+		})
 		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
 func (c *candidate) startsLike(other *candidate) bool {
-	return c.Command == other.Command && c.Cwd == other.Cwd && slices.Equal(c.Args, other.Args) && maps.Equal(c.Env, other.Env)
+	sameCommand := c.Command == other.Command && c.Cwd == other.Cwd && slices.Equal(c.Args, other.Args) && maps.Equal(c.Env, other.Env)
+	return sameCommand && c.URL == other.URL && maps.Equal(c.Headers, other.Headers)
 }
 
 // enabledIn reports whether a client that works in the folder wants the server.

@@ -1,54 +1,96 @@
 package live
 
 import (
+	"os"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/live/record"
+	"mcptray/internal/sys/environ"
 	"mcptray/internal/sys/process"
+	"mcptray/internal/sys/repository"
 )
 
-// A holder is a running process of a client. Most have no copies: launchers, helpers, and the windows of a daemon.
+// A holder is a running process of a client. Many are no window: launchers, helpers and daemons.
 type holder struct {
 	id      process.ID
 	program *program
 	habits  spec.Habits
-	folder  string
-	args    []string // kept only if they choose a profile
-	environ func() []string
+	args    []string
+	environ []string
+	// scripted is set if an interpreter runs it.
+	scripted bool
+	// ownFiles is set if its home or its arguments give it other entries than we have read. Only its processes then count.
+	ownFiles bool
+	// folder is its working folder. If that lies in a repository, root is the top of its checkout, and main that of the main one.
+	folder, root, main string
 
 	seen, ended time.Time
 	reread      time.Time // last; zero if it was read only once
 	awaited     bool
-	// rollCall is when to look for the servers that it should have started; zero if that is not to be done.
-	rollCall time.Time
-	sessions sessions
+	moved       bool // since its entries were chosen
+	sessions    sessions
+
+	entries   map[string]*loadedEntry // by id; nil until they are first needed
+	unmatched []process.ID            // its children that may be servers, and fit no entry
+
+	reader     *record.Reader
+	records    map[string]record.Record // by name
+	shared     map[string]record.Record // those that its daemon has written for it
+	unreadable bool
 }
 
 // readHolder gives nil for a process that is no client of this user's.
 func (list programs) readHolder(pid process.PID, now time.Time) *holder {
+	if !pid.Ours() {
+		return nil
+	}
 	args := pid.Args()
 	if len(args) == 0 {
 		return nil
 	}
-	program := list.recognise(pid.Executable(), args)
-	if program == nil || !pid.Ours() {
+	executable := pid.Executable()
+	program := list.recognise(executable, args)
+	if program == nil {
 		return nil
 	}
 	id, runs := pid.Identify()
+	h := &holder{
+		id: id, program: program, habits: program.Habits, args: args, environ: pid.Environ(), seen: now,
+		scripted: isInterpreter(programName(executable)), shared: map[string]record.Record{},
+	}
 	if !runs {
 		return nil
 	}
-	h := &holder{id: id, program: program, habits: program.Habits, folder: pid.Folder(), environ: sync.OnceValue(pid.Environ), seen: now}
-	if program.DaemonArgument != "" && slices.Contains(args, program.DaemonArgument) {
+	if h.hasArgument(program.DaemonArgument) {
 		h.habits = spec.Habits{Lifetime: spec.AtWill, Daemon: true}
 	}
-	if program.LoadsProfile != nil {
-		h.args = args
-	}
+	h.ownFiles = !isInOurHome(h.environ) || h.hasArgument(program.ChoosingArguments...)
+	h.moveTo(pid.Folder())
 	return h
+}
+
+// moveTo takes a new working folder. Its entries are then chosen anew.
+func (h *holder) moveTo(folder string) {
+	if folder != h.folder && folder != "" {
+		h.folder, h.root, h.moved = folder, repository.Root(folder), true
+		h.main = realPath(repository.MainCheckout(h.root))
+	}
+}
+
+func isInOurHome(variables []string) bool {
+	theirs, ours := environ.Get(variables, "HOME"), os.Getenv("HOME")
+	return theirs == "" || ours == "" || within(realPath(theirs), realPath(ours))
+}
+
+func (h *holder) hasArgument(wanted ...string) bool {
+	return slices.ContainsFunc(h.args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return name != "" && (slices.Contains(wanted, arg) || slices.Contains(wanted, name))
+	})
 }
 
 // mayLoad reports whether the entry is one of this client's. A file of unknown origin may be anyone's.
@@ -59,7 +101,30 @@ func (h *holder) mayLoad(c *candidate) bool {
 	return c.Client == health.UnknownClient || h.program.RunsExtensions && c.Declared().IsExtension
 }
 
-// worksOn reports whether the entry applies in the holder's folder.
-func (h *holder) worksOn(c *candidate) bool { return c.Project == "" || within(h.folder, c.project()) }
+// worksOn reports whether the entry applies in the holder's folder. A worktree has its own files, but shares what the user
+// has added for the main checkout.
+func (h *holder) worksOn(c *candidate) bool {
+	switch project := c.project(); {
+	case c.Project == "":
+		return true
+	case !h.hasFolder():
+		return false
+	case within(h.folder, project):
+		return within(project, h.root)
+	default:
+		return c.Scope == spec.Local && within(project, h.main) && within(h.main, project)
+	}
+}
+
+// switchFolder is the folder whose switches count.
+func (h *holder) switchFolder() string {
+	if h.main != h.root {
+		return h.main
+	}
+	return h.folder
+}
+
+// hasFolder is false where the working folder says nothing about the project.
+func (h *holder) hasFolder() bool { return !h.program.Graphical && !h.habits.Daemon && h.folder != "" }
 
 func (h *holder) runs() bool { return h.ended.IsZero() }

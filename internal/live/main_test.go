@@ -5,11 +5,13 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/live/record"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
@@ -18,6 +20,9 @@ import (
 func TestMain(m *testing.M) {
 	holdertest.HoldIfChild()
 	ServeIfChild()
+	home, _ := os.MkdirTemp("", "home") // or the clients of whoever runs the tests would pass for ours
+	defer func() { _ = os.RemoveAll(home) }()
+	_ = os.Setenv("HOME", home)
 	m.Run()
 }
 
@@ -40,71 +45,96 @@ func sample(t *testing.T, client health.Client, name string) spec.Entry {
 
 func wordsOf(e spec.Entry) []string { return append([]string{e.Command}, e.Args...) }
 
-// A watch is a running Watcher with all that it has reported.
+// A found is a server's process in a view, with what surrounds it.
+type found struct {
+	Process
+	Entry  string
+	Window Window // the zero value for a leftover
+	Record record.Record
+}
+
+func processesIn(view View) (all []found) {
+	for _, w := range view.Windows {
+		for _, s := range w.Servers {
+			for _, p := range s.Processes {
+				all = append(all, found{p, s.ID, w, s.Record})
+			}
+		}
+	}
+	for _, l := range view.Leftovers {
+		all = append(all, found{Process: l.Process, Entry: l.ID})
+	}
+	return all
+}
+
+func look(entries ...spec.Entry) View {
+	w := NewWatcher(clients.All())
+	w.Follow(entries, false)
+	return w.Look()
+}
+
+// A watch is a running Watcher with its latest view.
 type watch struct {
 	*Watcher
-	t *testing.T
-
-	mu     sync.Mutex
-	copies []Copy
+	t      *testing.T
+	latest atomic.Pointer[View]
 }
 
 func startWatch(t *testing.T, entries ...spec.Entry) *watch {
 	w := &watch{Watcher: NewWatcher(clients.All()), t: t}
-	w.Follow(entries)
+	w.Follow(entries, false)
+	w.latest.Store(&View{})
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() {
-		w.Run(ctx, func(view View) {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.copies = view.Copies
+		w.Run(ctx, func() View {
+			view := w.Look()
+			w.latest.Store(&view)
+			return view
 		})
 	})
 	t.Cleanup(func() {
 		stop()
 		running.Wait()
 		if t.Failed() {
-			t.Logf("last view: %+v", w.copies)
+			t.Logf("last view: %+v", w.latest.Load())
 		}
 	})
 	return w
 }
 
-func (w *watch) latest() []Copy {
+func (w *watch) processes() []found {
 	w.Poll()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.copies
+	return processesIn(*w.latest.Load())
 }
 
-// await gives the first copy that fits.
-func (w *watch) await(what string, fits func(Copy) bool) (found Copy) {
+// await gives the first process that fits.
+func (w *watch) await(what string, fits func(found) bool) (first found) {
 	w.t.Helper()
 	Eventually(w.t, what, func() bool {
-		copies := w.latest()
-		at := slices.IndexFunc(copies, fits)
+		all := w.processes()
+		at := slices.IndexFunc(all, fits)
 		if at >= 0 {
-			found = copies[at]
+			first = all[at]
 		}
 		return at >= 0
 	})
-	return found
+	return first
 }
 
-func (w *watch) awaitRunning(pid int) Copy {
+func (w *watch) awaitRunning(pid int) found {
 	w.t.Helper()
-	return w.await("the copy is found", func(c Copy) bool { return c.PID == pid && c.Runs() })
+	return w.await("the process is found", func(c found) bool { return c.PID == pid && c.Runs() })
 }
 
-func (w *watch) awaitEnded(pid int) Copy {
+func (w *watch) awaitEnded(pid int) found {
 	w.t.Helper()
-	return w.await("the copy ends", func(c Copy) bool { return c.PID == pid && !c.Runs() })
+	return w.await("the process ends", func(c found) bool { return c.PID == pid && !c.Runs() })
 }
 
 func (w *watch) awaitNone() {
 	w.t.Helper()
-	Eventually(w.t, "no copy is left", func() bool { return len(w.latest()) == 0 })
+	Eventually(w.t, "no process is left", func() bool { return len(w.processes()) == 0 })
 }
 
 func signal(t *testing.T, pid int, signal os.Signal) {

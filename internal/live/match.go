@@ -70,7 +70,7 @@ func (m matcher) rank(c *candidate, ch *child, fit likeness) []int {
 	}
 	return []int{
 		int(fit), -differing, agreeing, score(slices.Contains(ch.args, c.Command)), score(c.startsIn(ch.folder())),
-		score(c.enabledIn(m.holder.folder)), depth, score(c.Client != health.UnknownClient), score(!m.held(c)),
+		score(c.enabledIn(m.holder.switchFolder())), depth, score(c.Client != health.UnknownClient), score(!m.held(c)),
 		score(c.Client == m.holder.program.client.ID),
 	}
 }
@@ -138,7 +138,7 @@ func (m matcher) weighTraces(c *candidate, ch *child) (weight int) {
 	if differing > 0 {
 		return 0
 	}
-	if inherited, _ := c.compareEnvironment(m.holder.environ()); agreeing > inherited {
+	if inherited, _ := c.compareEnvironment(m.holder.environ); agreeing > inherited {
 		weight += 4 * agreeing
 	}
 	if retitled && c.fills(ch) {

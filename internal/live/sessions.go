@@ -9,9 +9,11 @@ import (
 	"mcptray/internal/sys/environ"
 )
 
-// sessions follows a client's sessions by their lock files.
+// sessions follows a client's sessions by their lock files. Such a client stops a session's servers when it drops the
+// session, and logs that exactly as it logs a death.
 type sessions struct {
 	locks                      []string
+	newest                     time.Time // when the newest lock was made
 	read, lastBegun, lastEnded time.Time
 }
 
@@ -20,45 +22,50 @@ func (s *sessions) update(h *holder, now time.Time) {
 		return
 	}
 	home, _ := os.UserHomeDir()
-	files, _ := os.ReadDir(h.program.SessionLocks(home, func(name string) string { return environ.Get(h.environ(), name) }))
+	files, _ := os.ReadDir(h.program.SessionLocks(home, func(name string) string { return environ.Get(h.environ, name) }))
 	var locks []string
 	for _, file := range files {
-		if !strings.HasPrefix(file.Name(), ".") {
-			locks = append(locks, file.Name())
+		if strings.HasPrefix(file.Name(), ".") {
+			continue
+		}
+		if locks = append(locks, file.Name()); slices.Contains(s.locks, file.Name()) {
+			continue
+		}
+		if info, err := file.Info(); err == nil && info.ModTime().After(s.newest) {
+			s.newest = info.ModTime()
+		}
+		if !s.read.IsZero() {
+			s.lastBegun = now
 		}
 	}
 	if slices.ContainsFunc(s.locks, func(lock string) bool { return !slices.Contains(locks, lock) }) {
 		s.lastEnded = now
 	}
-	if slices.ContainsFunc(locks, func(lock string) bool { return !slices.Contains(s.locks, lock) }) && !s.read.IsZero() {
-		s.lastBegun = now
-	}
 	s.locks, s.read = locks, now
 }
 
-// movedOn reports that the client of an ended copy has just begun a session. A lock does not say whose it is,
-// so one that follows the opening of another window is taken for that window's first.
-func (c *census) movedOn(t *tracked, now time.Time) bool {
-	const opening = 30 * time.Second
-	if !t.holder.sessions.lastBegun.Equal(now) {
-		return false
-	}
-	for _, h := range c.holders {
-		if h.program == t.holder.program && h.seen.After(t.Ended) && now.Sub(h.seen) < opening {
-			return false
-		}
-	}
-	return true
-}
-
-// testimony gives what the client's files say about the end of the copy.
-func (t *tracked) testimony() Testimony {
+// sessionOf gives what the sessions say about a process that has ended.
+func (t *tracker) sessionOf(s *server, now time.Time) Session {
 	const lead = 5 * time.Second // by which a lock may go before the servers do
-	switch s := t.holder.sessions; {
-	case s.lastEnded.After(t.Ended.Add(-lead)) && s.lastEnded.After(t.Seen):
-		return Deliberate
-	case len(s.locks) > 0:
+	sessions := s.holder.sessions
+	endedWithIt := sessions.lastEnded.After(s.Ended.Add(-lead)) && sessions.lastEnded.After(s.Seen) && now.Sub(s.Ended) < aftermath
+	switch {
+	case s.Session == SessionOver, endedWithIt, sessions.lastBegun.Equal(now) && !t.justOpened(s, now):
+		return SessionOver
+	case len(sessions.locks) > 0:
 		return SessionGoesOn
 	}
-	return t.logs.testimony()
+	return s.Session
+}
+
+// justOpened reports that another window has been opened since a process ended. A lock does not say whose it is, so a new
+// one is then taken for that window's first.
+func (t *tracker) justOpened(s *server, now time.Time) bool {
+	const opening = 30 * time.Second
+	for _, h := range t.holders {
+		if h.program == s.holder.program && h.seen.After(s.Ended) && now.Sub(h.seen) < opening {
+			return true
+		}
+	}
+	return false
 }

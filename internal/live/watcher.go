@@ -7,50 +7,86 @@ import (
 	"time"
 
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/live/record"
 	"mcptray/internal/sys/process"
 )
 
 const (
-	// aftermath is how long after a copy's end the watcher looks every quickLook, for a new copy and in the client's log.
+	// aftermath is how long after an end or a failure the watcher looks every quickLook, as a verdict may soon be due.
 	aftermath = 12 * time.Second
-	quickLook = 400 * time.Millisecond
-	// keptEnds bounds the ended copies that are remembered for one entry of one holder.
+	quickLook = 250 * time.Millisecond
+	// suspendedEvery is how often each server is asked whether a signal has stopped it.
+	suspendedEvery = 3500 * time.Millisecond
+	// keptEnds bounds the ended processes that are remembered for one entry of one holder.
 	keptEnds = 16
 )
 
-// Look gives the copies that run at this moment.
-func Look(clients []*spec.Client, entries []spec.Entry) View {
-	c := newCensus(clients)
-	c.candidates = candidatesOf(entries)
-	c.take(time.Now())
-	return View{Copies: c.view()}
-}
-
-// A Watcher follows the clients' copies over time. Its methods are safe to call from any goroutine.
+// A Watcher follows the running clients over time. Its methods are safe to call from any goroutine.
 type Watcher struct {
 	wake chan struct{}
 
 	mu sync.Mutex
-	census
+	tracker
+	off           bool // there is nothing to look for
+	suspendedRead time.Time
 }
 
-// NewWatcher gives a watcher of those clients, which knows no entries yet.
+// NewWatcher gives a watcher for these clients. It reads nothing until it is asked to.
 func NewWatcher(clients []*spec.Client) *Watcher {
-	return &Watcher{wake: make(chan struct{}, 1), census: newCensus(clients)}
+	return &Watcher{wake: make(chan struct{}, 1), off: true, tracker: tracker{
+		programs: programsOf(clients), holders: map[process.PID]*holder{}, pending: map[process.PID]time.Time{},
+	}}
 }
 
-// Follow replaces the entries that processes are matched to. Give it all of them, also those that are off or paused.
-func (w *Watcher) Follow(entries []spec.Entry) {
-	w.change(func(now time.Time) {
-		w.candidates = candidatesOf(entries)
-		for _, t := range w.copies {
-			w.review(t)
+// Folders gives the folders in which clients run.
+func (w *Watcher) Folders() []spec.ClientFolder {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.update(time.Now())
+	return w.folders()
+}
+
+// Follow replaces the entries, and says which projects are in use. Give it all entries, also those that are off or paused.
+// With none, and no wish to hear of folders, it stops looking.
+func (w *Watcher) Follow(entries []spec.Entry, folders bool) spec.ProjectsInUse {
+	w.mu.Lock()
+	now, before := time.Now(), w.candidates
+	w.follow(entries, now)
+	if w.off = len(w.candidates) == 0 && !folders; !w.off && !slices.EqualFunc(before, w.candidates, (*candidate).startsLike) {
+		w.update(now)
+		w.findOrphans(now)
+	}
+	w.mu.Unlock()
+	return w.Look().Projects
+}
+
+// Look gives the view of this moment.
+func (w *Watcher) Look() View {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	now := time.Now()
+	if w.off {
+		return View{At: now}
+	}
+	// The locks are read before the processes, so that a new window is never seen later than its lock.
+	for _, h := range w.holders {
+		h.sessions.update(h, now)
+	}
+	w.update(now)
+	w.forget()
+	w.readSuspended(now)
+	for _, h := range w.holders {
+		h.sessions.update(h, now) // for a client that has just been found; the others are not read twice
+	}
+	for _, s := range w.servers {
+		if !s.Runs() {
+			s.Session = w.sessionOf(s, now)
 		}
-		w.reconsider(now)
-	})
+	}
+	return w.view(now)
 }
 
-// Poll has Run look for new processes. It does not block. Ends need no polling.
+// Poll has Run look again. It does not block. Ends need no polling.
 func (w *Watcher) Poll() {
 	select {
 	case w.wake <- struct{}{}:
@@ -58,9 +94,8 @@ func (w *Watcher) Poll() {
 	}
 }
 
-// Run watches until ctx ends, and calls changed with each view that differs from the last. Call it once.
-func (w *Watcher) Run(ctx context.Context, changed func(View)) {
-	var last []Copy
+// Run calls look, which should call Look, whenever there may be news, until ctx ends. Call it once.
+func (w *Watcher) Run(ctx context.Context, look func() View) {
 	var soon <-chan time.Time
 	for {
 		select {
@@ -69,13 +104,40 @@ func (w *Watcher) Run(ctx context.Context, changed func(View)) {
 		case <-w.wake:
 		case <-soon:
 		}
-		view, unsettled := w.look(ctx)
-		if soon = nil; unsettled {
+		if soon = nil; look().unsettled() {
 			soon = time.After(quickLook)
 		}
-		if len(view.Missing) > 0 || !slices.Equal(view.Copies, last) {
-			last = view.Copies
-			changed(view)
+		w.await(ctx)
+	}
+}
+
+// unsettled reports that something has just ended, failed or stopped.
+func (v View) unsettled() bool {
+	const afterFailure = 4 * time.Second
+	recent := func(p Process) bool { return v.At.Sub(p.Ended) < aftermath || v.At.Sub(p.Suspended) < afterFailure }
+	for _, w := range v.Windows {
+		for _, s := range w.Servers {
+			if s.Record.Status != record.Connected && v.At.Sub(s.Record.Since) < afterFailure || slices.ContainsFunc(s.Processes, recent) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// readSuspended asks the server proper, which is the first process of its tree that is no wrapper.
+func (w *Watcher) readSuspended(now time.Time) {
+	due := now.Sub(w.suspendedRead) >= suspendedEvery
+	if due {
+		w.suspendedRead = now
+	}
+	for _, s := range w.servers {
+		switch {
+		case !due && s.Suspended.IsZero():
+		case !s.Runs() || !s.proper.Suspended():
+			s.Suspended = time.Time{}
+		case s.Suspended.IsZero():
+			s.Suspended = now
 		}
 	}
 }
@@ -88,84 +150,55 @@ func (w *Watcher) change(apply func(now time.Time)) {
 	w.Poll()
 }
 
-func (w *Watcher) look(ctx context.Context) (view View, unsettled bool) {
+// await has the system report the end of each server and of its client.
+func (w *Watcher) await(ctx context.Context) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	now := time.Now()
-	// The locks are read before the processes, so that a new window is never seen later than its lock.
-	for _, t := range w.copies {
-		t.holder.sessions.update(t.holder, now)
-	}
-	w.take(now)
-	w.forget()
-	for _, t := range w.copies {
-		w.await(ctx, t)
-		t.holder.sessions.update(t.holder, now) // for a client that take has just found; the others are not read twice
-		if t.Runs() {
-			continue
+	for _, s := range w.servers {
+		if !s.awaited {
+			s.awaited = true
+			s.id.OnEnd(ctx, func(ending process.Ending) { w.change(func(now time.Time) { w.noteEnd(s, ending, now) }) })
 		}
-		t.Superseded = t.Superseded || w.movedOn(t, now)
-		if now.Sub(t.Ended) < aftermath {
-			t.Testimony, unsettled = t.testimony(), true
-		}
-	}
-	return View{Copies: w.view(), Missing: w.callRoll(now)}, unsettled
-}
-
-// await has the system report the end of a copy and of its client.
-func (w *Watcher) await(ctx context.Context, t *tracked) {
-	if !t.awaited {
-		t.awaited, t.logs = true, markLogs(t.client.StopLog, t.entry.Name)
-		w.review(t)
-		t.id.OnEnd(ctx, func(ending process.Ending) { w.change(func(now time.Time) { w.noteEnd(t, ending, now) }) })
-	}
-	for _, h := range []*holder{t.holder, t.window} {
-		if h != nil && !h.awaited {
-			h.awaited = true
-			h.id.OnEnd(ctx, func(process.Ending) { w.change(func(now time.Time) { h.ended = now }) })
+		for _, h := range []*holder{s.holder, s.window} {
+			if h != nil && !h.awaited {
+				h.awaited = true
+				h.id.OnEnd(ctx, func(process.Ending) { w.change(func(now time.Time) { h.ended = now }) })
+			}
 		}
 	}
 }
 
-// review notes whether the client still wants the copy. For one that has ended, switching the entry on again changes nothing.
-func (w *Watcher) review(t *tracked) {
-	wanted := slices.ContainsFunc(w.candidates, func(e *candidate) bool {
-		return e.id == t.Entry && e.startsLike(t.entry) && e.enabledIn(t.holder.folder)
-	})
-	t.Withdrawn = !wanted || t.Withdrawn && !t.Runs()
-}
-
-// noteEnd passes the copy on to the server below it, if only a wrapper has ended.
-func (w *Watcher) noteEnd(t *tracked, ending process.Ending, now time.Time) {
-	heir := slices.IndexFunc(t.tree, func(member process.ID) bool { return t.wrapper && member.Runs() && member.PID.Input() == t.input })
+// noteEnd goes on with the server below, if only a wrapper has ended.
+func (w *Watcher) noteEnd(s *server, ending process.Ending, now time.Time) {
+	below := slices.IndexFunc(s.tree, func(member process.ID) bool { return s.wrapper && member.Runs() && member.PID.Input() == s.input })
 	switch {
-	case heir < 0:
-	case t.Abandoned || t.holder.program.HoldsPipes || !t.holder.runs():
-		t.become(t.tree[heir])
+	case below < 0:
+	case s.abandoned || s.isLeftover() || s.holder.program.HoldsPipes:
+		s.become(s.tree[below])
 		return
 	default:
-		remains := *t
-		remains.Abandoned = true
-		remains.become(t.tree[heir])
-		w.copies = append(w.copies, &remains)
+		remains := *s
+		remains.abandoned = true
+		remains.become(s.tree[below])
+		w.servers = append(w.servers, &remains)
 	}
-	t.Ended, t.Ending, t.Memory, t.tree = now, ending, 0, nil
+	s.Ended, s.Ending, s.Memory, s.tree = now, ending, 0, nil
 }
 
-// forget drops the ended copies that no longer matter.
+// forget drops the ended processes that no longer matter.
 func (w *Watcher) forget() {
 	type slot struct {
 		holder *holder
 		entry  string
 	}
 	ends := map[slot]int{}
-	for i, t := range slices.Backward(w.copies) {
-		if t.Runs() {
+	for i, s := range slices.Backward(w.servers) {
+		if s.Runs() {
 			continue
 		}
-		key := slot{t.holder, t.Entry}
-		if ends[key]++; ends[key] > keptEnds || t.Abandoned || !t.holder.runs() {
-			w.copies = slices.Delete(w.copies, i, i+1)
+		key := slot{s.holder, s.entry.id}
+		if ends[key]++; ends[key] > keptEnds || s.abandoned || s.holder == nil || !s.holder.runs() || !s.owner().runs() {
+			w.servers = slices.Delete(w.servers, i, i+1)
 		}
 	}
 }

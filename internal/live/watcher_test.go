@@ -12,6 +12,7 @@ import (
 
 	"mcptray/internal/clients"
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/health"
 	"mcptray/internal/sys/process"
 	"mcptray/internal/testkit/holdertest"
 	. "mcptray/internal/testkit/mcptest"
@@ -19,7 +20,7 @@ import (
 
 func entriesByPID(view View) map[int]string {
 	found := map[int]string{}
-	for _, c := range view.Copies {
+	for _, c := range processesIn(view) {
 		found[c.PID] = c.Entry
 	}
 	return found
@@ -33,11 +34,11 @@ func TestLookFindsEachWindowsCopyAndNoOther(t *testing.T) {
 	serve("mcptray", "check")
 	serve("gemini") // has no such entry
 
-	view := Look(clients.All(), []spec.Entry{inClaude, inCodex})
+	view := look(inClaude, inCodex)
 	if got := entriesByPID(view); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	for _, c := range view.Copies {
+	for _, c := range processesIn(view) {
 		if c.Memory == 0 || !c.Runs() || time.Since(c.Started).Abs() > time.Hour {
 			t.Errorf("got %+v", c)
 		}
@@ -65,7 +66,7 @@ func TestEntriesWithOneCommandLineAreToldApart(t *testing.T) {
 		client.Serve(healthy, wordsOf(entries[2])...):                                 entries[4].ID(),
 		client.Serve(healthy, wordsOf(entries[5])...):                                 "config:named",
 	}
-	if got := entriesByPID(Look(clients.All(), entries)); !maps.Equal(got, want) {
+	if got := entriesByPID(look(entries...)); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -77,7 +78,7 @@ func TestADSHProfileHoldsItsOwnEntries(t *testing.T) {
 		holdertest.Start(t, "", "node", "/usr/bin/dsh", "web").Serve(healthy, wordsOf(web)...):                   web.ID(),
 		holdertest.Start(t, "", "node", "/usr/bin/dsh", "--profile", "headless").Serve(healthy, wordsOf(web)...): headless.ID(),
 	}
-	if got := entriesByPID(Look(clients.All(), []spec.Entry{web, headless})); !maps.Equal(got, want) {
+	if got := entriesByPID(look(web, headless)); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -89,7 +90,7 @@ func TestAnEndIsReportedUntilTheClientEnds(t *testing.T) {
 	w.awaitRunning(pid)
 	client.Release(pid)
 	ended := w.awaitEnded(pid)
-	if ended.Ending != process.Clean && ended.Ending != process.Untold || ended.Memory != 0 || ended.Holder.PID != client.PID() {
+	if ended.Ending != process.Clean && ended.Ending != process.Untold || ended.Memory != 0 || ended.Window.PID != client.PID() {
 		t.Errorf("got %+v", ended)
 	}
 	client.Kill()
@@ -102,8 +103,8 @@ func TestACopyIsFoundOnceItsEntryIsKnown(t *testing.T) {
 	first, second := client.Serve(healthy, wordsOf(files)...), client.Serve(healthy, wordsOf(other)...)
 	w := startWatch(t, other)
 	w.awaitRunning(second)
-	w.change(func(time.Time) { clear(w.unmatched) }) // as if the first had grown old
-	w.Follow([]spec.Entry{files, other})
+	w.change(func(time.Time) { clear(w.pending) }) // as if the first had grown old
+	w.Follow([]spec.Entry{files, other}, false)
 	w.awaitRunning(first)
 }
 
@@ -116,9 +117,9 @@ func TestAChangedEntryWithdrawsItsCopy(t *testing.T) {
 		"other-client": func(e *spec.Entry) { e.Client = "zed" },
 	} {
 		t.Run(name, func(t *testing.T) {
-			files := sample(t, "claude-code", "files")
+			files := sample(t, "copilot", "files")
 			files.OffIn = []string{t.TempDir()}
-			w, client := startWatch(t, files), holdertest.Start(t, project, "claude")
+			w, client := startWatch(t, files), holdertest.Start(t, project, "copilot")
 			pid := client.Serve(healthy, wordsOf(files)...)
 			if w.awaitRunning(pid).Withdrawn {
 				t.Fatal("withdrawn by another project's switch")
@@ -127,9 +128,9 @@ func TestAChangedEntryWithdrawsItsCopy(t *testing.T) {
 			w.awaitEnded(pid)
 			changed := files
 			change(&changed)
-			w.Follow([]spec.Entry{changed})
-			w.Follow([]spec.Entry{files})
-			w.await("the copy stays withdrawn", func(c Copy) bool { return c.Withdrawn })
+			w.Follow([]spec.Entry{changed}, false)
+			w.Follow([]spec.Entry{files}, false)
+			w.await("the copy stays withdrawn", func(c found) bool { return c.Withdrawn })
 		})
 	}
 }
@@ -145,7 +146,7 @@ func TestOnlyALeftoverIsEnded(t *testing.T) {
 		t.Errorf("under a running client: %v", err)
 	}
 	client.Kill()
-	w.await("the client's end is seen", func(c Copy) bool { return c.Runs() && !c.Holder.Ended.IsZero() })
+	w.await("the client's end is seen", func(c found) bool { return c.Runs() && c.Window.PID == 0 })
 	for _, err := range []error{w.End(pid, held.Started.Add(time.Second)), w.End(os.Getpid(), held.Started)} {
 		if !errors.Is(err, ErrNotLeftover) || witness.Alive() != 2 {
 			t.Errorf("another process: %v, with %d alive", err, witness.Alive())
@@ -158,26 +159,67 @@ func TestOnlyALeftoverIsEnded(t *testing.T) {
 	w.awaitNone()
 }
 
-func TestANewClientsMissingServersAreReportedOnce(t *testing.T) {
-	project := realPath(t.TempDir())
-	inProject := func(name string) spec.Entry {
-		e := sample(t, "crush", name)
-		e.Project = project // which keeps out the clients of other tests, and of whoever runs them
+// inFile gives the entry a file that was last written at some time.
+func inFile(t *testing.T, e spec.Entry, written time.Time) spec.Entry {
+	e.Source = filepath.Join(t.TempDir(), "config")
+	appendTo(t, e.Source, "")
+	if err := os.Chtimes(e.Source, written, written); err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func TestAProjectsEntryIsAcceptedOnlyAsItsClientHasLoadedIt(t *testing.T) {
+	scratchHome(t)
+	project, before, after := realPath(t.TempDir()), time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
+	entry := func(client health.Client, name string, written time.Time, change func(*spec.Entry)) spec.Entry {
+		e := inFile(t, sample(t, client, name), written)
+		e.Project, e.Scope = project, spec.Project
+		change(&e)
 		return e
 	}
-	started, absent, off, foreign := inProject("started"), inProject("absent"), inProject("off"), inProject("foreign")
-	off.Standing, foreign.Project = spec.SwitchedOff, t.TempDir()
-	holdertest.Start(t, foreign.Project, "crush") // was there before
-	c := newCensus(clients.All())
-	c.candidates = candidatesOf([]spec.Entry{started, absent, off, foreign})
-	now := time.Now()
-	c.take(now)
+	same := func(*spec.Entry) {}
+	approved, started := entry("claude-code", "approved", before, same), entry("crush", "started", before, same)
+	entries := []spec.Entry{
+		approved, started,
+		entry("claude-code", "pulled", after, same),
+		entry("claude-code", "pending", before, func(e *spec.Entry) { e.Standing = spec.SwitchedOff }),
+		entry("claude-code", "untrusted", before, func(e *spec.Entry) { e.Untrusted = true }),
+		entry("claude-code", "elsewhere", before, func(e *spec.Entry) { e.Project = t.TempDir() }),
+		entry("claude-code", "above", before, func(e *spec.Entry) { e.Project = filepath.Dir(project) }),
+		entry("crush", "no-gate", before, same),
+		entry("gemini", "choosy", before, same),
+		entry("codex", "errand", before, same),
+	}
+	claude := holdertest.Start(t, project, "claude")
+	claude.Serve(healthy, Command(), "unrelated") // so that it has surely started
+	holdertest.Start(t, project, "gemini", "--allowed-mcp-server-names", "other")
+	holdertest.Start(t, project, "codex", "mcp", "list")
 	holdertest.Start(t, project, "crush").Serve(healthy, wordsOf(started)...)
-	holdertest.Start(t, foreign.Project, "crush", "mcp", "list")
-	c.take(now)
-	early, due, again := c.callRoll(now), c.callRoll(now.Add(rollCallAfter)), c.callRoll(now.Add(time.Hour))
-	if early != nil || !slices.Equal(due, []string{absent.ID()}) || again != nil {
-		t.Errorf("got %v, then %v, then %v", early, due, again)
+	w := NewWatcher(clients.All())
+	accepts := func(want ...string) {
+		t.Helper()
+		if got := w.Follow(entries, true).Accepted; !slices.Equal(got, want) {
+			t.Errorf("accepted %v, want %v", got, want)
+		}
+	}
+	accepts(approved.ID(), started.ID())
+
+	entries[0] = entry("claude-code", "approved", after, func(e *spec.Entry) { e.Args = []string{"changed"} })
+	entries[1] = entry("crush", "started", after, func(e *spec.Entry) { e.Env = map[string]string{"NODE_OPTIONS": "changed"} })
+	accepts()
+}
+
+func TestAnEntryThatChangesOnDiskStaysTheWindows(t *testing.T) {
+	files := sample(t, "claude-code", "files")
+	w, client := startWatch(t, files), holdertest.Start(t, "", "claude")
+	pid := client.Serve(healthy, wordsOf(files)...)
+	w.awaitRunning(pid)
+	files.Args = []string{"from", "another", "branch"}
+	w.Follow([]spec.Entry{files}, false)
+	client.Release(pid)
+	if ended := w.awaitEnded(pid); ended.Withdrawn || ended.Entry != files.ID() {
+		t.Errorf("got %+v", ended)
 	}
 }
 
@@ -191,17 +233,17 @@ func TestADaemonsCopyBelongsToAWindowAndASession(t *testing.T) {
 	daemon := holdertest.Start(t, project, "codex", "app-server", "--managed-daemon")
 	w := startWatch(t, files)
 	pid := daemon.Serve(healthy, wordsOf(files)...)
-	if c := w.awaitRunning(pid); c.Window != window.PID() || !c.Holder.Habits.Daemon {
+	if c := w.awaitRunning(pid); c.Window.PID != window.PID() || !c.Window.Habits.Daemon {
 		t.Errorf("got %+v, want the window %d", c, window.PID())
 	}
 	daemon.Release(pid)
-	w.await("the session goes on", func(c Copy) bool { return c.Testimony == SessionGoesOn })
+	w.await("the session goes on", func(c found) bool { return c.Session == SessionGoesOn })
 	if err := os.Remove(lock); err != nil {
 		t.Fatal(err)
 	}
-	w.await("the end was meant", func(c Copy) bool { return c.Testimony == Deliberate })
+	w.await("the end was meant", func(c found) bool { return c.Session == SessionOver })
 	window.Kill()
-	w.await("the window is closed", func(c Copy) bool { return c.WindowClosed })
+	w.awaitNone()
 }
 
 func TestOnlyANewThreadOfItsOwnWindowSupersedesACopy(t *testing.T) {
@@ -219,30 +261,30 @@ func TestOnlyANewThreadOfItsOwnWindowSupersedesACopy(t *testing.T) {
 	appendTo(t, filepath.Join(locks, "other.lock"), "")
 	w.awaitRunning(others)
 	w.awaitRunning(other.Serve(healthy, wordsOf(files)...)) // found by a look that began after the lock was made
-	if c := w.awaitEnded(pid); c.Superseded {
+	if c := w.awaitEnded(pid); c.Session == SessionOver {
 		t.Fatal("superseded by another window's thread")
 	}
 	other.Kill()
-	Eventually(t, "the other window is gone", func() bool { return len(w.latest()) == 1 })
+	Eventually(t, "the other window is gone", func() bool { return len(w.processes()) == 1 })
 	appendTo(t, filepath.Join(locks, "new.lock"), "")
-	w.await("it is superseded", func(c Copy) bool { return c.PID == pid && c.Superseded })
+	w.await("it is superseded", func(c found) bool { return c.PID == pid && c.Session == SessionOver })
 }
 
 func TestOnlyWhatALogSaysOfThisCopyCounts(t *testing.T) {
 	scratchHome(t)
 	apps, _ := os.UserConfigDir()
 	log := filepath.Join(apps, "Claude", "logs", "mcp-server-my files.log")
-	appendTo(t, log, "[my files] [info] Shutting down server...\n")
+	appendTo(t, log, "2020-01-01T00:00:00.000Z [my files] [info] Shutting down server...\n")
 	files := sample(t, "claude-desktop", "my files")
 	w, client := startWatch(t, files), holdertest.Start(t, "", "claude-desktop")
 	pid := client.Serve(healthy, wordsOf(files)...)
 	w.awaitRunning(pid)
 	signal(t, pid, os.Kill)
-	if c := w.awaitEnded(pid); c.Testimony != Silent {
+	if c := w.awaitEnded(pid); !c.Record.Stopped.IsZero() || !c.Record.Dropped.IsZero() {
 		t.Errorf("got %+v", c)
 	}
-	appendTo(t, log, "[my files] [info] Server transport closed unexpectedly, this is likely due to the process exiting early\r\n")
-	w.await("the line is read", func(c Copy) bool { return c.Testimony == Unexpected })
+	appendTo(t, log, time.Now().UTC().Format(time.RFC3339Nano)+" [my files] [info] Server transport closed unexpectedly\r\n")
+	w.await("the line is read", func(c found) bool { return !c.Record.Dropped.IsZero() })
 }
 
 func appendTo(t *testing.T, name, text string) {
@@ -265,7 +307,7 @@ func TestACheckRunFromAClientsShellIsNoCopy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = errors.Join(input.Close(), own.Wait()) }()
-	if view := Look(clients.All(), []spec.Entry{files}); len(view.Copies) > 0 {
+	if view := look(files); len(processesIn(view)) > 0 {
 		t.Errorf("got %+v", view)
 	}
 }

@@ -28,6 +28,14 @@ func (m *Monitor) CheckNow(id string) {
 	})
 }
 
+// CountTools checks the servers that are left to their clients, and whose tools are not known.
+func (m *Monitor) CountTools() {
+	snapshot, _ := m.Snapshot()
+	for _, id := range snapshot.Uncounted() {
+		m.CheckNow(id)
+	}
+}
+
 // SetAutomatic pauses a server or resumes it.
 func (m *Monitor) SetAutomatic(id string, automatic bool) {
 	m.withServer(id, func(t *tracked) {

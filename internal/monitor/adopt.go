@@ -72,7 +72,7 @@ func (m *Monitor) adopt(loaded *roster.Roster) {
 	}
 	m.trustFresh(unchanged)
 	m.pollPrograms(true)
-	m.followCopies()
+	m.applyClients(time.Now())
 	m.paceWanted = true
 	m.noteBrokenConfigs(time.Now())
 	m.sensors.ports = watchedPorts(m.servers)
@@ -112,10 +112,18 @@ func (m *Monitor) introduce(server *roster.Server, predecessors map[string]prede
 	if last.tools != nil {
 		t.news.toolCount = new(len(last.tools))
 	}
+	t.history.definition, t.clients.counted, t.clients.failedBeside = last.Definition, last.Counted, last.FailedBeside
+	if last.State == health.OK {
+		t.clients.counted = last.ToolCount
+	}
+	if server.Role == roster.Configured {
+		t.clients.Usage = m.clients.Of(server.Identity)
+		t.clients.explain = len(t.clients.Lacking()) > 0
+	}
 	if last.Checked() {
 		last.Tools = last.tools
 		t.checked, t.shown = last.Outcome, shown{Outcome: last.Outcome, since: last.Since}
-		t.history, t.program.stamp = checkHistory{definition: last.Definition, fingerprint: last.Fingerprint}, last.Program
+		t.history.fingerprint, t.program.stamp = last.Fingerprint, last.Program
 		t.dependencies.fileSet = fileSet{paths: last.Dependencies, stamp: last.Packages}
 		t.memory.Worked = last.State == health.OK
 	}

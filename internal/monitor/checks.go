@@ -22,7 +22,7 @@ func (m *Monitor) startDue(plan *wakeUp) {
 		if t.schedule.Deferred(plan.now) && !t.schedule.Confirming() {
 			t.round.awaited = false
 		}
-		if !plan.due(t.schedule.Next()) {
+		if t.clients.deferred || !plan.due(t.schedule.Next()) {
 			continue
 		}
 		if t.schedule.Due(plan.now) {
@@ -35,29 +35,29 @@ func (m *Monitor) startDue(plan *wakeUp) {
 func (m *Monitor) start(t *tracked) {
 	ctx, cancel := context.WithCancel(m.ctx)
 	t.cancel, m.publisher.dirty = cancel, true
-	server, memory, doubted := t.Server, t.memory, len(t.copies.doubted) > 0
-	subject := server
-	if doubted && !t.schedule.ByUser() && t.checked.Checked() && !t.shown.old {
-		subject = server.NarrowedTo(t.copies.doubted)
-	}
-	t.copies.doubted = nil
-	t.copies.checkBegan(time.Now())
+	server, memory, explains := t.Server, t.memory, t.clients.explain
+	mayCollide := t.StartsProcess() && !t.schedule.ByUser()
+	t.clients.explain = false
+	t.clients.checkBegan(time.Now())
 	m.advance(t, schedule.Started{})
 	memory.FromCache = t.history.definition == t.Definition() && !t.schedule.ByUser()
 	memory.Monitored = true
 	known, sensors := t.dependencies.paths, m.config.Sensors
 	m.workers.Go(func() {
+		if mayCollide { // a client may have started since the last look
+			m.lookBeforeStart(t)
+		}
 		program := m.look(sensors.ProgramFiles(server))
-		outcome := m.config.Checker.Server(ctx, subject, memory)
+		outcome := m.config.Checker.Server(ctx, server, memory)
 		programAfter := m.look(sensors.ProgramFiles(server))
-		if outcome.State != health.OK || len(subject.Uses) < len(server.Uses) { // it has not shown them all
+		if outcome.State != health.OK { // it has not shown them all
 			outcome.Dependencies = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known, outcome.Dependencies))))
 		}
 		dependencies := m.look(outcome.Dependencies)
 		m.post(func() {
 			abandoned := ctx.Err() != nil
 			cancel()
-			t.copies.checkEnded(time.Now())
+			t.clients.checkEnded(time.Now())
 			m.publisher.dirty = true
 			switch {
 			case abandoned:
@@ -68,21 +68,18 @@ func (m *Monitor) start(t *tracked) {
 			default:
 				t.program.learn(program, programAfter)
 				t.dependencies.fileSet = dependencies
-				if len(subject.Uses) < len(server.Uses) {
-					outcome = t.widen(outcome, subject.Identity)
-				}
-				m.finish(t, outcome, doubted)
+				m.finish(t, outcome, explains)
 			}
 		})
 	})
 }
 
-// finish takes a check's outcome. If a client has no copy of the server, that is the second opinion on a failure.
-func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
+// finish takes a check's outcome. If a client lacks the server, that is the second opinion on a failure.
+func (m *Monitor) finish(t *tracked, outcome health.Outcome, explains bool) {
 	m.unlearnPause(t, outcome)
 	harm := outcome.Harm
 	// A second opinion would leave a second helper.
-	mayRepeat := !doubted && (harm.Cause != health.CauseLeavesHelper || !m.mayPause(t))
+	mayRepeat := !explains && (harm.Cause != health.CauseLeavesHelper || !m.mayPause(t))
 	if outcome.Reason.Cause == health.CauseNotCached && t.checked.State.Failing() && !t.memory.Worked {
 		outcome = t.checked // it has never been downloaded, and the first check has said why
 	}
@@ -98,6 +95,7 @@ func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
 	if outcome.Reason.Cause == health.CauseNotFound && (m.config.CheapEnvironment || t.shown.Reason.Cause != health.CauseNotFound) {
 		m.rereadSoon() // it may have been installed to a folder that our PATH lacks
 	}
+	t.clients.learn(outcome, t.history.definition == t.Definition())
 	if !t.schedule.InGrace() { // the network may not have been up for a download
 		t.history = checkHistory{definition: t.Definition(), fingerprint: t.Fingerprint}
 	}
@@ -113,7 +111,7 @@ func (m *Monitor) finish(t *tracked, outcome health.Outcome, doubted bool) {
 // worsens is never true for EDT, where a closed port is normal and raises no alarm.
 func (t *tracked) worsens(outcome health.Outcome) bool {
 	switch {
-	case t.Role != roster.Configured:
+	case t.Role != roster.Configured, t.StartsProcess() && t.clients.Works(): // a second opinion would be a second copy
 		return false
 	case outcome.Reason.Cause == health.CauseInUse:
 		return t.checked.Reason.Cause != health.CauseInUse

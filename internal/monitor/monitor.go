@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/monitor/runner"
 	"mcptray/internal/monitor/schedule"
@@ -33,6 +34,8 @@ type Config struct {
 	Checker Checker
 	Store   *store.Store
 	Sensors Sensors
+	// Clients is the watcher to which the Source gives its entries.
+	Clients ClientWatcher
 	// SignInDir changes whenever another process signs in or out.
 	SignInDir string
 	// AtLogin gives servers time to start before a failure is announced.
@@ -59,7 +62,7 @@ type Monitor struct {
 	round     round
 	loader    loader
 	sensors   sensorState
-	live      liveView
+	clients   clientState
 	saver     saver
 	publisher publisher
 	broken    brokenConfigs
@@ -78,6 +81,7 @@ func New(config Config) *Monitor {
 	m.loader.stored, m.loader.storedTools = config.Store.Results(), config.Store.Tools()
 	m.broken.told, m.departed = config.Store.Notices().BrokenConfigs, map[string]predecessor{}
 	first := &health.Snapshot{Refreshing: true}
+	m.clients.latest.Running = diagnose.Remembered(store.Lacking(m.loader.stored))
 	for _, result := range m.loader.stored {
 		result.Old = result.Checked()
 		first.Servers = append(first.Servers, result.Server)
@@ -93,6 +97,7 @@ func (m *Monitor) Run(ctx context.Context) {
 		m.graceUntil = time.Now().Add(schedule.Grace)
 	}
 	m.startSensors()
+	m.workers.Go(func() { m.config.Clients.Run(ctx, m.lookAtClients) })
 	m.serveRequests(m.config.Store.TakeRequests(servedBy(nil))) // before any stored result is trusted
 	m.reload()
 	ticker, timer := time.NewTicker(tick), time.NewTimer(time.Hour)
@@ -160,7 +165,7 @@ func (m *Monitor) step(now time.Time) time.Duration {
 		m.lookAgain(plan)
 		m.rereadIfDue(plan)
 		m.pace(now)
-		m.judgeCopies(plan)
+		m.followClients(plan)
 		m.startDue(plan)
 		m.endRound(now)
 		m.updateHolds(plan)

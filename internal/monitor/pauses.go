@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"mcptray/internal/health"
-	"mcptray/internal/live"
 	"mcptray/internal/roster"
 	"mcptray/internal/store"
 )
@@ -71,22 +70,21 @@ func (s checkSpan) covers(moment time.Time) bool {
 	return !moment.Before(s.began) && (s.ended.IsZero() || !moment.After(s.ended.Add(collisionWindow)))
 }
 
-func (c *copyMemory) checkBegan(now time.Time) {
+func (c *clientMemory) checkBegan(now time.Time) {
 	c.spans = slices.DeleteFunc(c.spans, func(s checkSpan) bool { return now.Sub(s.ended) > spansKept })
 	c.spans = append(c.spans, checkSpan{began: now})
 }
 
-func (c *copyMemory) checkEnded(now time.Time) { c.spans[len(c.spans)-1].ended = now }
+func (c *clientMemory) checkEnded(now time.Time) { c.spans[len(c.spans)-1].ended = now }
 
 // blameChecks counts the checks during which a client's copy died. Enough of them pause the server.
-func (m *Monitor) blameChecks(t *tracked, deaths []live.Copy) {
+func (m *Monitor) blameChecks(t *tracked, deaths []time.Time) {
 	for _, death := range deaths {
-		ours := slices.ContainsFunc(t.Uses, func(use health.Use) bool { return use.ID == death.Entry })
-		i := slices.IndexFunc(t.copies.spans, func(s checkSpan) bool { return s.covers(death.Ended) })
-		if !ours || i < 0 || t.copies.spans[i].blamed || !t.pause.IsZero() {
+		i := slices.IndexFunc(t.clients.spans, func(s checkSpan) bool { return s.covers(death) })
+		if i < 0 || t.clients.spans[i].blamed || !t.pause.IsZero() {
 			continue
 		}
-		t.copies.spans[i].blamed = true
+		t.clients.spans[i].blamed = true
 		if m.choices.Servers[t.ID].Collisions+1 >= store.CollisionsToPause {
 			m.learnPause(t, health.Reason{Cause: health.CauseCollides})
 		} else {

@@ -67,7 +67,8 @@ func (m *Monitor) pollPrograms(search bool) {
 	}
 	var commands []watched
 	for _, t := range m.servers {
-		if t.Target.Transport == health.Stdio && t.automatic() && t.checked.Checked() && !t.shown.old && !t.schedule.Running() {
+		settled := t.clients.deferred && t.checked.State == health.OK // a change could call for nothing
+		if t.Target.Transport == health.Stdio && t.automatic() && !settled && t.checked.Checked() && !t.shown.old && !t.schedule.Running() {
 			lost := t.program.paths == nil || t.checked.State != health.OK
 			commands = append(commands, watched{t, t.Server, t.program.fileSet, t.dependencies.fileSet, search || lost})
 		}
@@ -116,6 +117,9 @@ func (m *Monitor) recheckIf(t *tracked, stillDue func(*tracked) bool) {
 	m.post(func() {
 		if !t.schedule.Running() && stillDue(t) {
 			m.advance(t, schedule.Hint{})
+			if t.clients.deferred && t.checked.State != health.OK { // it may have been mended, and no check will tell
+				m.show(t, t.Unchecked(health.Reason{}), health.Updated)
+			}
 		}
 	})
 }

@@ -27,11 +27,15 @@ func (m *Monitor) Snapshot() (*health.Snapshot, <-chan struct{}) {
 }
 
 func (m *Monitor) row(t *tracked) health.Server {
-	return health.Server{
-		Identity: t.Identity, Outcome: t.shown.Outcome, Since: t.shown.since, Old: t.shown.old, Live: t.live(),
+	row := health.Server{
+		Identity: t.Identity, Outcome: t.shown.Outcome, Since: t.shown.since, Old: t.shown.old, Live: t.shown.live,
 		Checking: t.schedule.Running() || t.schedule.Confirming(), NextCheck: t.schedule.Next().Round(0),
 		Checkable: t.Checkable(), Paused: !t.pause.IsZero(), Muted: t.Muted(m.choices),
 	}
+	if t.clients.deferred {
+		row.NextCheck = time.Time{}
+	}
+	return row
 }
 
 func (m *Monitor) publish(plan *wakeUp) {
@@ -44,7 +48,7 @@ func (m *Monitor) publish(plan *wakeUp) {
 		rows[i] = m.row(t)
 	}
 	snapshot := m.roster.Snapshot(rows)
-	snapshot.SnoozedUntil = m.choices.SnoozedUntil
+	snapshot.SnoozedUntil, snapshot.Windows = m.choices.SnoozedUntil, m.clients.Windows
 	snapshot.RoundEnded, snapshot.RoundTook, snapshot.Refreshing = m.round.ended, m.round.took, m.round.active()
 	snapshot.Done, snapshot.Total = m.progress(), m.round.total
 	previous := m.latest.Swap(&published{snapshot: snapshot, outdated: make(chan struct{})})

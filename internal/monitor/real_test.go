@@ -17,6 +17,7 @@ import (
 	"mcptray/internal/clients"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
+	"mcptray/internal/live"
 	"mcptray/internal/monitor/runner"
 	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/notify/rules"
@@ -47,7 +48,7 @@ func startApp(t testing.TB, config string) *app {
 	inspector.KeepTools = true
 	alerts := rules.NewDispatcher(store.User, a, state)
 	a.Monitor = New(Config{
-		Source: sourceOf(path, ""), Checker: inspector, Store: state, Sensors: RealSensors(clients.All()),
+		Source: sourceOf(path, ""), Checker: inspector, Store: state, Sensors: RealSensors(), Clients: live.NewWatcher(clients.All()),
 		Emit: func(event health.Event) {
 			a.history.Consume(event)
 			alerts.Consume(event)

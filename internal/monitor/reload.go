@@ -41,6 +41,7 @@ func (m *Monitor) reload() {
 			loaded = m.config.Source.Load(m.ctx, choices)
 			return loaded.Watched()
 		})
+		m.lookAtClients() // so that no row is shown, and no command started, before the clients are known
 		m.post(func() {
 			m.loader.running = false
 			m.adopt(loaded)

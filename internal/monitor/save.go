@@ -20,10 +20,11 @@ type saver struct {
 
 func (m *Monitor) result(t *tracked) store.Result {
 	row := m.row(t)
-	row.Outcome = t.checked // a loss is known only to the run that saw it
+	row.Outcome = t.checked
 	holdsSecret := func(path string) bool { return t.Mask.Known(path) != path }
 	return store.Result{
 		Server: row, Definition: t.history.definition, Fingerprint: t.history.fingerprint, Program: t.program.stamp,
+		Counted: t.clients.counted, FailedBeside: t.clients.failedBeside, Lacking: t.clients.Lacking(),
 		Packages: t.dependencies.stamp, Dependencies: slices.DeleteFunc(slices.Clone(t.dependencies.paths), holdsSecret),
 	}
 }

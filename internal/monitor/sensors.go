@@ -6,9 +6,7 @@ import (
 	"time"
 
 	"mcptray/internal/check"
-	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
-	"mcptray/internal/live"
 	"mcptray/internal/monitor/schedule"
 	"mcptray/internal/roster"
 	"mcptray/internal/sys/filewatch"
@@ -35,16 +33,14 @@ type Sensors struct {
 	// ProgramFiles searches for a command's files, and Stamp changes when files do.
 	ProgramFiles func(*roster.Server) []string
 	Stamp        func(paths []string) uint64
-	WatchCopies  func() CopyWatcher
 	// WallClock runs on during sleep, unlike the clock of timers.
 	WallClock func() time.Time
 }
 
 // RealSensors look at this machine, and at those clients on it.
-func RealSensors(clients []*spec.Client) Sensors {
+func RealSensors() Sensors {
 	return Sensors{
 		Network:      network.Look,
-		WatchCopies:  func() CopyWatcher { return live.NewWatcher(clients) },
 		ProgramFiles: (*roster.Server).ProgramFiles,
 		Stamp:        roster.Stamp,
 		WallClock:    func() time.Time { return time.Now().Round(0) },
@@ -91,7 +87,7 @@ func (m *Monitor) sense() (work bool) {
 	if woke {
 		m.wake()
 	}
-	m.pollCopies()
+	m.config.Clients.Poll()
 	m.pollFiles(m.sensors.ticks%networkTicks == 0)
 	if m.sensors.ticks%programTicks == 0 {
 		m.pollPrograms(m.sensors.ticks%searchTicks == 0)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/monitor/runner"
 	"mcptray/internal/monitor/schedule"
@@ -17,14 +16,14 @@ type tracked struct {
 	pause        health.Reason
 	schedule     schedule.State
 	cancel       context.CancelFunc // of the last check that was started
-	checked      health.Outcome     // without the clients' copies
+	checked      health.Outcome     // by our own check alone
 	shown        shown
 	history      checkHistory
 	program      programMemory
 	dependencies dependencyMemory
 	memory       runner.Memory
 	port         portMemory
-	copies       copyMemory
+	clients      clientMemory
 	round        membership
 	news         newsMemory
 }
@@ -35,6 +34,7 @@ type checkHistory struct{ definition, fingerprint uint64 }
 // shown is the result that a server's row has.
 type shown struct {
 	health.Outcome
+	live  []health.Connection
 	since time.Time // when it entered its state
 	old   bool      // from before a restart, sleep or edit
 }
@@ -62,18 +62,21 @@ func (m *Monitor) show(t *tracked, outcome health.Outcome, kind health.EventKind
 }
 
 func (m *Monitor) setShown(t *tracked) {
-	outcome := diagnose.RowWithCopies(t.checked, t.Identity, t.copies.byEntry)
+	outcome := t.withClients()
 	if outcome.State != t.shown.State || t.shown.Reason.Cause == health.CausePending {
 		t.shown.since = time.Now().Round(0)
+		if outcome.Reason.Cause.InClient() && !t.shown.Reason.Cause.InClient() {
+			t.shown.since = t.clients.Lacking()[0].Since.Round(0)
+		}
 		m.saver.wanted = true
 	}
-	t.shown.Outcome, m.publisher.dirty = outcome, true
+	t.shown.Outcome, t.shown.live, m.publisher.dirty = outcome, t.clients.Connections, true
 }
 
 // restart begins anew with a server that is new, changed, paused or resumed.
 func (m *Monitor) restart(t *tracked) {
 	t.abandon()
-	t.pause, t.port, t.memory.Modern, t.copies.doubted = health.Reason{}, portMemory{}, false, nil
+	t.pause, t.port, t.memory.Modern = health.Reason{}, portMemory{}, false
 	if t.Checkable() {
 		t.pause = t.Pause(m.choices)
 	}
@@ -84,10 +87,10 @@ func (m *Monitor) restart(t *tracked) {
 		return
 	}
 	m.advance(t, schedule.Begin{})
-	t.shown.old = t.shown.Checked()
+	t.shown.old = t.checked.Checked()
 	if !t.shown.old {
 		t.checked = t.Unchecked(health.Reason{})
-		t.shown.Outcome = diagnose.RowWithCopies(t.checked, t.Identity, t.copies.byEntry)
+		t.shown.Outcome, t.shown.live = t.withClients(), t.clients.Connections
 	}
 }
 

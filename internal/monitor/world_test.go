@@ -98,7 +98,6 @@ type world struct {
 	alerts        []string
 	recorded      []string
 	revisions     int
-	launches      int
 	searches      int // for a command's files
 	clients       fakeClients
 }
@@ -109,6 +108,7 @@ func simulate(t *testing.T, entries []spec.Entry, story func(*world)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{t: t, dir: dir, entries: entries, stop: func() {}, states: map[string]health.State{}}
 		w.fakes, w.checks, w.dials = map[string]fake{}, map[string]int{}, map[string][]time.Time{}
+		w.clients.wake = make(chan struct{}, 1)
 		defer func() { w.stop() }()
 		story(w)
 	})
@@ -142,7 +142,7 @@ func (w *world) create() {
 	w.dispatcher = rules.NewDispatcher(store.User, w, w.store)
 	w.Monitor = New(Config{
 		Source: w, Checker: fakeChecker{w}, Store: w.store, Sensors: w.fakeSensors(), SignInDir: w.path("signins"), AtLogin: w.atLogin,
-		CheapEnvironment: w.cheapEnvironment,
+		CheapEnvironment: w.cheapEnvironment, Clients: fakeWatcher{w},
 		Emit: func(event health.Event) {
 			w.dispatcher.Consume(event)
 			w.locked(func() { w.record(event) })
@@ -244,7 +244,6 @@ func (w *world) fakeSensors() Sensors {
 			}
 			return stamp
 		},
-		WatchCopies: func() CopyWatcher { return fakeWatcher{w} },
 		WallClock: func() (now time.Time) {
 			w.locked(func() { now = time.Now().Add(w.slept) })
 			return now
@@ -259,7 +258,6 @@ func (i fakeChecker) Server(ctx context.Context, server *roster.Server, memory r
 	i.locked(func() {
 		f = i.fakes[server.Name]
 		i.checks[server.Name]++
-		i.launches += len(server.Launches)
 		if !memory.FromCache {
 			i.downloads++
 		}

@@ -34,7 +34,7 @@ type server struct {
 	Clients []health.Client `json:"clients"`
 	Affects []health.Client `json:"affects"`
 	Notes   []string        `json:"notes"`
-	Live    []liveCopy      `json:"live"`
+	Live    []connection    `json:"live"`
 	Old     bool            `json:"old,omitempty"`
 
 	Stage         health.Stage `json:"stage,omitempty"`
@@ -45,11 +45,13 @@ type server struct {
 	Stderr        string       `json:"stderr,omitempty"`
 }
 
-type liveCopy struct {
-	Client      health.Client    `json:"client"`
-	State       health.CopyState `json:"state"`
-	PID         int              `json:"pid"`
-	MemoryBytes uint64           `json:"memoryBytes"`
+type connection struct {
+	Client      health.Client          `json:"client"`
+	State       health.ConnectionState `json:"state"`
+	PID         *int                   `json:"pid"`
+	MemoryBytes *uint64                `json:"memoryBytes"`
+	ClientPID   *int                   `json:"clientPid"`
+	Folder      string                 `json:"folder"`
 }
 
 type verdict struct {
@@ -89,7 +91,7 @@ func Full(s *health.Snapshot) Data {
 			ID: row.ID, Name: row.Name, Label: row.Label, Transport: row.Transport, Endpoint: row.Endpoint,
 			verdict: verdictOf(row.Outcome), Clients: row.Clients(), Affects: append([]health.Client{}, row.Affects...),
 			Notes: []string{}, Old: row.Old, Stage: row.Reason.Stage, ServerName: row.ServerName, ServerVersion: row.ServerVersion,
-			Protocol: row.Protocol, ExitCode: row.ExitCode, Stderr: row.Stderr, Live: liveCopies(row.Live),
+			Protocol: row.Protocol, ExitCode: row.ExitCode, Stderr: row.Stderr, Live: connections(row.Live),
 		}
 		for _, note := range row.Notes {
 			data.Servers[i].Notes = append(data.Servers[i].Notes, i18n.English.Note(note))
@@ -142,10 +144,16 @@ func verdictOf(o health.Outcome) verdict {
 	return v
 }
 
-func liveCopies(copies []health.Copy) []liveCopy {
-	list := make([]liveCopy, len(copies))
-	for i, c := range copies {
-		list[i] = liveCopy{Client: c.Client, State: c.State, PID: c.PID, MemoryBytes: c.MemoryBytes}
+func connections(live []health.Connection) []connection {
+	list := make([]connection, len(live))
+	for i, c := range live {
+		list[i] = connection{Client: c.Window.Client, State: c.State, Folder: c.Window.Folder}
+		if c.PID != 0 {
+			list[i].PID, list[i].MemoryBytes = &c.PID, &c.MemoryBytes
+		}
+		if c.Window.PID != 0 {
+			list[i].ClientPID = &c.Window.PID
+		}
 	}
 	return list
 }

@@ -18,6 +18,8 @@ import (
 
 // A Roster is the outcome of reading the settings and every config.
 type Roster struct {
+	// InUse is what was known of the running clients when it was built.
+	InUse        spec.ProjectsInUse
 	Settings     settings.Settings
 	SettingsFile string
 	Servers      []*Server
@@ -112,6 +114,9 @@ func (s *Server) TargetOf(launch Launch) check.Target {
 
 // Checkable reports whether the server may be contacted at all.
 func (s *Server) Checkable() bool { return s.Fixed.State == "" }
+
+// StartsProcess is false of a URL, and of a bridge, whose URL is checked in its place.
+func (s *Server) StartsProcess() bool { return s.Transport == health.Stdio && s.Target.URL == "" }
 
 // CanSignIn reports whether it has an address at which one of its clients could sign in.
 func (s *Server) CanSignIn() bool {

@@ -18,6 +18,12 @@ import (
 	"mcptray/internal/sys/secret"
 )
 
+// RunningClients knows which projects are in use. See live.Watcher.
+type RunningClients interface {
+	Folders() []spec.ClientFolder
+	Follow(entries []spec.Entry, folders bool) spec.ProjectsInUse
+}
+
 // A Source reads a fresh roster from this machine. It is not for concurrent use.
 type Source struct {
 	File settings.File
@@ -28,6 +34,8 @@ type Source struct {
 	LacksShell bool
 	// SystemRoot goes before machine-wide paths such as /etc. It is "" outside tests.
 	SystemRoot string
+	// Running may be nil.
+	Running RunningClients
 
 	loader   clients.Loader
 	edtFiles read.Cache
@@ -50,7 +58,7 @@ func (s *Source) Settings() (settings.Settings, []health.Problem) {
 // Load reads the settings and every config.
 func (s *Source) Load(ctx context.Context, choices store.Choices) *Roster {
 	set, problems := s.Settings()
-	inventory := s.inventory(ctx, set)
+	inventory := s.inventoryInUse(ctx, set)
 	inventory.Problems = slices.Concat(problems, missingProjects(set.Projects), inventory.Problems)
 	roster := Build(inventory, set, choices)
 	if s.File.Path != "" {
@@ -72,7 +80,28 @@ func missingProjects(folders []string) (problems []health.Problem) {
 	return problems
 }
 
-func (s *Source) inventory(ctx context.Context, set settings.Settings) spec.Inventory {
+// inventoryInUse also looks where clients run, unless the user has named the files to read.
+func (s *Source) inventoryInUse(ctx context.Context, set settings.Settings) spec.Inventory {
+	if s.Running == nil {
+		return s.inventory(ctx, set, nil)
+	}
+	var folders []spec.ClientFolder
+	discovers := !set.NoClientWatch && len(set.Only) == 0
+	if discovers {
+		folders = s.Running.Folders()
+	}
+	inventory := s.inventory(ctx, set, folders)
+	followed := inventory.Entries
+	if set.NoClientWatch {
+		followed = nil
+	}
+	if inventory.InUse = s.Running.Follow(followed, discovers); discovers {
+		inventory.InUse.Folders = folders
+	}
+	return inventory
+}
+
+func (s *Source) inventory(ctx context.Context, set settings.Settings, running []spec.ClientFolder) spec.Inventory {
 	load := func() spec.Inventory {
 		home, _ := os.UserHomeDir()
 		env := os.Environ()
@@ -81,7 +110,7 @@ func (s *Source) inventory(ctx context.Context, set settings.Settings) spec.Inve
 		}
 		return s.loader.Load(clients.Options{
 			Home: home, GOOS: runtime.GOOS, Environ: env, SystemRoot: s.SystemRoot,
-			Only: set.Only, Extra: set.Configs, Profile: set.Profile, Clients: set.Clients, Projects: set.Projects,
+			Only: set.Only, Extra: set.Configs, Profile: set.Profile, Clients: set.Clients, Projects: set.Projects, Running: running,
 		})
 	}
 	s.login.follow()

@@ -10,10 +10,12 @@ import (
 )
 
 // trust is the rule that a project's config is a stranger's code until the user
-// watches its folder.
+// watches its folder, or their own client has accepted it.
 type trust struct {
 	pinned  []string
 	choices store.Choices
+	// accepted has the ids of the entries that a running client has loaded, as they are now.
+	accepted []string
 }
 
 func holds(folders []string, folder string) bool {
@@ -26,7 +28,8 @@ func (t trust) watches(folder string) bool {
 
 func (t trust) allows(e spec.Entry) bool {
 	// The user wrote a Local entry, but its command would run in the stranger's folder.
-	return e.Scope == spec.User || e.Scope == spec.Local && e.Transport != health.Stdio || t.watches(e.Project)
+	return e.Scope == spec.User || e.Scope == spec.Local && e.Transport != health.Stdio || t.watches(e.Project) ||
+		slices.Contains(t.accepted, e.ID())
 }
 
 func (t trust) projects(entries []spec.Entry) (projects []health.Project) {

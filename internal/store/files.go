@@ -84,7 +84,20 @@ type Result struct {
 	Packages     uint64   `json:"packages,omitempty"`
 	Dependencies []string `json:"dependencies,omitempty"`
 
+	// Counted and FailedBeside are those of diagnose.Own, and Lacking has the running clients that lack the server.
+	Counted      *int                `json:"counted,omitempty"`
+	FailedBeside health.Cause        `json:"failedBeside,omitempty"`
+	Lacking      []health.Connection `json:"lacking,omitempty"`
+
 	Announced health.State `json:"announced,omitempty"` // read from files that precede alerts.json, and never written
+}
+
+// Lacking gives the connections that did not work when the results were stored.
+func Lacking(results []Result) (lacking []health.Connection) {
+	for _, result := range results {
+		lacking = append(lacking, result.Lacking...)
+	}
+	return lacking
 }
 
 // Results reads the last results.

@@ -38,6 +38,7 @@ func (r *recorder) take() (calls string) {
 }
 
 func (r *recorder) Refresh()                               { r.note("refresh") }
+func (r *recorder) CountTools()                            { r.note("count tools") }
 func (r *recorder) CheckNow(id string)                     { r.note("check " + id) }
 func (r *recorder) SetAutomatic(id string, on bool)        { r.note(fmt.Sprintf("automatic %s %v", id, on)) }
 func (r *recorder) SetMuted(id string, on bool)            { r.note(fmt.Sprintf("muted %s %v", id, on)) }

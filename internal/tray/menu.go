@@ -61,7 +61,7 @@ func groupServers(s *health.Snapshot) (groups serverGroups) {
 			groups.failedBefore = append(groups.failedBefore, server)
 		case server.State.Failing():
 			groups.failing = append(groups.failing, server)
-		case server.State == health.OK || server.Waiting():
+		case server.State == health.OK || server.Waiting() || server.Reason.Cause == health.CauseNotCounted:
 			groups.working = append(groups.working, server)
 		case server.WantsSignIn():
 			groups.signIn = append(groups.signIn, server)
@@ -95,6 +95,9 @@ func (b builder) notices(s *health.Snapshot, summary string) []Item {
 	notices := []Item{header}
 	if offline := s.Tally().Offline; offline > 0 {
 		notices = append(notices, b.page(b.Offline(offline), ""))
+	}
+	if uncounted := len(s.Uncounted()); uncounted > 0 {
+		notices = append(notices, Item{Key: "count", Label: b.Say(i18n.MenuCountTools, "n", strconv.Itoa(uncounted)), Do: b.actions.CountTools})
 	}
 	if s.Loaded && len(s.Servers) == 0 {
 		notices = append(notices, b.prose(b.Say(i18n.HowToAdd), 2, "")...)

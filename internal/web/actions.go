@@ -154,7 +154,7 @@ func fileWith(snapshot *health.Snapshot, handle string) (string, bool) {
 	return "", false
 }
 
-func leftoverWith(snapshot *health.Snapshot, handle string) (health.Copy, bool) {
+func leftoverWith(snapshot *health.Snapshot, handle string) (health.Connection, bool) {
 	for _, server := range snapshot.Servers {
 		for _, process := range server.Live {
 			if process.State == health.Leftover && handleOfCopy(process) == handle {
@@ -162,5 +162,5 @@ func leftoverWith(snapshot *health.Snapshot, handle string) (health.Copy, bool) 
 			}
 		}
 	}
-	return health.Copy{}, false
+	return health.Connection{}, false
 }

@@ -12,15 +12,15 @@ import (
 )
 
 var (
-	connected = health.Copy{Client: "cursor", State: health.Connected, PID: 41, Started: time.Unix(100, 0), MemoryBytes: 84 << 20}
-	leftover  = health.Copy{Client: "claude-code", State: health.Leftover, PID: 42, Started: time.Unix(200, 0), MemoryBytes: 3 << 29}
+	connected = health.Connection{Window: health.Window{Client: "cursor"}, State: health.Connected, PID: 41, Started: time.Unix(100, 0), MemoryBytes: 84 << 20}
+	leftover  = health.Connection{Window: health.Window{Client: "claude-code"}, State: health.Leftover, PID: 42, Started: time.Unix(200, 0), MemoryBytes: 3 << 29}
 	locked    = named("tracker", health.Unchecked(health.Skipped, health.CauseSignIn))
 )
 
 // newBusySite offers every action.
 func newBusySite(t *testing.T) *site {
 	held := working
-	held.Checkable, held.Live = true, []health.Copy{connected, leftover}
+	held.Checkable, held.Live = true, []health.Connection{connected, leftover}
 	return newSite(t, nil, held, locked)
 }
 

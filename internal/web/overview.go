@@ -27,7 +27,7 @@ type failingServer struct {
 
 func newOverview(snapshot *health.Snapshot, cards []card, events []event, now time.Time) overview {
 	whole := overview{Snapshot: snapshot}
-	var copies []health.Copy
+	var copies []health.Connection
 	for _, c := range cards {
 		copies = append(copies, c.Live...)
 		whole.Unstored = whole.Unstored || c.Past.Unstored
@@ -62,15 +62,15 @@ type holding struct {
 	Clients []health.Client
 }
 
-func holdingOf(copies []health.Copy, state health.CopyState) (sum holding) {
+func holdingOf(copies []health.Connection, state health.ConnectionState) (sum holding) {
 	for _, process := range copies {
 		if process.State != state {
 			continue
 		}
 		sum.Count++
 		sum.Memory += process.MemoryBytes
-		if !slices.Contains(sum.Clients, process.Client) {
-			sum.Clients = append(sum.Clients, process.Client)
+		if !slices.Contains(sum.Clients, process.Window.Client) {
+			sum.Clients = append(sum.Clients, process.Window.Client)
 		}
 	}
 	return sum

@@ -66,6 +66,6 @@ func handleOf(name string) string {
 }
 
 // handleOfCopy differs for a later process with the same pid.
-func handleOfCopy(process health.Copy) string {
+func handleOfCopy(process health.Connection) string {
 	return handleOf(fmt.Sprint(process.PID, process.Started.UnixNano()))
 }

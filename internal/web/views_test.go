@@ -12,7 +12,7 @@ import (
 func TestACardShowsCopiesItsLastCheckAndTheFix(t *testing.T) {
 	server := crashed
 	server.At, server.Remedy.Fix = time.Date(2020, 3, 4, 5, 6, 0, 0, time.Local), "npm install -g db"
-	server.Live = []health.Copy{connected, leftover, {Client: "vscode", State: health.Lost, PID: 43}}
+	server.Live = []health.Connection{connected, leftover, {Window: health.Window{Client: "vscode"}, State: health.Lost, PID: 43}}
 	s := newSite(t, nil, server)
 	has(t, wordsOf(s.get(s.page)), "clients run 1 copy, 84 MiB", "1 left over, 1.5 GiB")
 	words := s.view("servers")

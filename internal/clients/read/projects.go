@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
+	"mcptray/internal/sys/repository"
 )
 
 // A Project is a folder that the user named or a client has on record.
@@ -86,16 +87,11 @@ func (x FolderIndex) Get(folder string) *document.Node { return x.records[x.mach
 // FromRepositoryRoot lists the folders from the nearest one with a .git down to folder,
 // or only folder if there is none.
 func (r *Reader) FromRepositoryRoot(folder string) []string {
-	var chain []string
-	for step := folder; ; step = filepath.Dir(step) {
-		chain = slices.Insert(chain, 0, step)
-		if _, err := os.Lstat(filepath.Join(step, ".git")); err == nil {
-			return chain
-		}
-		if step == filepath.Dir(step) {
-			return []string{folder}
-		}
+	chain, root := []string{folder}, repository.Root(folder)
+	for chain[0] != root {
+		chain = slices.Insert(chain, 0, filepath.Dir(chain[0]))
 	}
+	return chain
 }
 
 // BelowHome lists the folders from the home down to folder. Those above the home, such as /tmp, may be anybody's.
@@ -148,4 +144,24 @@ func MatchesWildcards(pattern, text string) bool {
 	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
 	matched, _ := regexp.MatchString("(?s)^"+expression+"$", text)
 	return matched
+}
+
+// unknownProjects are the folders in which the client runs, that nobody has on record, and that have a file of the client's.
+func (r *Reader) unknownProjects(running []spec.ClientFolder, known []Project) []Project {
+	var folders []string
+	for _, at := range running {
+		hasFile := func(name string) bool { return r.Exists(filepath.Join(at.Folder, name)) }
+		if at.Client != r.Client.ID || !slices.ContainsFunc(r.Client.ProjectFiles, hasFile) {
+			continue
+		}
+		here, _ := os.Stat(at.Folder)
+		isKnown := slices.ContainsFunc(known, func(p Project) bool { // a process names its folder with the links followed
+			there, err := os.Stat(p.Folder)
+			return err == nil && os.SameFile(here, there)
+		})
+		if !isKnown {
+			folders = append(folders, at.Folder)
+		}
+	}
+	return distinctProjects(r.Scan, folders)
 }

@@ -69,7 +69,7 @@ type Layer struct {
 }
 
 // Discover reads the clients' own files, and their files in each project that is named or that one of them has on record.
-func (s *Scan) Discover(clients []*Client, named []string) {
+func (s *Scan) Discover(clients []*Client, named []string, running []spec.ClientFolder) {
 	projects := slices.Clone(named)
 	var readers []*Reader
 	for _, c := range clients {
@@ -85,7 +85,7 @@ func (s *Scan) Discover(clients []*Client, named []string) {
 	for _, r := range readers {
 		r.addUserServers()
 		r.findMisplaced()
-		for _, p := range known {
+		for _, p := range slices.Concat(known, r.unknownProjects(running, known)) {
 			s.ForProject(p.Folder, func() {
 				r.addProjectServers(p)
 				r.findMisplacedIn(p)

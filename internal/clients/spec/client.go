@@ -13,11 +13,12 @@ type Client struct {
 	// Graphical and Traits are what its entries start with.
 	Graphical bool
 	Traits    Traits
+	// GatesProjects marks a client whose trust in a folder can be read, so that a project's entry which is not off is accepted.
+	GatesProjects bool
 	// IsExtension marks a client that also runs inside an editor's process.
 	IsExtension bool
 
 	Programs []Program
-	StopLog  StopLog
 	Log      Log
 	// Reconnect is the way to get back a server that it has lost; "" if none is known.
 	Reconnect health.Advice
@@ -58,10 +59,17 @@ type Program struct {
 	Habits Habits
 	// DaemonArgument is the argument that makes it serve several windows.
 	DaemonArgument string
-	Graphical      bool // its own folder says nothing about the project
-	RunsExtensions bool // the clients that are extensions run inside it
-	Lazy           bool // it starts servers on demand
-	HoldsPipes     bool // it stays connected to a server whose wrapper has died
+	// DetachedArgument marks a daemon that has no window of its own.
+	DetachedArgument string
+	// WindowArguments mark those of an editor's many processes that may hold servers.
+	WindowArguments []string
+	// ChoosingArguments make it load other servers than its files name.
+	ChoosingArguments []string
+	KeepsEntries      bool // an edit of its files changes nothing until the user reconnects
+	Graphical         bool // its own folder says nothing about the project
+	RunsExtensions    bool // the clients that are extensions run inside it
+	Lazy              bool // it starts servers on demand
+	HoldsPipes        bool // it stays connected to a server whose wrapper has died
 
 	// LoadsProfile, if set, reports whether a process with these arguments loads the entries of a profile.
 	LoadsProfile func(args []string, profile string) bool
@@ -90,14 +98,3 @@ const (
 	UntilQuit                       // only a quit, a reload or a switch in its config stops one
 	AtWill                          // it may also stop one, politely, and leave no trace in its config
 )
-
-// A StopLog says where a client writes that a server has ended, and in which words. In all of it
-// {server} stands for the server's name.
-type StopLog struct {
-	// These are glob patterns below the home folder, os.UserConfigDir, the XDG data folder and %LOCALAPPDATA%.
-	InHome, InConfig, InData, InLocalAppData []string
-	// Deliberate marks a line that tells of a stop by the client, and Unexpected one that tells of a close it did not want.
-	Deliberate, Unexpected []string
-	// Quotes marks a line that holds the server's own words, which may be anything.
-	Quotes []string
-}

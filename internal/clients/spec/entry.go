@@ -90,6 +90,8 @@ type Entry struct {
 		Standing Standing
 		Reason   health.Reason
 	}
+	// Untrusted marks an entry of a project that the user has yet to trust in its client.
+	Untrusted bool
 	// OffIn has the project folders in which a user-wide entry is switched off.
 	OffIn []string
 	// Mistake is a likely mistake that explains a failure, should the check fail.
@@ -135,4 +137,17 @@ type Inventory struct {
 	Consulted []string
 	// ByProject has, by folder, those of them that one project alone needs.
 	ByProject map[string][]string
+	InUse     ProjectsInUse
+}
+
+// ProjectsInUse says where clients run, and which entries of those projects they have loaded, as they are on disk now.
+type ProjectsInUse struct {
+	Folders  []ClientFolder
+	Accepted []string // entry ids, in order
+}
+
+// A ClientFolder is a folder that a running client may take for its project.
+type ClientFolder struct {
+	Client health.Client
+	Folder string
 }

@@ -68,7 +68,6 @@ const (
 	LogRunBegins     // the first line of the run that works in the group "folder"
 
 	LogIfTrying // the line counts only during a try
-	LogUnsure   // the client would log nothing if it connected after this failure
 	LogRetried  // the client tries once more after a server's first failure, and does not say so
 )
 

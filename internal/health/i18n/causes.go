@@ -8,7 +8,7 @@ import (
 )
 
 // A cause has a detail and, where there is a real remedy, a general hint. Their places are
-// the names of its arguments, and {quote}, {wait} and {stage}.
+// the names of its arguments, and {quote}, {wait}, {stage} and {window}, which is {client} with its {folder}.
 func detailOf(cause health.Cause) Phrase { return Phrase("cause." + cause + ".detail") }
 func hintOf(cause health.Cause) Phrase   { return Phrase("cause." + cause + ".hint") }
 
@@ -58,6 +58,10 @@ func (l Language) fillReason(text string, r health.Reason) string {
 		text = strings.ReplaceAll(text, " {stage}", "")
 	} else {
 		stage = l.Say(Phrase("stage." + r.Stage))
+	}
+	if strings.Contains(text, "{window}") {
+		text = strings.ReplaceAll(text, "{symptom}", l.Symptom(health.Symptom(r.Arg("symptom"))))
+		return fill(text, "window", windowName(r.Arg("client"), r.Arg("folder")))
 	}
 	return fill(text, append(pairsOf(r.Args()), "quote", r.Quote, "wait", l.Duration(r.Wait), "stage", stage)...)
 }

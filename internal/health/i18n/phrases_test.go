@@ -98,7 +98,7 @@ func TestTheTablesAndTheCatalogAgree(t *testing.T) {
 		fillable["advice."+string(advice)] = placesOf(advice.With().Args())
 	}
 	for _, cause := range health.Causes() {
-		fillable[string(detailOf(cause))] = placesOf(cause.With().Args(), "{quote}", "{wait}", "{stage}")
+		fillable[string(detailOf(cause))] = placesOf(cause.With().Args(), "{quote}", "{wait}", "{stage}", "{window}")
 	}
 	for key := range fillable {
 		if english[key] == nil {
@@ -125,7 +125,7 @@ func TestEveryCauseReadsAsOneCleanLine(t *testing.T) {
 	for _, cause := range health.Causes() {
 		for _, l := range Languages() {
 			for _, stage := range []health.Stage{"", health.StageList} {
-				note := l.Note(cause.With("A", "B", "C").At(stage).Quoting("Q").After(time.Second))
+				note := l.Note(cause.With("A", "B", "refused").At(stage).Quoting("Q").After(time.Second))
 				if place.MatchString(note) || strings.Contains(note, "\n") || regexp.MustCompile(` [ :;,)]`).MatchString(note) {
 					t.Errorf("%s reads %q", cause, note)
 				}

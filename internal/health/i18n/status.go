@@ -2,6 +2,8 @@ package i18n
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -17,8 +19,27 @@ func (l Language) State(state health.State) string {
 	return l.Say(Phrase("state." + cmp.Or(state, "unknown")))
 }
 
-// CopyState names the state of a client's copy.
-func (l Language) CopyState(state health.CopyState) string { return l.Say(Phrase("copy." + state)) }
+// ConnectionState names the state of a connection.
+func (l Language) ConnectionState(state health.ConnectionState) string {
+	return l.Say(Phrase("connection." + state))
+}
+
+// Symptom says what was seen of a connection that does not work.
+func (l Language) Symptom(symptom health.Symptom) string { return l.Say(Phrase("symptom." + symptom)) }
+
+// Window names a running client as its user knows it: "Claude Code (~/code/shop)".
+func (Language) Window(w health.Window) string { return windowName(w.Client.Title(), w.Folder) }
+
+func windowName(client, folder string) string {
+	if folder == "" {
+		return client
+	}
+	home, _ := os.UserHomeDir()
+	if below, err := filepath.Rel(home, folder); err == nil && filepath.IsLocal(below) {
+		folder = filepath.Join("~", below)
+	}
+	return client + " (" + Path(folder) + ")"
+}
 
 // Mark shows a state by shape.
 func Mark(state health.State) string {
@@ -40,13 +61,16 @@ func (l Language) Explain(o health.Outcome) (detail, hint string) {
 		return l.Detail(o.Mistake), l.Hint(o.Mistake)
 	}
 	detail, hint = l.Detail(o.Reason), l.Hint(o.Reason)
-	if len(o.Affects) > 0 {
+	if len(o.Affects) > 0 && !o.Reason.Cause.InClient() { // such a cause names its client
 		detail = l.Say(StatusForClients, "clients", Clients(o.Affects), "detail", detail)
 	}
 	if o.Remedy.Advice != "" {
 		hint = l.Remedy(o.Remedy)
 	} else if !o.Mistake.IsZero() {
 		hint = l.Note(o.Mistake)
+	}
+	if o.Then.Advice != "" {
+		hint = strings.TrimPrefix(l.Say(StatusThen, "first", hint, "then", l.Remedy(o.Then)), "; ")
 	}
 	return detail, hint
 }
@@ -55,6 +79,9 @@ func (l Language) Explain(o health.Outcome) (detail, hint string) {
 func (l Language) Brief(o health.Outcome) string {
 	if o.State == health.OK && o.ToolCount != nil {
 		return l.Tools(*o.ToolCount)
+	}
+	if o.State == health.OK {
+		return l.Say(StatusNotCounted)
 	}
 	detail, _ := l.Explain(o)
 	return detail

@@ -41,7 +41,7 @@ func TestOpenCodesSharedLog(t *testing.T) {
 	w.want("gave-up dropped", "files")
 	log("own", `"server unavailable" key="my web" type=remote status=needs_auth`)
 	log("own", `evaluated permission=my_web_find pattern=*`)
-	w.want("maybe", "my web", "my") // whose tool was that?
+	w.want("sign-in", "my web", "my") // whose tool was that?
 	log("own", `evaluated permission=my_web_find pattern=*`)
 	w.want("connected", "my web")
 	log("own", `evaluated permission=external_directory pattern=*`)

@@ -38,6 +38,8 @@ type Record struct {
 	// Status is the latest evidence on the connection, and Since is its time. A good call means Connected.
 	Status Status
 	Since  time.Time
+	// Loaded is when the client last read the entry: for its first try, or for one that the user asked for.
+	Loaded time.Time
 	// WasConnected says that it was connected at some time in this run of the client.
 	WasConnected bool
 	// Stopped is the time of the latest deliberate stop, and Dropped that of the latest unexpected close.
@@ -57,6 +59,9 @@ type state struct {
 	transport   CallFault // the latest fault in transport, which may or may not be a call's
 	transportAt time.Time
 }
+
+// reloadTakes is the most that lies between a deliberate stop and the try that replaces it.
+const reloadTakes = 5 * time.Second
 
 // sameCall is the most that lies between a fault in transport and the end of the call that it fails.
 const sameCall = 250 * time.Millisecond
@@ -78,6 +83,9 @@ func (s *state) apply(l line) {
 	}
 	switch {
 	case l.has(spec.LogTrying):
+		if l.time.Sub(s.Stopped) < reloadTakes || s.Status == Unknown && !s.WasConnected {
+			s.Loaded = l.time
+		}
 		s.set(Trying, l)
 	case l.has(spec.LogConnected | spec.LogCallPassed):
 		s.set(Connected, l)
@@ -101,7 +109,7 @@ func (s *state) set(status Status, l line) {
 
 func (s *state) failure(l line) Status {
 	switch {
-	case l.has(spec.LogUnsure), l.has(spec.LogRetried) && !s.failedOnce:
+	case l.has(spec.LogRetried) && !s.failedOnce:
 		return MayHaveGivenUp
 	case l.has(spec.LogSignIn):
 		return NeedsSignIn

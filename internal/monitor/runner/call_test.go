@@ -133,7 +133,6 @@ func TestAlikeEntriesEachGetTheResultOfTheirOwnCall(t *testing.T) {
 			_, spared := outcome.ByEntry[b.ID()]
 			equal(t, spared, false)
 			equal(t, calls.Load(), c.calls)
-			expect(t, New().Server(t.Context(), server.NarrowedTo([]string{b.ID()}), Memory{}), health.Warn, health.CauseCallFailed)
 		})
 	}
 }

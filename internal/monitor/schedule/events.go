@@ -91,6 +91,11 @@ func (Woke) apply(s *State, _ Policy, now time.Time) {
 	s.regular, s.extra = now.Add(AfterWake), now.Add(AfterWake)
 }
 
+// Defer drops the recheck of a worsening, which cannot be made now.
+type Defer struct{}
+
+func (Defer) apply(s *State, _ Policy, _ time.Time) { s.confirming, s.motive = false, motive{} }
+
 // Started notes that the check which Next named has begun.
 type Started struct{}
 

@@ -89,6 +89,12 @@ func (s State) Due(now time.Time) bool { return s.automatic && !s.confirming && 
 // ByUser reports whether the user has asked for the check that runs, or runs next.
 func (s State) ByUser() bool { return s.motive.user }
 
+// Regular is when the interval is next up.
+func (s State) Regular() time.Time { return s.regular }
+
+// ByInterval reports whether that is why the check runs, or is being confirmed.
+func (s State) ByInterval() bool { return s.motive.regular }
+
 // Running reports whether a check has started and not ended.
 func (s State) Running() bool { return s.running }
 

@@ -76,7 +76,7 @@ func (r *Rules) Forget(id string) { delete(r.servers, id) }
 func (r *Rules) Observe(now time.Time, seen health.Change) {
 	t := r.track(seen.ID)
 	// A paused server is not seen to recover, so each of its losses is news.
-	if seen.Reason.Cause == health.CauseClientLost && !t.State.Judged() {
+	if seen.Reason.Cause.InClient() && t.judged != "" && !t.State.Judged() {
 		t.judged, t.told = health.OK, health.OK
 	}
 	previous := t.judged
@@ -188,7 +188,7 @@ func (r *Rules) Delivered(alert health.Alert) {
 		if news.Kind == health.StateChanged || news.Kind == health.Flapping {
 			t := r.track(news.ID)
 			t.told, t.toldFlapping = news.State, news.Kind == health.Flapping
-			t.toldLoss = news.Reason.Cause == health.CauseClientLost
+			t.toldLoss = news.Reason.Cause.InClient()
 		}
 	}
 	r.extra, r.since = nil, time.Time{}

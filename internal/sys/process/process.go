@@ -73,6 +73,9 @@ type Input string
 // IsDevice reports a terminal or /dev/null, on which no client talks to a server.
 func (i Input) IsDevice() bool { return strings.HasPrefix(string(i), "/dev/") }
 
+// IsPath also reports a file, which is what a service has for its input.
+func (i Input) IsPath() bool { return strings.HasPrefix(string(i), "/") }
+
 // An ID names one process for good: a pid alone is given out again.
 type ID struct {
 	PID     PID

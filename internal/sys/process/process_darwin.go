@@ -18,6 +18,13 @@ func (pid PID) Defunct() bool {
 	return err == nil && info.Proc.P_stat == zombie
 }
 
+// Suspended reports a process that a signal has stopped.
+func (pid PID) Suspended() bool {
+	const stopped = 4 // SSTOP
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", int(pid))
+	return err == nil && info.Proc.P_stat == stopped
+}
+
 // hold gets the exit status of any process that we may signal.
 func (pid PID) hold() (waiter, error) {
 	queue, err := unix.Kqueue()

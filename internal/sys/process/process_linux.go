@@ -37,6 +37,12 @@ func (pid PID) Defunct() bool {
 	return defunct
 }
 
+// Suspended reports a process that a signal has stopped.
+func (pid PID) Suspended() bool {
+	fields := pid.stat()
+	return len(fields) > 0 && fields[0] == "T"
+}
+
 // stat gives the fields of /proc/PID/stat that follow the name, which may hold anything.
 func (pid PID) stat() []string {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))

@@ -69,6 +69,9 @@ func (pid PID) Defunct() bool {
 	return event == windows.WAIT_OBJECT_0
 }
 
+// Suspended is false: Windows has no signal that stops a process.
+func (PID) Suspended() bool { return false }
+
 func (pid PID) hold() (waiter, error) {
 	handle, err := pid.open()
 	if err != nil {

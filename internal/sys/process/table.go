@@ -1,6 +1,9 @@
 package process
 
-import "slices"
+import (
+	"path/filepath"
+	"slices"
+)
 
 // A Table knows the parent of each process. It reads a process once, when it first appears.
 type Table struct {
@@ -86,4 +89,20 @@ func (t *Table) Tree(root ID) []ID {
 		}
 	}
 	return tree
+}
+
+// Orphans are the processes whose parent has ended, or is one that adopts such processes.
+func (t *Table) Orphans() (orphans []PID) {
+	adopts := map[PID]bool{}
+	for pid, known := range t.rows {
+		if _, asked := adopts[known.parent]; !asked {
+			name := filepath.Base(known.parent.Executable())
+			adopts[known.parent] = known.parent == 1 || !t.Has(known.parent) || slices.Contains([]string{"systemd", "init", "tini"}, name)
+		}
+		if adopts[known.parent] && known.parent != 0 {
+			orphans = append(orphans, pid)
+		}
+	}
+	slices.Sort(orphans)
+	return orphans
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // byCode are the sections whose keys are codes, such as those of the causes, and are put together as the program runs.
-var byCode = strings.Fields("advice cause connection copy difference flag help stage state symptom template")
+var byCode = strings.Fields("advice cause connection difference flag help stage state symptom template")
 
 var initialisms = strings.Fields("dsh edt http id json tls url")
 

@@ -12,10 +12,11 @@ import (
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
+	"mcptray/internal/live/record"
 	"mcptray/internal/sys/process"
 )
 
-// moment counts seconds from the end of the copy that a story is about.
+// moment counts seconds from the end of the process that a story is about.
 func moment(seconds float64) time.Time {
 	return time.Unix(1_800_000_000, 0).Add(time.Duration(seconds * float64(time.Second)))
 }
@@ -29,11 +30,17 @@ var (
 	unknownClient = spec.Habits{}
 )
 
-// A life is a copy with all that will become of it.
-type life live.Copy
+// A life is a server's process with all that will become of it.
+type life struct {
+	live.Process
+	entry     string
+	window    int
+	clientEnd time.Time
+	log       record.Record
+}
 
 func seenAt(seconds float64) life {
-	return life{Entry: "files", Client: "claude-code", Seen: moment(seconds), Holder: live.Holder{PID: 1}}
+	return life{Process: live.Process{PID: 1000 + int(seconds), Seen: moment(seconds), Started: moment(seconds)}, entry: "files", window: 1}
 }
 
 func endsBy(ending process.Ending) life { return seenAt(-100).until(0, ending) }
@@ -48,112 +55,118 @@ func (l life) with(change func(*life)) life {
 	return l
 }
 
-func (l life) logged(testimony live.Testimony) life {
-	return l.with(func(l *life) { l.Testimony = testimony })
+func (l life) inSession(session live.Session) life {
+	return l.with(func(l *life) { l.Session = session })
 }
+func (l life) loggedAsDropped() life { return l.with(func(l *life) { l.log.Dropped = l.Ended }) }
+func (l life) loggedAsStopped() life { return l.with(func(l *life) { l.log.Stopped = l.Ended }) }
+func (l life) ofAnotherServer() life { return l.with(func(l *life) { l.entry = "other" }) }
 
 func (l life) clientEnds(seconds float64) life {
-	return l.with(func(l *life) { l.Holder.Ended = moment(seconds) })
+	return l.with(func(l *life) { l.clientEnd = moment(seconds) })
 }
 
-func (l life) ofAnotherServer() life { return l.with(func(l *life) { l.Entry = "other" }) }
+func windowServer(id string, transport health.Transport) live.WindowServer {
+	return live.WindowServer{ID: id, Entry: &spec.Entry{Launch: spec.Launch{Transport: transport}}, Client: clients.Find("claude-code")}
+}
 
 // viewAt hides what has yet to happen.
-func viewAt(now time.Time, habits spec.Habits, lives []life) (view live.View) {
-	for _, l := range lives {
+func viewAt(now time.Time, habits spec.Habits, lives []life) live.View {
+	view := live.View{At: now}
+	for _, l := range slices.SortedStableFunc(slices.Values(lives), func(a, b life) int { return a.Seen.Compare(b.Seen) }) {
 		if l.Ended.After(now) {
-			l.Ended, l.Ending, l.Testimony = time.Time{}, process.Untold, live.Silent
+			l.Ended, l.Ending, l.log = time.Time{}, process.Untold, record.Record{}
 		}
-		if l.Holder.Ended.After(now) {
-			l.Holder.Ended = time.Time{}
-		}
-		if l.Holder.Habits = habits; !l.Seen.After(now) {
-			view.Copies = append(view.Copies, live.Copy(l))
+		switch clientGone := !l.clientEnd.IsZero() && !l.clientEnd.After(now); {
+		case clientGone && l.Runs():
+			view.Leftovers = append(view.Leftovers, live.Leftover{Process: l.Process, ID: l.entry, Since: l.clientEnd})
+		case !clientGone && !l.Seen.After(now):
+			w := slices.IndexFunc(view.Windows, func(w live.Window) bool { return w.PID == l.window })
+			if w < 0 {
+				w, view.Windows = len(view.Windows), append(view.Windows, live.Window{
+					Window: health.Window{PID: l.window}, Habits: habits, Lazy: habits.Daemon,
+					Servers: []live.WindowServer{windowServer("files", health.Stdio), windowServer("other", health.Stdio)},
+				})
+			}
+			s := &view.Windows[w].Servers[slices.Index([]string{"files", "other"}, l.entry)]
+			s.Processes, s.Record = append(s.Processes, l.Process), l.log
 		}
 	}
 	return view
 }
 
-// story gives each change of the server's states over two minutes. It also holds Copies to its word on when to ask again.
-func story(t *testing.T, habits spec.Habits, lives []life) string {
-	var changes []string
+// changes gives each change of the connections of "files", as a monitor would judge them twice a second.
+func changes(seconds float64, viewAt func(time.Time) live.View) string {
+	var list []string
 	var last string
-	var lastView live.View
-	var promised time.Time
-	for seconds := 0.0; seconds < 120; seconds += 0.5 {
-		now := moment(seconds)
-		view := viewAt(now, habits, lives)
-		byEntry, again := Copies(view, now)
+	var running Running
+	for at := 0.0; at < seconds; at += 0.5 {
+		running = Clients(viewAt(moment(at)), running)
 		var states []string
-		for _, c := range byEntry["files"] {
+		for _, c := range running.ByEntry["files"].Connections {
 			states = append(states, string(c.State))
 		}
 		shown := cmp.Or(strings.Join(states, "+"), "none")
 		if shown != last {
-			changes = append(changes, fmt.Sprint(seconds, " ", shown))
-			if slices.Equal(view.Copies, lastView.Copies) && (promised.IsZero() || promised.After(now)) {
-				t.Errorf("it became %s at %v s, unannounced", shown, seconds)
-			}
+			list = append(list, fmt.Sprint(at, " ", shown))
 		}
-		last, lastView, promised = shown, view, again
+		last = shown
 	}
-	return strings.Join(changes, ", ")
+	return strings.Join(list, ", ")
 }
 
-type copyCase struct {
+type endCase struct {
 	habits spec.Habits
 	lives  []life
 	want   string
 }
 
-func tellStories(t *testing.T, cases map[string]copyCase) {
+func tellStories(t *testing.T, cases map[string]endCase) {
 	for name, c := range cases {
-		t.Run(name, func(t *testing.T) {
-			if got := story(t, c.habits, c.lives); got != c.want {
-				t.Errorf("got  %s\nwant %s", got, c.want)
-			}
-		})
+		if got := changes(120, func(now time.Time) live.View { return viewAt(now, c.habits, c.lives) }); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
 	}
 }
 
 func TestLosses(t *testing.T) {
 	killed := endsBy(process.Killed)
-	tellStories(t, map[string]copyCase{
+	tellStories(t, map[string]endCase{
 		"kill -9":                {briskClient, []life{killed}, "0 stopped, 3 lost"},
 		"a crash":                {briskClient, []life{endsBy(process.Crashed)}, "0 stopped, 3 lost"},
 		"a failing code":         {slowClient, []life{endsBy(process.Failed)}, "0 stopped, 3 lost"},
 		"kill":                   {briskClient, []life{endsBy(process.Terminated)}, "0 stopped, 3 lost"},
-		"kill, in a thread":      {slowClient, []life{endsBy(process.Terminated).logged(live.SessionGoesOn)}, "0 stopped, 3 lost"},
+		"kill, in a thread":      {slowClient, []life{endsBy(process.Terminated).inSession(live.SessionGoesOn)}, "0 stopped, 3 lost"},
 		"kill, under Codex":      {slowClient, []life{endsBy(process.Terminated)}, "0 stopped, 9 lost"},
 		"no status":              {briskClient, []life{endsBy(process.Untold)}, "0 stopped, 9 lost"},
 		"a clean exit":           {briskClient, []life{endsBy(process.Clean)}, "0 stopped, 9 lost"},
 		"two servers at once":    {briskClient, []life{killed, killed.ofAnotherServer()}, "0 stopped, 3 lost"},
 		"under a daemon":         {sharedDaemon, []life{killed}, "0 stopped, 3 lost"},
-		"in a thread that lives": {sharedDaemon, []life{endsBy(process.Untold).logged(live.SessionGoesOn)}, "0 stopped, 9 lost"},
-		"in OpenCode's log":      {wilfulClient, []life{endsBy(process.Untold).logged(live.Unexpected)}, "0 stopped, 9 lost"},
+		"in a thread that lives": {sharedDaemon, []life{endsBy(process.Untold).inSession(live.SessionGoesOn)}, "0 stopped, 9 lost"},
+		"in OpenCode's log":      {wilfulClient, []life{endsBy(process.Untold).loggedAsDropped()}, "0 stopped, 9 lost"},
 		"an editor's, crashed":   {unknownClient, []life{endsBy(process.Crashed)}, "0 stopped, 3 lost"},
-		"in an editor's log":     {unknownClient, []life{endsBy(process.Untold).logged(live.Unexpected)}, "0 stopped, 3 lost"},
+		"in an editor's log":     {unknownClient, []life{endsBy(process.Untold).loggedAsDropped()}, "0 stopped, 3 lost"},
 		"DSH gives up":           {retryClient, []life{killed}, "0 stopped, 3 lost"},
 		"another window has one": {
-			briskClient, []life{killed, seenAt(-50).with(func(l *life) { l.Holder.PID = 2 })}, "0 stopped+connected, 3 lost+connected",
+			briskClient, []life{killed, seenAt(-50).with(func(l *life) { l.window = 2 })}, "0 stopped+connected, 3 lost+connected",
 		},
 		"another window of a daemon has one": {
-			sharedDaemon, []life{killed, seenAt(-50).with(func(l *life) { l.Window = 2 })}, "0 stopped+connected, 3 lost+connected",
+			sharedDaemon, []life{killed, seenAt(-50).with(func(l *life) { l.window = 2 })}, "0 stopped+connected, 3 lost+connected",
 		},
-		"only its wrapper was killed": {
-			briskClient, []life{killed, seenAt(-100).with(func(l *life) { l.Abandoned = true })}, "0 stopped, 3 lost",
+		"a daemon's finished thread still has one": {
+			sharedDaemon, []life{killed.inSession(live.SessionGoesOn), seenAt(-200)}, "0 stopped, 3 lost",
 		},
 	})
 }
 
 func TestWhatClearsALoss(t *testing.T) {
 	killed := endsBy(process.Killed)
-	tellStories(t, map[string]copyCase{
-		"a new copy":       {briskClient, []life{killed, seenAt(20)}, "0 stopped, 3 lost, 20 lost+connected, 24 connected"},
+	tellStories(t, map[string]endCase{
+		"a new process":    {briskClient, []life{killed, seenAt(20)}, "0 stopped, 3 lost, 25 connected"},
 		"the client's end": {briskClient, []life{killed.clientEnds(20)}, "0 stopped, 3 lost, 20 none"},
-		"Codex's /new":     {slowClient, []life{killed.with(func(l *life) { l.Superseded = true })}, "0 stopped"},
+		"Codex's /new":     {slowClient, []life{killed.inSession(live.SessionOver)}, "0 stopped"},
 		"not Codex's /mcp": {
-			slowClient, []life{killed, seenAt(20).until(22, process.Terminated)}, "0 stopped, 3 lost, 20 lost+connected, 22 lost",
+			slowClient, []life{killed, seenAt(20).until(22, process.Terminated)}, "0 stopped, 3 lost",
 		},
 		"not a failed start": {
 			briskClient, []life{killed, seenAt(1).until(2, process.Failed)}, "0 stopped, 1 connected, 2 stopped, 3 lost",
@@ -163,7 +176,7 @@ func TestWhatClearsALoss(t *testing.T) {
 
 func TestNoFalseAlarms(t *testing.T) {
 	neighbour := seenAt(-100).until(-2, process.Clean).ofAnotherServer()
-	tellStories(t, map[string]copyCase{
+	tellStories(t, map[string]endCase{
 		"a quit":                  {briskClient, []life{endsBy(process.Interrupted).clientEnds(1)}, "0 stopped, 1 none"},
 		"Codex's slowest quit":    {slowClient, []life{endsBy(process.Terminated).clientEnds(7.5)}, "0 stopped, 7.5 none"},
 		"a quit with no status":   {slowClient, []life{endsBy(process.Untold).clientEnds(7.5)}, "0 stopped, 7.5 none"},
@@ -180,9 +193,8 @@ func TestNoFalseAlarms(t *testing.T) {
 		"a reload that starts the new copy first": {briskClient, []life{endsBy(process.Terminated), seenAt(-1)}, "0 connected"},
 		"a switch":                  {briskClient, []life{endsBy(process.Killed).with(func(l *life) { l.Withdrawn = true })}, "0 stopped"},
 		"a switch in OpenCode":      {wilfulClient, []life{endsBy(process.Clean)}, "0 stopped"},
-		"a daemon drops a thread":   {sharedDaemon, []life{endsBy(process.Killed).logged(live.Deliberate)}, "0 stopped"},
+		"a daemon drops a thread":   {sharedDaemon, []life{endsBy(process.Killed).inSession(live.SessionOver)}, "0 stopped"},
 		"a daemon with no sessions": {sharedDaemon, []life{endsBy(process.Terminated)}, "0 stopped"},
-		"a daemon's closed window":  {sharedDaemon, []life{endsBy(process.Killed).with(func(l *life) { l.WindowClosed = true })}, "0 none"},
 		"DSH's restart":             {retryClient, []life{endsBy(process.Killed), seenAt(0.5)}, "0 stopped, 0.5 connected"},
 		"DSH's growing delays": {
 			retryClient,
@@ -191,34 +203,37 @@ func TestNoFalseAlarms(t *testing.T) {
 		},
 		"an editor's kill":        {unknownClient, []life{endsBy(process.Killed)}, "0 stopped"},
 		"an editor's failed one":  {unknownClient, []life{endsBy(process.Failed)}, "0 stopped"},
-		"an editor's logged stop": {unknownClient, []life{endsBy(process.Crashed).logged(live.Deliberate)}, "0 stopped"},
+		"an editor's logged stop": {unknownClient, []life{endsBy(process.Crashed).loggedAsStopped()}, "0 stopped"},
 	})
 }
 
 func TestLeftovers(t *testing.T) {
-	tellStories(t, map[string]copyCase{
+	tellStories(t, map[string]endCase{
 		"it stays":        {briskClient, []life{seenAt(-100).clientEnds(1)}, "0 connected, 1 none, 4 leftover"},
 		"it ends in time": {briskClient, []life{seenAt(-100).clientEnds(1).until(3, process.Clean)}, "0 connected, 1 none"},
 		"it is ended":     {briskClient, []life{seenAt(-100).clientEnds(-9).until(5, process.Killed)}, "0 leftover, 5 none"},
 	})
 }
 
-func TestALossWarnsUnlessTheServerIsDeadOrOff(t *testing.T) {
-	copies := []health.Copy{
-		{Client: "codex", State: health.Connected}, {Client: "gemini", State: health.Lost, Reconnect: clients.Find("gemini").Reconnect},
-	}
-	got := WithCopies(health.Verdict{State: health.OK}, "files", copies)
-	if got.State != health.Warn || got.Reason.Cause != health.CauseClientLost || got.Remedy.Advice != health.AdviceReloadCommand {
-		t.Errorf("got %+v", got)
-	}
-	for _, state := range []health.State{health.Dead, health.Off} {
-		if got := WithCopies(health.Verdict{State: state}, "files", copies); got.State != state {
-			t.Errorf("%s became %s", state, got.State)
-		}
-	}
-	for _, state := range []health.CopyState{health.Connected, health.Stopped, health.Leftover} {
-		if got := WithCopies(health.Verdict{State: health.OK}, "files", []health.Copy{{State: state}}); got.State != health.OK {
-			t.Errorf("a %s copy gave %s", state, got.State)
+func TestOnlyAnUnmeantEndIsADeath(t *testing.T) {
+	killed := endsBy(process.Killed)
+	for name, c := range map[string]struct {
+		habits spec.Habits
+		life   life
+		after  float64
+		deaths int
+	}{
+		"killed under a running client": {slowClient, killed, 3, 1},
+		"too early to tell":             {slowClient, killed, 1, 0},
+		"still running":                 {slowClient, seenAt(-100), 60, 0},
+		"the client quit":               {slowClient, killed.clientEnds(1), 60, 0},
+		"switched off":                  {slowClient, killed.with(func(l *life) { l.Withdrawn = true }), 60, 0},
+		"stopped, by the log":           {slowClient, killed.loggedAsStopped(), 60, 0},
+		"it never started":              {slowClient, seenAt(-1).until(0, process.Failed), 60, 0},
+		"under an unknown client":       {unknownClient, killed, 60, 1},
+	} {
+		if got := Clients(viewAt(moment(c.after), c.habits, []life{c.life}), Running{}).ByEntry["files"].Deaths; len(got) != c.deaths {
+			t.Errorf("%s: %d deaths, want %d", name, len(got), c.deaths)
 		}
 	}
 }

@@ -27,10 +27,10 @@ func TestAServerFirstReadUnderItsClientsNameIsNoClient(t *testing.T) {
 	t.Cleanup(func() { _ = id.Signal(syscall.SIGKILL) }) // a stopped one would not notice that its input has ended
 	Eventually(t, "the script runs", func() bool { return slices.Contains(pid.Args(), script) })
 
-	c, now := newCensus(clients.All()), time.Now()
+	c, now := NewWatcher(clients.All()), time.Now()
 	c.candidates = candidatesOf([]spec.Entry{files})
-	c.take(now)
-	c.take(now.Add(youth / 2))
+	c.update(now)
+	c.update(now.Add(startingFor / 2))
 	if c.holders[pid] == nil {
 		t.Fatal("the script does not pass for a client, so nothing is tested")
 	}
@@ -38,8 +38,36 @@ func TestAServerFirstReadUnderItsClientsNameIsNoClient(t *testing.T) {
 		signal(t, int(pid), syscall.SIGCONT)
 		return slices.Equal(pid.Args(), wordsOf(files))
 	})
-	c.take(now.Add(2 * youth))
+	c.update(now.Add(2 * startingFor))
 	if c.holders[pid] != nil || c.holders[process.PID(client.PID())] == nil {
 		t.Errorf("the clients are %v, want %d and not %d", c.holders, client.PID(), pid)
 	}
+}
+
+func TestASuspendedServerIsNoticed(t *testing.T) {
+	files := sample(t, "claude-code", "files")
+	w, client := startWatch(t, files), holdertest.Start(t, "", "claude")
+	pid := client.Serve(healthy, wordsOf(files)...)
+	w.awaitRunning(pid)
+	signal(t, pid, syscall.SIGSTOP)
+	w.await("it is suspended alone", func(c found) bool { return !c.Suspended.IsZero() && !c.Window.Suspended })
+	signal(t, pid, syscall.SIGCONT)
+	w.await("it runs again", func(c found) bool { return c.Suspended.IsZero() })
+}
+
+func TestAServerThatWasOrphanedEarlierIsALeftover(t *testing.T) {
+	files := sample(t, "claude-code", "files")
+	files.Env = map[string]string{BehaviourVariable: "stubborn"}
+	client, witness := holdertest.Start(t, "", "claude"), NewWitness(t)
+	pid := client.Serve(append([]string{WitnessVariable + "=" + witness.Address}, stubborn...), wordsOf(files)...)
+	Eventually(t, "the server has its child", func() bool { return witness.Alive() == 2 })
+	client.Kill()
+	otherAccount := files
+	otherAccount.Name, otherAccount.Env = "other", map[string]string{BehaviourVariable: "other"}
+	w := startWatch(t, otherAccount, files)
+	leftover := w.awaitRunning(pid)
+	if err := w.End(pid, leftover.Started); err != nil || leftover.Entry != files.ID() || leftover.Window.PID != 0 {
+		t.Errorf("got %+v, %v", leftover, err)
+	}
+	w.awaitNone()
 }
