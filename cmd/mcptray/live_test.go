@@ -50,8 +50,9 @@ func TestCheckListsTheCopiesThatRun(t *testing.T) {
 func TestWatchTellsOfALostCopyOnce(t *testing.T) {
 	user := newUser(t)
 	client, serve := heldByClaude(t, user)
-	serve()
 	watch := livetest.Start(t, livetest.Command(user))
+	watch.Await("held", "ok")
+	serve()
 	watch.Signal(watch.Await("held", "ok connected").Live[0], os.Kill)
 	lost := watch.Await("held", "warn lost")
 	if lost.Cause != "client-lost" || !strings.Contains(lost.Hint, "/mcp reconnect held") {

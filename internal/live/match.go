@@ -111,7 +111,7 @@ func (c *candidate) compareEnvironment(env []string) (agreeing, differing int) {
 // byTraces matches a child whose command line is gone: it has set its title, or a wrapper has become another program.
 // Only an entry that lacks a copy is considered, and only if no other fits as well.
 func (m matcher) byTraces(ch *child) *candidate {
-	if ch.input.IsDevice() || len(ch.tokens) == 0 {
+	if ch.input.IsDevice() || len(ch.tokens) == 0 || m.holder.ownFiles {
 		return nil
 	}
 	var best *candidate
