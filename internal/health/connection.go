@@ -64,7 +64,7 @@ type Connection struct {
 
 	PID         int       `json:"pid,omitempty"` // 0 if no process was seen
 	Started     time.Time `json:"started,omitzero"`
-	MemoryBytes uint64    `json:"-"` // with its descendants; 0 once it has ended
+	MemoryBytes uint64    `json:"memoryBytes,omitempty"` // with its descendants; 0 once it has ended
 }
 
 // Lacks reports that the client cannot use the server's tools.

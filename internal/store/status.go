@@ -49,12 +49,12 @@ type storedStatus struct {
 type statusRow struct {
 	health.Identity
 	health.Outcome
-	Verdict  health.Verdict `json:"verdict"`
-	Since    time.Time      `json:"since,omitzero"`
-	Live     []health.Copy  `json:"live,omitempty"`
-	Stderr   string         `json:"stderr,omitempty"`
-	Old      bool           `json:"old,omitempty"`
-	Checking bool           `json:"checking,omitempty"`
+	Verdict  health.Verdict      `json:"verdict"`
+	Since    time.Time           `json:"since,omitzero"`
+	Live     []health.Connection `json:"live,omitempty"`
+	Stderr   string              `json:"stderr,omitempty"`
+	Old      bool                `json:"old,omitempty"`
+	Checking bool                `json:"checking,omitempty"`
 }
 
 func condense(status Status, s *health.Snapshot) storedStatus {
