@@ -30,7 +30,7 @@ func newRoot(o *options) *cobra.Command {
 	o.addShared(root.PersistentFlags())
 	o.addMonitoring(root.Flags())
 	root.AddCommand(newCheck(o), newList(o), newTools(o), newWatch(o), newStatus(o), newRefresh(), newQuit(), newAlerts(o))
-	root.AddCommand(newLogin(o), newLogout(o), newAutostart(o), &cobra.Command{
+	root.AddCommand(newLogin(o), newLogout(o), newAutostart(o), newDSHPlugin(o), &cobra.Command{
 		Use:  "version",
 		Args: noArguments,
 		Run: func(*cobra.Command, []string) {

@@ -40,7 +40,8 @@ func newStatus(o *options) *cobra.Command {
 	}
 	cmd.Flags().Func("format", "", func(text string) error {
 		format = output.StatusFormat(text)
-		if !slices.Contains([]output.StatusFormat{output.StatusText, output.StatusJSON, output.StatusWaybar, output.StatusRoute}, format) {
+		public := []output.StatusFormat{output.StatusText, output.StatusJSON, output.StatusWaybar, output.StatusRoute}
+		if !slices.Contains(public, format) && format != output.StatusPill {
 			return i18n.NewError(i18n.UsageWantOneOf, "choices", "text, json, waybar, route")
 		}
 		return nil

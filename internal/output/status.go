@@ -22,6 +22,7 @@ const (
 	StatusJSON   StatusFormat = "json"
 	StatusWaybar StatusFormat = "waybar"
 	StatusRoute  StatusFormat = "route"
+	StatusPill   StatusFormat = "pill" // only for the plugin for DeepSeek Harness
 )
 
 // stopped takes the place of the worst state when no monitor runs.
@@ -60,6 +61,8 @@ type waybar struct {
 // WriteStatus prints one line for a status bar. The snapshot is nil if no monitor runs.
 func WriteStatus(w io.Writer, format StatusFormat, s *health.Snapshot, l i18n.Language) error {
 	switch format {
+	case StatusPill:
+		return WriteJSONLine(w, pillOf(s, l))
 	case StatusRoute:
 		return WriteJSONLine(w, NewEnvelope(s))
 	case StatusJSON:

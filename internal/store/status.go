@@ -126,6 +126,9 @@ func (s *Store) writeStatus(current storedStatus, written []byte) []byte {
 	return data
 }
 
+// StatusPath is for a reader that wants to know when to ask again.
+func (s *Store) StatusPath() string { return s.Path(statusFile) }
+
 // Status gives what the monitor of another process shows, if one runs. It writes nothing.
 func (s *Store) Status() (status Status, running bool) {
 	if s.dir == "" || !s.isLocked(statusLock) {

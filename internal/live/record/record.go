@@ -119,6 +119,10 @@ func (s *state) failure(l line) Status {
 
 func (s *state) applyToCalls(l line) {
 	switch {
+	case l.has(spec.LogCallFailed) && l.has(spec.LogUnreachable):
+		s.endCall(Unreachable, l.time)
+	case l.has(spec.LogCallFailed) && l.has(spec.LogRefused):
+		s.endCall(Refused, l.time)
 	case l.has(spec.LogUnreachable):
 		s.transport, s.transportAt = Unreachable, l.time
 	case l.has(spec.LogRefused):

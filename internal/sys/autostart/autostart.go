@@ -29,13 +29,29 @@ func Enable(args []string) error {
 }
 
 func enable(program, calledAs string, args []string) error {
-	if goRunPath.MatchString(program) {
-		return ErrTemporary
-	}
-	if strings.Contains(program, "/AppTranslocation/") {
-		return ErrTranslocated
+	if err := refuseTemporary(program); err != nil {
+		return err
 	}
 	return install(stablePath(program, calledAs), args)
+}
+
+// Program gives a path by which this program can be started another day.
+func Program() (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return stablePath(program, os.Args[0]), refuseTemporary(program)
+}
+
+func refuseTemporary(program string) error {
+	switch {
+	case goRunPath.MatchString(program):
+		return ErrTemporary
+	case strings.Contains(program, "/AppTranslocation/"):
+		return ErrTranslocated
+	}
+	return nil
 }
 
 // stablePath prefers the link that the program was started through: package managers

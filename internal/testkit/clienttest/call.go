@@ -63,7 +63,13 @@ func (term *Terminal) Call(server, tool string) Outcome {
 // StartCall is Call for one that may hang. A rig makes one call at a time.
 func (term *Terminal) StartCall(server, tool string) (wait func() Outcome) {
 	term.rig.t.Helper()
-	m := term.rig.Model
+	return term.rig.StartCall(term.Type, server, tool)
+}
+
+// StartCall is a Terminal's, for a client that takes its prompts in another way.
+func (r *Rig) StartCall(prompt func(text string), server, tool string) (wait func() Outcome) {
+	r.t.Helper()
+	m := r.Model
 	// Clients join the two names, and replace punctuation, each in its own way.
 	name := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(server, ".")
 	m.mu.Lock()
@@ -71,10 +77,10 @@ func (term *Terminal) StartCall(server, tool string) (wait func() Outcome) {
 	marker := fmt.Sprintf("%s-%03d", Marker, m.calls)
 	m.call = call{marker: marker, tool: regexp.MustCompile(`^(mcp_+)?` + name + `[-_.]+` + regexp.QuoteMeta(tool) + `$`)}
 	m.mu.Unlock()
-	term.Type(marker)
+	prompt(marker)
 	return func() (outcome Outcome) {
-		term.rig.t.Helper()
-		term.rig.Eventually("the end of a call to "+server, func() bool {
+		r.t.Helper()
+		r.Eventually("the end of a call to "+server, func() bool {
 			m.mu.Lock()
 			defer m.mu.Unlock()
 			outcome = m.call.outcome

@@ -1,0 +1,3 @@
+- insert:
+    - id: mcptray
+      name: dsh-mcptray
