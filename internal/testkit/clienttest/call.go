@@ -3,6 +3,7 @@
 package clienttest
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,10 +28,11 @@ const (
 
 // A call is the model's order to use a tool when it is prompted with the marker.
 type call struct {
-	marker  string
-	tool    *regexp.Regexp
-	made    bool
-	outcome Outcome
+	marker    string
+	tool      *regexp.Regexp
+	arguments string // JSON
+	made      bool
+	outcome   Outcome
 }
 
 // advance takes a request to the model, and gives the tool to call in reply, or "" for the usual text.
@@ -75,7 +77,10 @@ func (r *Rig) StartCall(prompt func(text string), server, tool string) (wait fun
 	m.mu.Lock()
 	m.calls++
 	marker := fmt.Sprintf("%s-%03d", Marker, m.calls)
-	m.call = call{marker: marker, tool: regexp.MustCompile(`^(mcp_+)?` + name + `[-_.]+` + regexp.QuoteMeta(tool) + `$`)}
+	m.call = call{
+		marker: marker, arguments: `{"marker":"` + marker + `"}`,
+		tool: regexp.MustCompile(`^(mcp_+)?` + name + `[-_.]+` + regexp.QuoteMeta(tool) + `$`),
+	}
 	m.mu.Unlock()
 	prompt(marker)
 	return func() (outcome Outcome) {
@@ -91,9 +96,29 @@ func (r *Rig) StartCall(prompt func(text string), server, tool string) (wait fun
 	}
 }
 
+// Shell has the model run a command with the client's own tool, with no terminal. It gives what the command printed,
+// as the model is told it.
+func (r *Rig) Shell(client Client, command string, flags ...string) string {
+	r.t.Helper()
+	const begin, end = "output-begins", "output-ends"
+	command = "printf 'output-%s' begins; " + command + "; printf 'output-%s' ends"
+	r.Model.mu.Lock()
+	r.Model.call = call{marker: "hello", tool: regexp.MustCompile("^" + client.shell + "$")}
+	r.Model.call.arguments = fmt.Sprintf(client.shellArguments, mcptest.Quote(command))
+	r.Model.mu.Unlock()
+	_, ending := r.Headless(client, flags...)
+	request := r.Model.LastRequest()
+	_, rest, _ := strings.Cut(request, begin)
+	quoted, _, found := strings.Cut(rest, end)
+	var output string
+	if !found || json.Unmarshal([]byte(`"`+quoted+`"`), &output) != nil {
+		r.t.Fatalf("the command did not run: %+v\n%s", ending, regexp.MustCompile(`(tool_result|function_call_output).{0,900}`).FindString(request))
+	}
+	return output
+}
+
 // callEvents is a reply that calls a tool, in the API that the path's ending names.
-func callEvents(ending, name, marker string) []string {
-	arguments := `{"marker":"` + marker + `"}`
+func callEvents(ending, name, marker, arguments string) []string {
 	quoted := mcptest.Quote(arguments)
 	switch ending {
 	case "/messages":

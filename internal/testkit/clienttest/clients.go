@@ -23,6 +23,8 @@ type Client struct {
 	headless, interactive []string
 	env                   func(modelURL string) []string
 	flags                 func(modelURL string) []string
+	// shell is the tool that runs a command, and shellArguments the format of its JSON.
+	shell, shellArguments string
 	// configure saves the user's servers, with whatever spares the first start its questions.
 	configure func(r *Rig, servers apptest.Servers)
 }
@@ -34,6 +36,7 @@ type object = map[string]any
 var (
 	ClaudeCode = Client{
 		ID: "claude-code", program: "claude", quit: "/exit", ready: `for shortcuts|shift\+tab`, headless: []string{"-p", "hello"},
+		shell: "Bash", shellArguments: `{"command":%s}`,
 		env: func(url string) []string {
 			return []string{
 				"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + url, "ENABLE_TOOL_SEARCH=false",
@@ -56,6 +59,7 @@ var (
 	Codex = Client{
 		ID: "codex", program: "codex", quit: "/quit", ready: `mock default`,
 		headless: []string{"exec", "--skip-git-repo-check", "hello"}, interactive: []string{"--no-daemon"},
+		shell: "exec_command", shellArguments: `{"cmd":%s,"yield_time_ms":30000}`,
 		flags: func(url string) []string {
 			return []string{
 				"-c", "model=mock", "-c", "model_provider=mock", "-c", "analytics.enabled=false",

@@ -25,6 +25,7 @@ type Model struct {
 	tools []string
 	call  call
 	calls int
+	last  string
 }
 
 // NewModel listens until the test ends.
@@ -47,6 +48,13 @@ func (m *Model) TakeTools() []string {
 	tools := slices.Compact(slices.Sorted(slices.Values(m.tools)))
 	m.tools = nil
 	return tools
+}
+
+// LastRequest is the JSON of the conversation's last request: all that the model has been told.
+func (m *Model) LastRequest() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.last
 }
 
 // A tool is the union of the shapes that the APIs give to one.
@@ -81,11 +89,14 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.tools = append(m.tools, offered...)
+	if len(offered) > 0 {
+		m.last = string(body)
+	}
 
 	for ending, events := range streams {
 		if strings.HasSuffix(r.URL.Path, ending) {
 			if name := m.call.advance(string(body), offered); name != "" {
-				events = callEvents(ending, name, m.call.marker)
+				events = callEvents(ending, name, m.call.marker, m.call.arguments)
 			}
 			stream(w, events)
 			return
