@@ -39,8 +39,11 @@ func newSeat(t *testing.T, d *desktoptest.Desktop, settings string, servers appt
 	s.user.WriteSettings(settings)
 	s.user.WriteServers(".cursor/mcp.json", servers)
 	s.user.RecordOpening()
+	s.user.Write(instanceLock, "") // it is not the first start
 	return s
 }
+
+const instanceLock = ".local/state/mcptray/instance.lock"
 
 func (s *seat) launch() {
 	s.tray = s.user.Start()

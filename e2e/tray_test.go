@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -106,6 +107,22 @@ func TestChoicesAndResultsSurviveAKill(t *testing.T) {
 	s.menu.Await("db — old result: 3 tools")
 	if s.menu.Await("wiki", "Notify me").Ticked || notes.Checks() != 0 {
 		t.Errorf("a choice is lost; notes was checked %d times", notes.Checks())
+	}
+}
+
+func TestOnlyTheFirstStartSaysWhatItFound(t *testing.T) {
+	servers, _ := numbered(t, 2)
+	s := newSeat(t, desktoptest.New(t), "", servers)
+	if err := os.Remove(filepath.Join(s.user.Home, instanceLock)); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		s.launch()
+		s.menu.Await("2 of 2 answering")
+		s.wantNotifications("mcptray is running | Found 2 servers in Cursor. Its icon is on the panel")
+		if quit := s.user.Run("quit"); quit.Code != 0 || s.tray.ExitCode() != 0 {
+			t.Fatalf("quit: %+v", quit)
+		}
 	}
 }
 

@@ -96,7 +96,7 @@ func exitFor(snapshot *health.Snapshot, strict bool) error {
 	switch {
 	case slices.ContainsFunc(snapshot.Servers, fails):
 		return exitFailed
-	case snapshot.Unreadable() || output.FoundNothing(snapshot):
+	case snapshot.Unreadable() || snapshot.FoundNothing():
 		return exitUsage
 	}
 	return nil

@@ -50,12 +50,58 @@ func helpText(cmd *cobra.Command, l i18n.Language) string {
 	add(i18n.UsageHeading, usageLines(cmd))
 	add(i18n.UsageExamples, cmd.Example)
 	add(i18n.UsageCommands, commandLines(cmd))
-	add(i18n.UsageFlags, cmd.LocalFlags().FlagUsages())
-	add(i18n.UsageGlobalFlags, cmd.InheritedFlags().FlagUsages())
+	for i, flags := range groupFlags(cmd) {
+		add(flagGroups[i].heading, flags.FlagUsages())
+	}
 	if cmd.HasAvailableSubCommands() {
 		sections = append(sections, l.Say(i18n.UsageMore, "command", cmd.CommandPath()))
 	}
 	return strings.Join(sections, "\n\n") + "\n"
+}
+
+// flagGroups are the headings of the help. The first takes the flags that no other names.
+var flagGroups = []struct {
+	heading i18n.Phrase
+	flags   string
+}{
+	{i18n.UsageFlags, ""},
+	{i18n.UsageServerFlags, "config client profile project demo"},
+	{i18n.UsageTimeoutFlags, "timeout stdio-timeout"},
+	{i18n.UsageMonitorFlags, "interval listen metrics-listen at-login"},
+	{i18n.UsageEDTFlags, "edt-roots edt-timeout no-edt no-scan"},
+}
+
+// sharedFlagsUsed has the commands that heed only some of the root's flags. The others still parse, so that one set of
+// flags serves every command.
+var sharedFlagsUsed = map[string]string{
+	"list":   "settings config client profile project demo",
+	"tools":  "settings config client profile project demo timeout stdio-timeout",
+	"login":  "settings config client profile project timeout",
+	"logout": "settings config client profile project",
+	"status": "client", "alerts": "settings", "refresh": "", "quit": "", "version": "", "help": "", "completion": "",
+	"autostart": "settings config client profile project timeout stdio-timeout edt-roots edt-timeout no-edt no-scan",
+}
+
+func groupFlags(cmd *cobra.Command) []pflag.FlagSet {
+	groups := make([]pflag.FlagSet, len(flagGroups))
+	add := func(flag *pflag.Flag) {
+		group := 0
+		for i := range flagGroups {
+			if slices.Contains(strings.Fields(flagGroups[i].flags), flag.Name) {
+				group = i
+			}
+		}
+		groups[group].AddFlag(flag)
+	}
+	cmd.LocalFlags().VisitAll(add)
+	name, _, _ := strings.Cut(strings.TrimPrefix(cmd.CommandPath(), "mcptray "), " ")
+	used, limited := sharedFlagsUsed[name]
+	cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
+		if !limited || slices.Contains(strings.Fields(used), flag.Name) {
+			add(flag)
+		}
+	})
+	return groups
 }
 
 func usageLines(cmd *cobra.Command) (lines string) {

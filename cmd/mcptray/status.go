@@ -9,6 +9,7 @@ import (
 
 	"mcptray/internal/app"
 	"mcptray/internal/clients"
+	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/output"
@@ -29,7 +30,7 @@ func newStatus(o *options) *cobra.Command {
 				return cmp.Or[error](output.WriteStatus(os.Stdout, format, nil, o.language()), exitNoMonitor)
 			}
 			if len(o.clients) > 0 {
-				snapshot = output.ForClients(snapshot, o.clients, clients.OwnerOf)
+				snapshot = diagnose.ForClients(snapshot, o.clients, clients.OwnerOf)
 			}
 			err := output.WriteStatus(os.Stdout, format, snapshot, i18n.Choose(snapshot.Language))
 			if err == nil && snapshot.Overall() == health.Dead {

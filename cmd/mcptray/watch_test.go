@@ -4,7 +4,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"path"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -115,4 +118,32 @@ func TestOtherCommandsWorkBesideAMonitor(t *testing.T) {
 	third := user.Start("watch", "--config", config)
 	third.Await("1 of 1 answering")
 	lacks(t, third.Output(), "stores nothing")
+}
+
+func TestASecondWatchPassesItsChoicesToTheFirst(t *testing.T) {
+	user := newUser(t)
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{"db": {URL: mcptest.NewServer(t, nil).URL}})
+	user.Start("watch").Await("1 of 1 answering")
+	second := user.Start("watch", "--listen", "127.0.0.1:0")
+	page := second.Await(`Details: (\S+)`)
+	second.Await("1 of 1 answering")
+	handle := regexp.MustCompile(`name="mute" value="([^"]+)"`).FindStringSubmatch(get(t, page))[1]
+	for _, step := range []struct{ verb, stored string }{
+		{"mute", `{"muted":true}`}, {"pause", `{"automatic":false,"muted":true}`}, {"unmute", `{"automatic":false}`},
+	} {
+		response, err := http.PostForm(page, url.Values{step.verb: {handle}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = response.Body.Close()
+		mcptest.Eventually(t, "the first has stored "+step.stored, func() bool {
+			for name, content := range filesUnder(t, user.Home) {
+				if filepath.Base(name) == "choices.json" {
+					return strings.Contains(content, step.stored)
+				}
+			}
+			return false
+		})
+	}
+	contains(t, get(t, page), `name="resume"`)
 }

@@ -12,6 +12,7 @@ import (
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/live"
 	"mcptray/internal/roster/settings"
+	"mcptray/internal/store"
 	"mcptray/internal/sys/autostart"
 	"mcptray/internal/sys/desktop"
 )
@@ -28,6 +29,32 @@ func (a *actions) Quit()               { a.quit() }
 func (a *actions) StartsAtLogin() bool { return autostart.Enabled() }
 
 func (a *actions) SetStartAtLogin(on bool) error { return a.workspace.SetStartAtLogin(on) }
+
+func (a *actions) SetAutomatic(id string, automatic bool) {
+	if a.passOn(map[bool]store.RequestKind{true: store.ResumeChecks, false: store.PauseChecks}[automatic], id) {
+		a.Monitor.SetAutomatic(id, automatic)
+	}
+}
+
+func (a *actions) SetMuted(id string, muted bool) {
+	if a.passOn(map[bool]store.RequestKind{true: store.Mute, false: store.Unmute}[muted], id) {
+		a.Monitor.SetMuted(id, muted)
+	}
+}
+
+// passOn gives a second watch's choice to the first monitor, which also checks and alerts, and alone can store it.
+// A choice that the first has not taken must not be shown as made.
+func (a *actions) passOn(kind store.RequestKind, id string) (ok bool) {
+	first := a.workspace.otherMonitor()
+	if first.Snapshot == nil {
+		return true
+	}
+	err := first.ask(a.ctx, kind, id)
+	if err != nil {
+		a.user.trouble(a.language().Say(i18n.DesktopActionFailed), a.language().Error(err))
+	}
+	return err == nil
+}
 
 func (a *actions) EndLeftover(pid int, started time.Time) error {
 	err := a.Monitor.EndLeftover(pid, started)

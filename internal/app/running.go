@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/store"
+	"mcptray/internal/sys/build"
 )
 
 // ErrNoMonitor means that neither the tray nor watch runs.
@@ -26,6 +27,25 @@ func FindRunning() Running {
 	state := store.Open(store.DefaultDir())
 	status, _ := state.Status()
 	return Running{status, state}
+}
+
+// otherMonitor finds none for the demo, or if this process is the monitor.
+func (w *Workspace) otherMonitor() Running {
+	if w.options.Demo || w.store.IsWriter() {
+		return Running{}
+	}
+	return FindRunning()
+}
+
+// otherVersion tells how to put this program in the place of a monitor of another version; "" if none such runs.
+func (r Running) otherVersion(l i18n.Language) string {
+	switch {
+	case r.Snapshot == nil, r.Version == build.Version(), r.Version == store.UnknownVersion:
+		return ""
+	case r.Version == "":
+		return l.Say(i18n.DesktopFirstVersion, "this", build.Version())
+	}
+	return l.Say(i18n.DesktopOtherVersion, "running", r.Version, "this", build.Version())
 }
 
 // Current fails unless a monitor runs that takes requests and stores whole rows.
@@ -115,6 +135,10 @@ func poll(ctx context.Context, done func() bool) error {
 // serveRequests is the other end of Running.
 func (s *service) serveRequests() {
 	s.Serve(store.Quit, func(string) { s.quit() })
+	s.Serve(store.PauseChecks, func(id string) { s.SetAutomatic(id, false) })
+	s.Serve(store.ResumeChecks, func(id string) { s.SetAutomatic(id, true) })
+	s.Serve(store.Mute, func(id string) { s.SetMuted(id, true) })
+	s.Serve(store.Unmute, func(id string) { s.SetMuted(id, false) })
 	s.Serve(store.Refresh, func(ids string) {
 		if ids == "" {
 			s.Refresh()

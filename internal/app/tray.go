@@ -4,6 +4,9 @@ import (
 	"context"
 	"log"
 	"os"
+	"runtime"
+	"strings"
+	"sync"
 	"time"
 
 	"mcptray/internal/health"
@@ -32,7 +35,7 @@ func (w *Workspace) Tray(ctx context.Context) error {
 		w.Watch(ctx, false)
 		return nil
 	}
-	notifier := notify.New()
+	notifier, firstStart := notify.New(), w.store.IsNew()
 	if w.store.Lock() != nil {
 		w.callOnRunningTray(ctx, notifier)
 		return nil
@@ -60,6 +63,11 @@ func (w *Workspace) Tray(ctx context.Context) error {
 	icon := tray.Tray{
 		Snapshot: s.Snapshot, Redraw: redraw, CleanUp: s.stop, Demo: w.options.Demo, HostWait: panelWait,
 		Actions: menu, Activated: func() { _ = menu.OpenDetails("") },
+		Shown: sync.OnceFunc(func() {
+			if firstStart && w.store.IsWriter() { // else it would be said at every start
+				go s.welcome(notifier)
+			}
+		}),
 		NoHost: func() {
 			output.Complain(w.Say(i18n.DesktopNoTrayHost) + ". " + w.Say(i18n.DesktopNoTrayHint))
 			notifier.Tell(w.Say(i18n.DesktopNoTrayHost), w.Say(i18n.DesktopNoTrayHint), health.Warn)
@@ -79,16 +87,30 @@ func (w *Workspace) Tray(ctx context.Context) error {
 
 // callOnRunningTray is all that a second launch does. By hand, as by a click on a notification in GNOME, it opens the page.
 func (w *Workspace) callOnRunningTray(ctx context.Context, notifier *notify.Notifier) {
-	running := w.Say(i18n.DesktopAlreadyRunning)
-	switch {
-	case w.options.AtLogin:
-		output.Complain(running)
-	case w.store.Ask(ctx, store.Request{Kind: store.OpenPage}) == nil:
-		output.Complain(running + ". " + w.Say(i18n.DesktopOpeningPage))
-	default:
-		output.Complain(running + ". " + w.Say(i18n.DesktopNoAnswer))
-		if !output.IsTerminal(os.Stderr) {
-			notifier.TellAndWait(running, w.Say(i18n.DesktopNoAnswer), health.Skipped)
+	running, advice := w.Say(i18n.DesktopAlreadyRunning), w.otherMonitor().otherVersion(w.Language())
+	if advice == "" && !w.options.AtLogin {
+		if w.store.Ask(ctx, store.Request{Kind: store.OpenPage}) == nil {
+			output.Complain(running + ". " + w.Say(i18n.DesktopOpeningPage))
+			return
 		}
+		advice = w.Say(i18n.DesktopNoAnswer)
 	}
+	output.Complain(strings.TrimSpace(running + ". " + advice))
+	if advice != "" && !output.IsTerminal(os.Stderr) {
+		notifier.TellAndWait(running, advice, health.Skipped)
+	}
+}
+
+// welcome says what has been found, and where the icon is.
+func (s *service) welcome(notifier *notify.Notifier) {
+	tell := sync.OnceFunc(func() {
+		snapshot, _ := s.Snapshot()
+		title, body := s.language().Welcome(snapshot, runtime.GOOS)
+		notifier.Tell(title, body, health.Skipped)
+	})
+	s.follow(func(snapshot *health.Snapshot) {
+		if snapshot.Loaded {
+			tell()
+		}
+	})
 }

@@ -16,6 +16,9 @@ import (
 func (w *Workspace) Watch(ctx context.Context, asJSON bool) {
 	if w.store.Lock() != nil {
 		output.Complain(w.Say(i18n.TerminalNotStoring))
+		if advice := w.otherMonitor().otherVersion(w.Language()); advice != "" {
+			output.Complain(advice)
+		}
 	}
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()

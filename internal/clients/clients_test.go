@@ -30,7 +30,7 @@ func withServer(t *testing.T, id health.Client, fields string, env ...string) *m
 	m := newMachine(t)
 	m.Clients = []health.Client{id}
 	m.setenv(env...)
-	path, _ := filepath.Rel(m.Home, m.load().Searched[0])
+	path, _ := filepath.Rel(m.Home, m.load().Searched[0].File)
 	m.write(path, sampleFor(id, fields))
 	return m
 }

@@ -26,7 +26,7 @@ var namedFormat = read.Format{
 // readNamed reads the files that the user named, each once.
 func (l *Loader) readNamed(s *read.Scan, paths []string) {
 	for _, path := range absolute(s, paths) {
-		s.Searched(path)
+		s.Searched("", path)
 		if s.HasUserEntries(path) {
 			continue
 		}

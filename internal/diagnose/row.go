@@ -46,6 +46,39 @@ func rowShowing(shown int, outcome health.Outcome, server health.Identity, verdi
 	return outcome
 }
 
+// ForClients narrows a snapshot to the servers of some clients, each with the verdict that it has for them.
+// It drops the problems of other clients' files. OwnerOf names the client of a file that has no entries.
+func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path string) health.Client) *health.Snapshot {
+	narrow := new(*s)
+	narrow.Servers, narrow.Problems = nil, nil
+	theirs := map[string]bool{} // by the path of each file that has entries
+	for _, server := range s.Servers {
+		for _, use := range server.Uses {
+			theirs[use.Source] = theirs[use.Source] || slices.Contains(clients, use.Client)
+		}
+		server.Uses = slices.DeleteFunc(slices.Clone(server.Uses), func(use health.Use) bool { return !slices.Contains(clients, use.Client) })
+		var verdicts []health.Verdict
+		for _, use := range server.Uses {
+			verdicts = append(verdicts, server.VerdictOf(use.ID))
+		}
+		if len(verdicts) > 0 {
+			server.Outcome = Row(server.Outcome, server.Identity, verdicts)
+			narrow.Servers = append(narrow.Servers, server)
+		}
+	}
+	for _, p := range s.Problems {
+		concerns, known := theirs[p.File]
+		if !known {
+			owner := ownerOf(p.File)
+			concerns = owner == "" || slices.Contains(clients, owner)
+		}
+		if concerns {
+			narrow.Problems = append(narrow.Problems, p)
+		}
+	}
+	return narrow
+}
+
 func alike(a, b health.Verdict) bool {
 	return a.State == b.State && a.Reason == b.Reason && a.Mistake == b.Mistake && a.Remedy == b.Remedy && a.Then == b.Then
 }

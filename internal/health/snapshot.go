@@ -28,6 +28,14 @@ type EDTProject struct {
 	Outcome
 }
 
+// Look is the state to show. It is never Dead: a closed IDE is normal.
+func (p EDTProject) Look() State {
+	if p.State == Dead {
+		return Skipped
+	}
+	return p.State
+}
+
 // Open counts the projects whose IDE answers.
 func (e EDT) Open() (count int) {
 	for _, project := range e.Projects {
@@ -41,13 +49,19 @@ func (e EDT) Open() (count int) {
 // IsEmpty reports that there is nothing to show.
 func (e EDT) IsEmpty() bool { return len(e.Projects) == 0 && len(e.OrphanPorts) == 0 }
 
+// Searched is a place where a config was looked for.
+type Searched struct {
+	Client Client // "" for a file that the user has named
+	File   string
+}
+
 // A Snapshot is everything that any surface shows.
 type Snapshot struct {
 	Servers      []Server // in config order
 	Windows      []Window // the running clients
 	EDT          EDT
-	Config       string   // the first file read
-	Searched     []string // where configs were looked for
+	Config       string // the first file read
+	Searched     []Searched
 	CommentedOut []CommentedOut
 	Problems     []Problem
 	Projects     []Project
@@ -68,6 +82,11 @@ type Snapshot struct {
 // Unreadable reports whether a config file in use cannot be read.
 func (s *Snapshot) Unreadable() bool {
 	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.Unreadable })
+}
+
+// FoundNothing reports that there is no server and no EDT project, and that no unreadable file explains it.
+func (s *Snapshot) FoundNothing() bool {
+	return s.Loaded && len(s.Servers) == 0 && s.EDT.IsEmpty() && !s.Unreadable()
 }
 
 // Overall is the icon's state: the worst fresh verdict, or Skipped if there is none.

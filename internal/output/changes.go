@@ -99,7 +99,7 @@ func (f *Feed) edtChanges(timestamp string, s *health.Snapshot) {
 	for _, project := range s.EDT.Projects {
 		unchanged := func(old health.EDTProject) bool { return old.Name == project.Name && old.State == project.State }
 		if !slices.ContainsFunc(f.edt.Projects, unchanged) {
-			f.Line(timestamp + i18n.EDTMark(project) + " 1C:EDT " + project.Name + "  " + f.Language.Brief(project.Outcome))
+			f.Line(timestamp + i18n.Mark(project.Look()) + " 1C:EDT " + project.Name + "  " + f.Language.Brief(project.Outcome))
 		}
 	}
 }

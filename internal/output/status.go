@@ -165,38 +165,3 @@ func statusData(s *health.Snapshot) status {
 	}
 	return data
 }
-
-// ForClients narrows a snapshot to the servers of some clients, each with the verdict that it has for them.
-// It drops the problems of other clients' files. OwnerOf names the client of a file that has no entries.
-func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path string) health.Client) *health.Snapshot {
-	narrow := new(*s)
-	narrow.Servers, narrow.Problems = nil, nil
-	theirs := map[string]bool{} // by the path of each file that has entries
-	for _, server := range s.Servers {
-		for _, use := range server.Uses {
-			theirs[use.Source] = theirs[use.Source] || slices.Contains(clients, use.Client)
-		}
-		server.Uses = slices.DeleteFunc(slices.Clone(server.Uses), func(use health.Use) bool { return !slices.Contains(clients, use.Client) })
-		var worst health.Verdict
-		for _, use := range server.Uses {
-			if verdict := server.VerdictOf(use.ID); verdict.State.WorseThan(worst.State) {
-				worst = verdict
-			}
-		}
-		if len(server.Uses) > 0 {
-			server.Verdict, server.Affects = worst, nil
-			narrow.Servers = append(narrow.Servers, server)
-		}
-	}
-	for _, p := range s.Problems {
-		concerns, known := theirs[p.File]
-		if !known {
-			owner := ownerOf(p.File)
-			concerns = owner == "" || slices.Contains(clients, owner)
-		}
-		if concerns {
-			narrow.Problems = append(narrow.Problems, p)
-		}
-	}
-	return narrow
-}

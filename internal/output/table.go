@@ -89,12 +89,9 @@ func (t Terminal) edt(edt health.EDT) {
 	t.Line("\n" + t.styled(bold, t.Language.EDT(edt)))
 	var rows []row
 	for _, project := range edt.Projects {
-		colour := stateStyles[project.State]
-		if project.State == health.Dead {
-			colour = faint
-		}
 		rows = append(rows, row{cells: []cell{
-			{text: i18n.EDTMark(project) + " " + project.Name, style: colour}, {text: project.URL}, {text: t.Language.Brief(project.Outcome)},
+			{text: i18n.Mark(project.Look()) + " " + project.Name, style: stateStyles[project.Look()]},
+			{text: project.URL}, {text: t.Language.Brief(project.Outcome)},
 		}})
 	}
 	t.grid(rows)

@@ -103,18 +103,14 @@ func (t Terminal) problem(prefix string, p health.Problem) {
 // LookedIn says where configs were looked for.
 func (t Terminal) LookedIn(s *health.Snapshot) {
 	t.Line(t.Language.Say(i18n.LookedIn) + ":")
-	for _, path := range s.Searched {
-		t.Line("  " + i18n.Path(path))
+	for _, place := range s.Searched {
+		t.Line("  " + i18n.Path(place.File))
 	}
 }
 
-// FoundNothing reports that there is no server and no EDT project.
-func FoundNothing(s *health.Snapshot) bool { return len(s.Servers) == 0 && s.EDT.IsEmpty() }
-
-// NoServers says where mcptray looked and how to add a server, if it found nothing and
-// an unreadable file does not explain that.
+// NoServers says where mcptray looked and how to add a server, if it found nothing.
 func (t Terminal) NoServers(s *health.Snapshot) {
-	if !FoundNothing(s) || s.Unreadable() {
+	if !s.FoundNothing() {
 		return
 	}
 	t.Line(t.Language.Say(i18n.NoServers) + ".")

@@ -29,6 +29,11 @@ const (
 	OpenPage RequestKind = "open-page"
 	Refresh  RequestKind = "refresh" // of the rows whose ids it has, one on a line, or of all
 	Quit     RequestKind = "quit"
+	// These four pass on a choice that was made on the page of a second watch.
+	PauseChecks  RequestKind = "pause"
+	ResumeChecks RequestKind = "resume"
+	Mute         RequestKind = "mute"
+	Unmute       RequestKind = "unmute"
 	// Recheck follows a check that disagrees with the stored result. It alone waits for the next monitor if none runs.
 	Recheck RequestKind = "recheck"
 )

@@ -28,6 +28,9 @@ const (
 // writeGap spaces out the writes during a round.
 const writeGap = 200 * time.Millisecond
 
+// UnknownVersion is the Version of a monitor that cannot write its status.
+const UnknownVersion = "?"
+
 // A Status is what the running monitor shows.
 type Status struct {
 	// Snapshot lacks the lists of tools, and what changes while nothing happens, such as a round's progress.
@@ -139,7 +142,7 @@ func (s *Store) Status() (status Status, running bool) {
 	}
 	stored := load[*storedStatus](s, statusFile)
 	if stored == nil { // the monitor runs, and cannot write
-		stored = &storedStatus{Status: Status{Version: "?"}}
+		stored = &storedStatus{Status: Status{Version: UnknownVersion}}
 		stored.Problems = []health.Problem{{File: s.Path(statusFile), Reason: health.Reason{Cause: health.CauseStoreFailed}}}
 	}
 	return stored.expand(), true

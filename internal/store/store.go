@@ -99,6 +99,12 @@ func (s *Store) Lock() error {
 	return nil
 }
 
+// IsNew reports that no monitor has ever run with this folder.
+func (s *Store) IsNew() bool {
+	_, err := os.Stat(s.Path(instanceLock))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // InUse reports whether another process holds the instance lock. A monitor that starts at that instant takes the caller for
 // the writer, so Status is the way to learn whether one runs.
 func (s *Store) InUse() bool { return s.isLocked(instanceLock) }

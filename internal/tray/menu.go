@@ -99,7 +99,7 @@ func (b builder) notices(s *health.Snapshot, summary string) []Item {
 	if uncounted := len(s.Uncounted()); uncounted > 0 {
 		notices = append(notices, Item{Key: "count", Label: b.Say(i18n.MenuCountTools, "n", strconv.Itoa(uncounted)), Do: b.actions.CountTools})
 	}
-	if s.Loaded && len(s.Servers) == 0 {
+	if s.FoundNothing() {
 		notices = append(notices, b.prose(b.Say(i18n.HowToAdd), 2, "")...)
 	}
 	return notices
@@ -161,10 +161,14 @@ func (b builder) folded(s *health.Snapshot, working []health.Server) []Item {
 // notChecked also has the places that were searched, when they gave nothing at all.
 func (b builder) notChecked(s *health.Snapshot, unchecked []health.Server) []Item {
 	total := len(unchecked) + len(s.CommentedOut)
-	if total == 0 && s.Loaded && len(s.Servers) == 0 {
+	if total == 0 && s.FoundNothing() {
 		var rows []Item
-		for _, path := range firstOf(s.Searched, mostListed) {
-			rows = append(rows, b.page(lastRunes(path, rowWidth), ""))
+		for _, place := range firstOf(s.Searched, mostListed) {
+			label := lastRunes(place.File, rowWidth*2/3)
+			if place.Client != "" {
+				label = place.Client.Title() + " — " + label
+			}
+			rows = append(rows, b.page(label, ""))
 		}
 		return b.group(i18n.LookedIn, rows, len(rows), len(s.Searched))
 	}
@@ -205,7 +209,7 @@ func (b builder) edt(edt health.EDT) []Item {
 	}
 	submenu := &Submenu{}
 	for _, project := range firstOf(edt.Projects, mostListed) {
-		submenu.Rows = append(submenu.Rows, b.page(i18n.EDTMark(project)+" "+project.Name+" — "+b.Brief(project.Outcome), ""))
+		submenu.Rows = append(submenu.Rows, b.page(i18n.Mark(project.Look())+" "+project.Name+" — "+b.Brief(project.Outcome), ""))
 	}
 	submenu.Last = b.unlisted(len(edt.Projects) - len(submenu.Rows))
 	if len(edt.OrphanPorts) > 0 {

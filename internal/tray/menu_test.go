@@ -88,12 +88,16 @@ func TestOfflineIsOneLine(t *testing.T) {
 
 func TestWithNoServersItSaysWhereItLooked(t *testing.T) {
 	s := snapshotOf()
-	s.Searched = []string{strings.Repeat("deep/", 30) + "mcp.json"}
+	s.Searched = []health.Searched{{Client: "cursor", File: strings.Repeat("deep/", 30) + "mcp.json"}}
 	menu := build(s)
 	expectLabels(t, labels(slices.Concat(menu.Notices[:1], menu.NotChecked)), "No MCP servers found · 14:32", "Looked in (1)")
-	if path := inside(menu.NotChecked[0])[0]; !strings.HasPrefix(path, "…") || !strings.HasSuffix(path, "/mcp.json") {
+	if path := inside(menu.NotChecked[0])[0]; !strings.HasPrefix(path, "Cursor — …") || !strings.HasSuffix(path, "/mcp.json") {
 		t.Errorf("the path reads %q", path)
 	}
+
+	s.Problems = []health.Problem{{File: "mcp.json", Unreadable: true, Reason: health.Reason{Cause: health.CauseFileMissing}}}
+	menu = build(s)
+	expectLabels(t, labels(slices.Concat(menu.Notices, menu.NotChecked)), "A config file cannot be read · 14:32")
 }
 
 func TestDemoHasNoRowsThatStore(t *testing.T) {

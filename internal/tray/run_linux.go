@@ -65,6 +65,9 @@ func (t *Tray) serve(ctx context.Context, bus *dbus.Conn, host *panel) {
 	}
 	host.join(bus)
 	for {
+		if host.hostSeen {
+			t.Shown()
+		}
 		select {
 		case <-noHost:
 			// A panel that has been there once is only on its way back.

@@ -19,6 +19,7 @@ func (t *Tray) Run(ctx context.Context) error {
 	onActivation(t.Activated)
 	systray.Run(func() {
 		notReady.Stop()
+		t.Shown()
 		state := newMenuState()
 		watchHost(state)
 		go func() {

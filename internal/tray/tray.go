@@ -21,6 +21,8 @@ type Tray struct {
 	// NoHost is called if, after HostWait, nothing shows the icon.
 	NoHost   func()
 	HostWait time.Duration
+	// Shown is called, perhaps many times, once a panel has the icon.
+	Shown func()
 	// CleanUp ends every check. It may be called more than once: at a logout the
 	// process ends inside Run.
 	CleanUp func()

@@ -36,7 +36,7 @@ func templatesIn(language i18n.Language) *template.Template {
 func functionsIn(language i18n.Language) template.FuncMap {
 	return template.FuncMap{
 		"lang": func() i18n.Language { return language }, "say": language.Say, "count": language.Count,
-		"mark": i18n.Mark, "edtMark": i18n.EDTMark, "clients": i18n.Clients, "path": shortPath,
+		"mark": i18n.Mark, "clients": i18n.Clients, "path": shortPath,
 		"explain": func(outcome health.Outcome) explanation { return explain(language, outcome) },
 		"state":   func(name health.State) health.State { return name }, // gives a literal its type
 		"icon":    iconOf, "handle": handleOf, "copyHandle": handleOfCopy,

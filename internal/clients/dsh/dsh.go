@@ -52,7 +52,7 @@ func NewReader(s *read.Scan, scripts *jsvalue.Evaluator, client *spec.Client) *R
 // ReadAll reads every profile and agent preset.
 func (r *Reader) ReadAll() {
 	profiles := filepath.Join(r.home, "profiles")
-	r.Searched(filepath.Join(profiles, "*", patchName))
+	r.Searched(r.client.ID, filepath.Join(profiles, "*", patchName))
 	for _, name := range r.List(profiles) {
 		if folder := filepath.Join(profiles, name); name != "node_modules" && r.isProfile(folder) {
 			r.readProfile(folder)
@@ -75,7 +75,7 @@ func (r *Reader) ReadProfile(nameOrFolder string) {
 			folder = asFolder
 		}
 	}
-	r.Searched(filepath.Join(folder, patchName))
+	r.Searched(r.client.ID, filepath.Join(folder, patchName))
 	if !r.isProfile(folder) && !r.Exists(filepath.Join(folder, patchName)) {
 		r.Report(health.Problem{File: folder, Unreadable: true, Reason: health.CauseNoProfile.With(nameOrFolder)})
 		return

@@ -35,7 +35,7 @@ func newReader(s *Scan, c *Client, files []Source) *Reader {
 	}
 	for _, file := range files {
 		if !file.Minor {
-			s.Searched(file.Path)
+			s.Searched(c.ID, file.Path)
 		}
 		from, servers := r.readSource(file, "")
 		r.Layers, r.User = append(r.Layers, from), r.Overlay(r.User, servers)

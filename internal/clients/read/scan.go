@@ -30,7 +30,7 @@ type Scan struct {
 	problems     orderedSet[health.Problem]
 	commentedOut orderedSet[health.CommentedOut]
 	read         orderedSet[string]
-	searched     orderedSet[string]
+	searched     orderedSet[health.Searched]
 	consulted    pathsSeen
 }
 
@@ -157,7 +157,9 @@ func (s *Scan) IsFolder(path string) bool {
 }
 
 // Searched notes a place to name when no server is found.
-func (s *Scan) Searched(path string) { s.searched.add(path) }
+func (s *Scan) Searched(client health.Client, path string) {
+	s.searched.add(health.Searched{Client: client, File: path})
+}
 
 // Report notes a problem, once however many profiles or clients meet it.
 func (s *Scan) Report(problem health.Problem) { s.problems.add(problem) }

@@ -130,8 +130,8 @@ type Inventory struct {
 	Entries      []Entry // DSH first; ids are unique
 	CommentedOut []health.CommentedOut
 	Problems     []health.Problem
-	Read         []string // the config files read, DSH's first
-	Searched     []string // the main config file of each client, there or not, for "where did it look?"
+	Read         []string          // the config files read, DSH's first
+	Searched     []health.Searched // the main config file of each client, there or not, for "where did it look?"
 	// Consulted is every file and listed folder, there or not, whose change could
 	// change this inventory.
 	Consulted []string

@@ -102,9 +102,9 @@ func Path(path string) string {
 }
 
 // Summary counts the servers: "2 of 3 answering · 4 not checked".
-func (l Language) Summary(s *health.Snapshot) string { return l.summary(s.Tally(), 0, s.Loaded) }
+func (l Language) Summary(s *health.Snapshot) string { return l.summary(s, s.Tally(), 0) }
 
-func (l Language) summary(tally health.Tally, signIns int, loaded bool) string {
+func (l Language) summary(s *health.Snapshot, tally health.Tally, signIns int) string {
 	var parts []string
 	add := func(count int, p Phrase) {
 		if count > 0 {
@@ -118,10 +118,26 @@ func (l Language) summary(tally health.Tally, signIns int, loaded bool) string {
 	switch {
 	case len(parts) > 0:
 		return strings.Join(parts, " · ")
-	case loaded:
+	case s.Unreadable():
+		return l.Say(StatusUnreadable)
+	case s.Loaded:
 		return l.Say(NoServers)
 	}
 	return l.Say(Checking)
+}
+
+// Welcome is what the first start says on a system.
+func (l Language) Welcome(s *health.Snapshot, goos string) (title, body string) {
+	var all health.Identity
+	for _, server := range s.Servers {
+		all.Uses = append(all.Uses, server.Uses...)
+	}
+	found := l.Summary(s)
+	if len(s.Servers) > 0 {
+		found = l.Count(DesktopFound, len(s.Servers), "clients", Clients(all.Clients()))
+	}
+	where := cmp.Or(map[string]Phrase{"darwin": DesktopIconOnMac, "windows": DesktopIconOnWindows}[goos], DesktopIconOnPanel)
+	return l.Say(DesktopWelcome), found + ". " + l.Say(where)
 }
 
 // Offline is the one line that stands for every remote server while there is no network.
@@ -132,14 +148,6 @@ func (l Language) Offline(servers int) string {
 // EDT heads the EDT block.
 func (l Language) EDT(edt health.EDT) string {
 	return l.Count(StatusOpenProjects, len(edt.Projects), "open", strconv.Itoa(edt.Open()))
-}
-
-// EDTMark is never a cross: a closed IDE is normal.
-func EDTMark(project health.EDTProject) string {
-	if project.State == health.Dead {
-		return Mark(health.Skipped)
-	}
-	return Mark(project.State)
 }
 
 // OrphanPorts lists the ports that answer for no project.
@@ -158,5 +166,5 @@ func DifferenceOf(kind health.DifferenceKind) Phrase { return Phrase("difference
 func (l Language) MenuSummary(s *health.Snapshot, signIns, unchecked int) string {
 	tally := s.Tally()
 	tally.Unchecked = unchecked
-	return l.summary(tally, signIns, s.Loaded)
+	return l.summary(s, tally, signIns)
 }
