@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +24,7 @@ import (
 )
 
 // BenchmarkRealistic runs the tray on a working day: Claude Code holds twelve popular npx servers, among 400 other processes.
+// The build of commit cc1dba3, which bench/run makes, runs beside it.
 func BenchmarkRealistic(b *testing.B) {
 	if !clienttest.IsolatedBenchmark(b) {
 		return
@@ -31,27 +34,37 @@ func BenchmarkRealistic(b *testing.B) {
 	rig := clienttest.New(b, user)
 	servers := npxServers(b, user)
 	rig.Configure(clienttest.ClaudeCode, servers)
+	notes := apptest.Entry{Command: mcptest.Command(), Env: map[string]string{mcptest.BehaviourVariable: "healthy"}}
+	rig.Configure(clienttest.Codex, apptest.Servers{"notes": notes})
 	user.WriteSettings("loginShell: false\n")
 	startCrowd(b, user)
 	rig.Open(clienttest.ClaudeCode)
 	time.Sleep(30 * time.Second) // for its servers to load, so that they do not slow the first round
 
 	desktop.Join(user)
-	tray := livetest.StartTray(b, user)
+	earlierUser, earlierState := *user, filepath.Join(user.Home, "earlier")
+	earlierUser.Program = absolute("../.cache/mcptray-cc1dba3")
+	earlierUser.Env = append(slices.Clone(user.Env), "XDG_STATE_HOME="+earlierState)
+	earlier, tray := livetest.StartTray(b, &earlierUser), livetest.StartTray(b, user)
 	for name := range servers {
+		earlier.Await(name, "ok connected")
 		tray.Await(name, "ok connected")
 	}
-	time.Sleep(15 * time.Second) // a new copy is measured at each tick
-	round := childrenCPU(b, tray.Process)
-	reportIdle(b, tray)
-	if childrenCPU(b, tray.Process) != round {
-		b.Fatal("a command was started between checks")
-	}
-	var held uint64
-	for _, row := range tray.Rows() {
-		held += row.Live[0].MemoryBytes
-	}
-	b.ReportMetric(float64(held>>20), "client's-copies-MiB")
+	user.Run("refresh") // as a user would, to count the tools
+	time.Sleep(15 * time.Second)
+
+	const idle = 2 * time.Minute
+	ours, theirs := cpuTime(tray.Process)+childrenCPU(b, tray.Process), cpuTime(earlier.Process)
+	time.Sleep(idle)
+	share := func(cpu time.Duration) float64 { return 100 * float64(cpu) / float64(idle) }
+	ourShare, theirShare := share(cpuTime(tray.Process)+childrenCPU(b, tray.Process)-ours), share(cpuTime(earlier.Process)-theirs)
+	b.ReportMetric(residentMiB(b, tray.Process), "RSS-MiB")
+	earlier.Stop()
+	theirChecks := checksShare(b, store.Open(filepath.Join(earlierState, "mcptray")).Results(), len(servers))
+	b.ReportMetric(ourShare, "%-of-a-core")
+	b.ReportMetric(theirShare, "cc1dba3-idle-%")
+	b.ReportMetric(theirChecks, "cc1dba3-checks-%")
+	b.ReportMetric(ourShare/(theirShare+theirChecks), "ratio")
 
 	told, began := len(desktop.Notifications()), time.Now()
 	tray.Signal(tray.Row("server-memory").Live[0].Server(), os.Kill)
@@ -59,8 +72,10 @@ func BenchmarkRealistic(b *testing.B) {
 	b.ReportMetric(time.Since(began).Seconds(), "loss-s")
 	tray.Await("server-memory", "warn lost")
 
-	tray.Stop()
-	reportDay(b, store.Open(filepath.Join(user.Home, ".local", "state", "mcptray")).Results(), len(servers))
+	rig.Open(clienttest.Codex).Ask()
+	tray.Await("notes", "ok connected")
+	time.Sleep(30 * time.Second)
+	b.ReportMetric(residentMiB(b, tray.Process), "RSS-MiB-with-Codex")
 }
 
 func must(b *testing.B, err error) {
@@ -100,44 +115,32 @@ func startCrowd(b *testing.B, user *apptest.User) {
 	apptest.Start(b, crowd).Await("ready")
 }
 
-func reportIdle(b *testing.B, tray *livetest.Watch) {
-	const idle = 2 * time.Minute
-	before, resident := cpuTime(tray.Process), residentMiB(b, tray.Process)
-	time.Sleep(idle)
-	b.ReportMetric(100*float64(cpuTime(tray.Process)-before)/float64(idle), "idle-%-of-a-core")
-	b.ReportMetric(max(resident, residentMiB(b, tray.Process)), "RSS-MiB")
-}
-
-// childrenCPU is the kernel's count, in clock ticks, for the children that have ended.
-func childrenCPU(b *testing.B, p *apptest.Process) string {
+// childrenCPU is the kernel's count for the children that have ended.
+func childrenCPU(b *testing.B, p *apptest.Process) (sum time.Duration) {
 	const user, system = 13, 14 // counted from the field after the name
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.Process.Pid))
 	must(b, err)
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	return fields[user] + "+" + fields[system]
+	for _, field := range strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))[user : system+1] {
+		ticks, err := strconv.Atoi(field)
+		must(b, err)
+		sum += time.Duration(ticks) * 10 * time.Millisecond
+	}
+	return sum
 }
 
-// reportDay works out a day from the CPU time that each check took, and the pause that the monitor's schedule gives it for that.
-func reportDay(b *testing.B, results []store.Result, servers int) {
-	const day, round = 24 * time.Hour, 5 * time.Minute
+// checksShare is the percentage of a core that routine checks take: the CPU time of each, over the pause that it is given for that.
+func checksShare(b *testing.B, results []store.Result, servers int) (share float64) {
 	var costs []time.Duration
 	for _, result := range results {
-		if result.State == health.OK && result.CPU > 0 {
+		if result.State == health.OK && result.Uses[0].Client == health.Client(clienttest.ClaudeCode.ID) {
 			costs = append(costs, result.CPU)
 		}
 	}
 	if len(costs) != servers {
-		b.Fatalf("%d of %d servers have a good result with its CPU time", len(costs), servers)
+		b.Fatalf("%d of %d servers have a good result", len(costs), servers)
 	}
-	var once, paced float64
 	for i, pause := range schedule.AutoIntervals(costs) {
-		once += costs[i].Seconds()
-		paced += costs[i].Seconds() * day.Seconds() / pause.Seconds()
+		share += 100 * costs[i].Seconds() / pause.Seconds()
 	}
-	inRounds := once * float64(day/round)
-	b.ReportMetric(once, "round-cpu-s")
-	b.ReportMetric(inRounds, "day-of-rounds-cpu-s")
-	b.ReportMetric(paced, "day-cpu-s")
-	b.ReportMetric(inRounds/paced, "times-less")
-	b.ReportMetric(100*paced/day.Seconds(), "commands-%-of-a-core")
+	return share
 }
