@@ -16,6 +16,7 @@ import (
 	"mcptray/internal/store/history"
 	"mcptray/internal/sys/build"
 	"mcptray/internal/sys/network"
+	"mcptray/internal/sys/process"
 	"mcptray/internal/web"
 	"mcptray/internal/web/metrics"
 )
@@ -145,6 +146,9 @@ func keepIdleCheap() (changed func()) {
 	const settle = 3 * time.Second
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(50)
-	release := time.AfterFunc(settle, debug.FreeOSMemory)
+	release := time.AfterFunc(settle, func() {
+		debug.FreeOSMemory()
+		process.ReleaseOwnCode()
+	})
 	return func() { release.Reset(settle) }
 }

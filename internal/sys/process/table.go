@@ -10,6 +10,8 @@ type Table struct {
 	rows  map[PID]row
 	round uint32
 	stamp string
+	// lastPIDs are the last that the system had given out at the two latest updates, where it tells.
+	lastPIDs [2]PID
 }
 
 type row struct {
@@ -27,6 +29,10 @@ func (t *Table) Update() (fresh []PID) {
 		t.rows = map[PID]row{}
 	}
 	t.round++
+	if newest, ok := t.addNewest(stamp); ok {
+		t.stamp = stamp
+		return newest
+	}
 	err := list(func(pid, parent PID) {
 		known, ok := t.rows[pid]
 		// Where the listing names the parent, another one gives away a pid that was used again.
@@ -54,10 +60,10 @@ func (t *Table) Update() (fresh []PID) {
 // unlisted stands for the parent in a listing that has none.
 const unlisted PID = -1
 
-// Has reports whether the last update listed the pid.
+// Has reports whether the table has the pid, and its process is still there.
 func (t *Table) Has(pid PID) bool {
 	_, ok := t.rows[pid]
-	return ok
+	return ok && pid.exists()
 }
 
 // Parent is the parent that the process had when it appeared.
