@@ -23,7 +23,8 @@ type storedPast struct {
 	ToolChanges []health.ToolChange `json:"toolChanges"`
 }
 
-// pastWeek is what browser/looking-back.js expects: postgres failed once in the night, and search flapped after a change of its tools.
+// pastWeek is what browser/looking-back.js expects: docs and postgres each failed once in the night, and search flapped
+// after a change of its tools.
 func pastWeek(start, night, now time.Time) map[string]*storedPast {
 	week := map[string]*storedPast{}
 	for _, name := range []string{"deploy", "docs", "github", "postgres", "search", "tracker"} {
@@ -39,6 +40,7 @@ func pastWeek(start, night, now time.Time) map[string]*storedPast {
 		week[name].Transitions = append(week[name].Transitions, refused, health.Transition{At: at.Add(length).Unix(), State: health.OK})
 	}
 	fail("postgres", night, 7*time.Minute)
+	fail("docs", night.Add(-5*time.Hour), 149*time.Minute)
 	for i := range 12 {
 		fail("search", now.Add(time.Duration(i-60)*time.Hour), time.Minute)
 	}

@@ -121,6 +121,19 @@ func TestToolsAreCountedByServerAndByClient(t *testing.T) {
 	equal(t, user.Run("tools", "nosuch").Code, 2)
 }
 
+func TestAPausedServerStillCostsContext(t *testing.T) {
+	user, db := newUser(t), mcptest.NewServer(t, nil)
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{"db": {URL: db.URL}})
+	user.Start("watch").Await("1 of 1 answering")
+	checks := db.Checks()
+	settings := user.Write("paused.yaml", "servers:\n  db:\n    automatic: false\n")
+	mcptest.Eventually(t, "its tools count", func() bool {
+		listed := decode[output.Tools](t, user.Run("tools", "--json", "--settings", settings).Stdout)
+		return listed.Clients[0].Tools == 3
+	})
+	equal(t, db.Checks(), checks)
+}
+
 func TestCheckTakesAnAddressThatIsInNoConfig(t *testing.T) {
 	user, db, configured := newUser(t), mcptest.NewServer(t, nil), mcptest.NewServer(t, nil)
 	user.WriteServers(".cursor/mcp.json", apptest.Servers{"configured": {URL: configured.URL}})

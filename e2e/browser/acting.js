@@ -28,6 +28,10 @@ test("a card's buttons check, pause, mute, open and copy", async (t) => {
   await tab.click(`${card} [name=open-config]`);
   await eventually("the config is opened", () => user.opened === config + "\n");
 
+  user.write("bin/xdg-open", "#!/bin/sh\nexit 3\n");
+  await tab.click(`${card} [name=open-config]`);
+  await tab.shows("#toast", /^No program could open .*mcp\.json/);
+
   await tab.click(".fix button");
   await tab.shows("#toast", /Copied/);
   assert.match(await tab.clipboard(), /^chmod .*server\.sh'?$/);
@@ -71,6 +75,12 @@ test("a client's copy is shown running, lost and left over, and a leftover is en
   user.writeServers({ files: stdioServer }, ".claude.json");
   const [first, second] = [await user.startClient(), await user.startClient({ STUBBORN: "1" })];
   const tab = await openTab(t, (await user.watch()).page);
+  await tab.click("nav [href='#clients']");
+  await tab.shows(".window", /^Claude Code ~ pid \d+ .* Has ● files tools not counted$/);
+  await tab.inspect("uncounted");
+  await tab.click("#clients [name=count-tools]");
+  await tab.shows(".window", /Has ● files 2 tools$/);
+  await tab.click("nav [href='#servers']");
   await tab.shows("h1", /1 of 1/);
   await tab.shows(".glance", /clients run 2 copies, \d+ MiB/);
   await tab.openCard("files");
@@ -82,6 +92,13 @@ test("a client's copy is shown running, lost and left over, and a leftover is en
   await tab.shows(".copies .lost", new RegExp(`pid ${first.copy}`));
   await tab.shows(".card.warn .detail", /client-lost/);
   await tab.inspect("copies");
+  await tab.click("nav [href='#clients']");
+  await tab.shows(".window.warn", new RegExp(`pid ${first.pid} .* Lacks ▲ files lost.* /mcp reconnect files$`));
+  await tab.inspect("windows");
+  await tab.fitsAPhone(/files/);
+  await tab.click("nav [href='#clients']");
+  await tab.inspect("windows-narrow");
+  await tab.click(".window a");
   await tab.click("[name=end]");
   await eventually("the leftover ends", () => !existsSync(`/proc/${second.copy}/exe`));
   await eventually("its line goes", async () => (await tab.texts(".copies .leftover")).length === 0);

@@ -43,12 +43,17 @@ test("an update keeps the reader's place, focus, selection and inner scrolling",
   await tab.shows("h1", /50 of 50/);
   await expectPlaceKept();
 
-  read.status = 500; // now the card itself goes to the top of the list
+  read.status = 500;
   await tab.refresh();
-  await tab.shows("#cards > :first-child .name", /server-35/);
+  await tab.shows(`${card} .tools summary`, /as last listed/);
   const { focus, selection } = await tab.page.evaluate(() => ({ focus: document.activeElement.name, selection: String(getSelection()) }));
   assert.deepEqual({ focus, selection }, { focus: "mute", selection: read.url });
   assert.ok((await tab.topOf(card)) > 0 && (await tab.topOf(card)) < tab.page.viewport().height, "the card left the screen");
+
+  read.status = undefined;
+  await tab.refresh();
+  await tab.shows("h1", /50 of 50/);
+  await expectPlaceKept();
 });
 
 test("the tab says when mcptray freezes, thaws, ends and is restarted", async (t) => {
@@ -64,7 +69,7 @@ test("the tab says when mcptray freezes, thaws, ends and is restarted", async (t
 
   watch.kill("SIGSTOP");
   await tabShows(/No answer/, "idle");
-  await tab.shows(".banner", /has not answered since \d\d:\d\d/);
+  await tab.shows(".banner", /has not answered since \d\d:\d\d.*mcptray watch/);
   await tab.inspect("frozen");
   watch.kill("SIGCONT");
   await tabShows(/^1 of 1/, "ok");
@@ -72,6 +77,10 @@ test("the tab says when mcptray freezes, thaws, ends and is restarted", async (t
 
   await kill(watch);
   await tabShows(/No answer/, "idle");
+  await tab.refresh();
+  await tab.shows("#toast", /No answer/);
+  assert.ok((await tab.page.$eval("#toast", (toast) => toast.getBoundingClientRect().bottom)) <= (await tab.topOf("#silent")));
+  await tab.inspect("toast");
   await user.watch(new URL(watch.page).host);
   await tabShows(/Out of date/, "idle");
   await tab.shows(".banner", /has been restarted, and this page's key has expired/);

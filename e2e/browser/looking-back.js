@@ -38,14 +38,28 @@ test("last night's failure has its true times, and a flapping server keeps its t
   await tab.inspect("flapping");
 });
 
+test("the timeline opens its folded failures, and has only the chosen client's", async (t) => {
+  const [tab] = await openAfterAWeek(t);
+  await tab.click("nav [href='#timeline']");
+  await tab.click(".folded summary");
+  await tab.shows(".folded .event", /search dead: connection refused back at .* after 60 s$/);
+  await tab.shows(".event", /docs dead: connection refused Cursor back at .* after 2 h 29 min$/);
+  await tab.inspect("folded");
+  await tab.page.select("[name=client]", "claude-code");
+  assert.deepEqual(await tab.texts(".event"), []);
+});
+
 test("an open page follows a change of language", async (t) => {
   const [tab, user] = await openAfterAWeek(t);
-  const reloaded = tab.page.waitForNavigation();
   user.write(".config/mcptray/config.yaml", "language: ru\n");
-  await reloaded;
+  await tab.page.waitForSelector("html[lang=ru]");
   await tab.shows("h1", /5 из 6/);
   await tab.shows("[name=open-config]", /^Открыть файл настроек$/);
   await tab.inspect("russian");
+  await user.startClient();
+  await tab.click("nav [href='#clients']");
+  await tab.shows(".window", /Неизвестно docs github$/);
+  await tab.inspect("russian-windows");
   await tab.fitsAPhone(/deploy|docs/);
   await tab.inspect("russian-narrow");
 });

@@ -3,3 +3,4 @@ import "./reading.js";
 import "./looking-back.js";
 import "./acting.js";
 import "./following.js";
+import "./holding-still.js";

@@ -71,7 +71,16 @@ func (a *actions) OpenConfig(path string) error {
 	if !namesFile(snapshot, path) {
 		return a.gone()
 	}
-	return desktop.OpenFile(path)
+	return a.openFile(path)
+}
+
+func (a *actions) openFile(path string) error {
+	err := desktop.OpenFile(path)
+	if errors.Is(err, desktop.ErrNoOpener) {
+		log.Printf("opening %s: %v", path, err)
+		return errors.New(a.language().Say(i18n.DesktopNoOpener, "file", i18n.Path(path)))
+	}
+	return err
 }
 
 func namesFile(snapshot *health.Snapshot, path string) bool {
@@ -96,7 +105,7 @@ func (a *actions) EditSettings() error {
 	if err := settings.Create(a.workspace.settingsPath, a.language()); err != nil {
 		return err
 	}
-	return desktop.OpenFile(a.workspace.settingsPath)
+	return a.openFile(a.workspace.settingsPath)
 }
 
 // browse does not wait, since some openers return only when the browser is closed.

@@ -157,8 +157,21 @@ func (w *Workspace) Check(ctx context.Context, r Reading, depth Depth) *health.S
 	running := diagnose.Clients(w.running.Look(), diagnose.Remembered(store.Lacking(w.store.Results())))
 	snapshot := w.checker.Once(ctx, r.Roster, runner.Round{Pause: r.pause, Progress: step})
 	w.requestRechecks(r.Servers, snapshot.Servers)
+	if depth == WithTools {
+		w.addLastTools(snapshot.Servers)
+	}
 	r.addClients(snapshot, running)
 	return snapshot
+}
+
+// addLastTools gives the paused servers their tools as the monitor last listed them: their clients load them all the same.
+func (w *Workspace) addLastTools(rows []health.Server) {
+	stored := w.store.Tools()
+	for i, row := range rows {
+		if row.State == health.Skipped && row.ToolCount == nil {
+			rows[i].Tools = stored[row.ID]
+		}
+	}
 }
 
 // requestRechecks has the monitor look again wherever its result differs from ours. It never takes ours, which may be

@@ -22,6 +22,7 @@ var claudeCode = read.Client{
 		Reconnect:      health.AdviceReconnectCommand,
 		VariableSyntax: "${NAME}",
 		GatesProjects:  true,
+		Sending:        health.Sending{NamePrefix: "mcp__{server}__", LongestDescription: 4096, Defers: true},
 		Programs: []spec.Program{{
 			Names:        []string{"claude", "claude-wrapped"},
 			Paths:        []string{"/@anthropic-ai/claude-code", "/claude/claude-code/", "/claude/versions/"},

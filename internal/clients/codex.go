@@ -24,6 +24,7 @@ var codex = read.Client{
 		Reconnect:         health.AdviceNewThread,
 		ForwardsVariables: true,
 		GatesProjects:     true,
+		Sending:           health.Sending{AddedBytes: len(`"type":"function","strict":false,`), Defers: true},
 		Programs: []spec.Program{{
 			Names: []string{"codex"}, Paths: []string{"/codex-x86_64-", "/codex-aarch64-"},
 			Habits: spec.Habits{Lifetime: spec.UntilQuit}, DaemonArgument: "app-server", HoldsPipes: true,

@@ -19,6 +19,7 @@ var copilot = read.Client{
 		Log:           copilotLog,
 		Reconnect:     health.AdviceReloadCommand,
 		GatesProjects: true,
+		Sending:       health.Sending{NamePrefix: "{server}-"},
 		Programs: []spec.Program{{
 			Names: []string{"copilot"}, Paths: []string{"/@github/copilot/"}, HoldsPipes: true,
 			Habits:            spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},

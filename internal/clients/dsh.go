@@ -21,6 +21,7 @@ var deepSeekHarness = read.Client{Client: spec.Client{
 	Reconnect:      health.AdviceAwaitRetries,
 	Log:            dshLog,
 	VariableSyntax: "!!js process.env.NAME",
+	Sending:        health.Sending{NamePrefix: "mcp__{server}__"},
 	Programs: []spec.Program{{
 		Names: []string{"dsh"}, Paths: []string{"/@deepseek-ai/dsh/"},
 		Habits:       dshHabits,

@@ -22,6 +22,7 @@ var gemini = read.Client{
 		Reconnect:      health.AdviceReloadCommand,
 		VariableSyntax: "$NAME",
 		GatesProjects:  true,
+		Sending:        health.Sending{NamePrefix: "mcp_{server}_", AddedBytes: 270}, // a parameter of its own, wait_for_previous
 		Programs: []spec.Program{{
 			Names: []string{"gemini"}, Paths: []string{"/@google/gemini-cli/"},
 			Habits:       spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},

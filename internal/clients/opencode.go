@@ -17,6 +17,7 @@ var openCode = read.Client{
 		ID: "opencode", Title: "OpenCode",
 		Log:       openCodeLog,
 		Reconnect: health.AdviceToggleInList,
+		Sending:   health.Sending{NamePrefix: "{server}_"},
 		Programs: []spec.Program{{
 			Names: []string{"opencode", "opencode-cli"}, Habits: spec.Habits{Lifetime: spec.AtWill, QuitsFast: true},
 			KeepsEntries: true,

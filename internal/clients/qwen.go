@@ -26,7 +26,7 @@ var qwen = read.Client{
 	Format:       read.JSONWith(document.Shape{"env": nil}),
 	Strictness:   read.Strictness{Doubts: document.TrailingComma | document.UTF16},
 	Dialect: read.Dialect{
-		HTTPURL: "httpUrl", Untyped: true, URLFirst: true, BareURL: read.ViaSSE,
+		HTTPURL: "httpUrl", Untyped: true, URLFirst: true, BareURL: read.ViaSSE, OnlyTools: "includeTools", ExceptTools: "excludeTools",
 		Timeouts: []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
 	},
 	Variables:       []read.Substitution{{Brackets: read.ShellStyle, Forms: read.PlainName, In: read.Everywhere, Unset: read.UnsetKept}},

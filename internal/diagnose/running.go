@@ -145,14 +145,5 @@ func folderOf(c health.Connection) string {
 
 func reconnectIn(c health.Connection, name string) health.Remedy {
 	const longestName = 60
-	client, name := c.Window.Client.Title(), safetext.Line(name, longestName)
-	switch {
-	case c.Symptom == health.WantsSignIn:
-		return health.AdviceSignInClient.With(client, name)
-	case c.Symptom == health.ProcessSuspended:
-		return health.AdviceContinueProcess.With(c.PID)
-	case c.Reconnect == "":
-		return health.AdviceRestartClient.With(client)
-	}
-	return c.Reconnect.With(client, name)
+	return c.Remedy(safetext.Line(name, longestName))
 }

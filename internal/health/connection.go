@@ -75,3 +75,17 @@ func (c Connection) Holds() bool { return c.State == Connected || c.State == Fai
 
 // Works reports a connection that is more than an attempt.
 func (c Connection) Works() bool { return c.State == Connected && (c.Proven || c.Settled) }
+
+// Remedy is the way to get the server back in that window. Its name must be safe to show.
+func (c Connection) Remedy(name string) Remedy {
+	client := c.Window.Client.Title()
+	switch {
+	case c.Symptom == WantsSignIn:
+		return AdviceSignInClient.With(client, name)
+	case c.Symptom == ProcessSuspended:
+		return AdviceContinueProcess.With(c.PID)
+	case c.Reconnect == "":
+		return AdviceRestartClient.With(client)
+	}
+	return c.Reconnect.With(client, name)
+}

@@ -15,6 +15,7 @@ type Use struct {
 	Project string `json:"project,omitempty"`
 	// Differs names the keys, such as args or env.TOKEN, on which the entries of this name do not all agree.
 	Differs []string `json:"-"`
+	Offer   Offer    `json:"-"`
 }
 
 // An Identity says which server is meant.

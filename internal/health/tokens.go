@@ -2,30 +2,51 @@ package health
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
-// EstimateTokens says how much of a model's context the definitions of some tools take. Every model counts in its own
-// way, so this takes four bytes of JSON for a token.
-func EstimateTokens(tools ...Tool) int {
-	const bytesPerToken = 4
-	tokens := 0
+// Sending is what a client makes of a tool for its model. The zero value passes on its name, description and input schema.
+type Sending struct {
+	NamePrefix         string // {server} stands for the entry's name
+	AddedBytes         int    // what else it adds to each tool
+	LongestDescription int    // in characters; 0 if it cuts none
+	// Defers marks a client that by default sends a tool's definition only once the model has searched for it.
+	Defers bool
+}
+
+// An Offer says which of a server's tools an entry puts before the model, where, and in what form.
+type Offer struct {
+	Sending
+	Filter  interface{ Admits(tool string) bool } // nil admits all
+	Profile string                                // a window loads one profile of its client
+	OffIn   []string                              // the project folders in which it is switched off
+}
+
+// EstimateTokens says how much of a model's context some tools take as their server names them.
+func EstimateTokens(tools ...Tool) (tokens int) {
 	for _, tool := range tools {
-		tokens += (tool.Size + bytesPerToken - 1) / bytesPerToken
+		tokens += Sending{}.tokens("", tool)
 	}
 	return tokens
+}
+
+// tokens takes four bytes of JSON for a token, since every model counts in its own way.
+func (s Sending) tokens(server string, tool Tool) int {
+	const bytesPerToken = 4
+	size := tool.Size - tool.Unsent + len(strings.ReplaceAll(s.NamePrefix, "{server}", server)) + s.AddedBytes
+	if s.LongestDescription > 0 && utf8.RuneCountInString(tool.Description) > s.LongestDescription {
+		size -= len(string([]rune(tool.Description)[s.LongestDescription:]))
+	}
+	return (size + bytesPerToken - 1) / bytesPerToken
 }
 
 // A ServerCost is the context that one server's tools take.
 type ServerCost struct {
 	Server
 	Tokens int
-}
-
-// A ClientCost is the context that the tools of all of a client's servers take.
-type ClientCost struct {
-	Client                 Client
-	Servers, Tools, Tokens int
 }
 
 // CostByServer gives the servers whose tools are known, the costliest first.
@@ -39,30 +60,129 @@ func CostByServer(servers []Server) (costs []ServerCost) {
 	return costs
 }
 
-// CostByClient gives each client's total, the costliest first. A server counts once for each of its LoadingClients.
-func CostByClient(servers []Server) (costs []ClientCost) {
-	for _, server := range CostByServer(servers) {
-		for _, client := range server.LoadingClients() {
-			i := slices.IndexFunc(costs, func(cost ClientCost) bool { return cost.Client == client })
-			if i < 0 {
-				i, costs = len(costs), append(costs, ClientCost{Client: client})
-			}
-			costs[i].Servers++
-			costs[i].Tools += len(server.Tools)
-			costs[i].Tokens += server.Tokens
+// A Cost is the context that the tools of one window take. Its JSON names are public.
+type Cost struct {
+	Folder  string `json:"folder,omitempty"` // "" for a window in no project
+	Servers int    `json:"servers"`
+	Tools   int    `json:"tools"`
+	Tokens  int    `json:"tokens"`
+	// Uncounted is how many more servers it may load, whose tools are not known.
+	Uncounted int `json:"uncounted"`
+}
+
+// A ClientCost is the Cost of the user's own servers in a client, and of each project that loads others. Its JSON names are public.
+type ClientCost struct {
+	Client  Client `json:"client"`
+	Profile string `json:"profile,omitempty"`
+	Cost
+	Defers   bool   `json:"defers"`
+	Projects []Cost `json:"projects"`
+}
+
+// An Entry is one use of a server, with the server.
+type Entry struct {
+	Use
+	Server *Server
+}
+
+// EntriesByClient gives each client's entries, in config order.
+func EntriesByClient(servers []Server) map[Client][]Entry {
+	entries := map[Client][]Entry{}
+	for i := range servers {
+		for _, use := range servers[i].Uses {
+			entries[use.Client] = append(entries[use.Client], Entry{Use: use, Server: &servers[i]})
 		}
 	}
-	slices.SortStableFunc(costs, func(a, b ClientCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	return entries
+}
+
+// LoadedIn picks those of a client's entries that a window of one profile loads in a folder. A project's entry hides
+// the user's of the same name, unless the client has not accepted it.
+func LoadedIn(entries []Entry, profile, folder string) []Entry {
+	hidden := map[string]bool{}
+	for _, e := range entries {
+		if folder != "" && e.Project == folder {
+			cause := e.Server.VerdictOf(e.ID).Reason.Cause
+			hidden[e.Name] = cause != CauseApprovalPending && cause != CauseRejected
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+		switch {
+		case e.Server.VerdictOf(e.ID).State == Off:
+			return true
+		case e.Project != "":
+			return e.Project != folder
+		}
+		return e.Offer.Profile != profile || hidden[e.Name] || slices.Contains(e.Offer.OffIn, folder)
+	})
+}
+
+func (c *Cost) add(e Entry) {
+	server := e.Server
+	state := server.VerdictOf(e.ID).State
+	if state == Dead || state == Warn && server.Checked() && server.ToolCount == nil { // a client would get no list either
+		return
+	}
+	if server.Tools == nil && server.ToolCount == nil {
+		c.Uncounted++
+		return
+	}
+	before := c.Tools
+	for _, tool := range server.Tools {
+		if e.Offer.Filter == nil || e.Offer.Filter.Admits(tool.Name) {
+			c.Tools++
+			c.Tokens += e.Offer.tokens(e.Name, tool)
+		}
+	}
+	if c.Tools > before {
+		c.Servers++
+	}
+}
+
+// CostByClient gives a total for each profile of each client that has any tools, the costliest first.
+func CostByClient(servers []Server) (costs []ClientCost) {
+	for client, entries := range EntriesByClient(servers) {
+		profiles, folders := map[string]bool{}, map[string]bool{}
+		for _, e := range entries {
+			if e.Project == "" {
+				profiles[e.Offer.Profile] = true
+			}
+			for _, folder := range append([]string{e.Project}, e.Offer.OffIn...) {
+				folders[folder] = true
+			}
+		}
+		if len(profiles) == 0 {
+			profiles[""] = true
+		}
+		for profile := range profiles {
+			cost := costOfProfile(entries, profile, slices.Sorted(maps.Keys(folders)))
+			cost.Client, cost.Defers = client, entries[0].Offer.Defers
+			if cost.Cost != (Cost{}) || len(cost.Projects) > 0 {
+				costs = append(costs, cost)
+			}
+		}
+	}
+	slices.SortFunc(costs, func(a, b ClientCost) int {
+		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Client, b.Client), cmp.Compare(a.Profile, b.Profile))
+	})
 	return costs
 }
 
-// LoadingClients lists, each once, the clients that have the server switched on and can start it.
-func (s Server) LoadingClients() (clients []Client) {
-	for _, use := range s.Uses {
-		state := s.VerdictOf(use.ID).State
-		if state != Off && state != Dead && !slices.Contains(clients, use.Client) {
-			clients = append(clients, use.Client)
+func costOfProfile(entries []Entry, profile string, folders []string) ClientCost {
+	costIn := func(folder string) (cost Cost) {
+		for _, e := range LoadedIn(entries, profile, folder) {
+			cost.add(e)
+		}
+		return cost
+	}
+	total := ClientCost{Profile: profile, Cost: costIn(""), Projects: []Cost{}}
+	for _, folder := range folders {
+		hasOwn := slices.ContainsFunc(entries, func(e Entry) bool { return e.Project == folder })
+		if cost := costIn(folder); folder != "" && (hasOwn || cost != total.Cost) {
+			cost.Folder = folder
+			total.Projects = append(total.Projects, cost)
 		}
 	}
-	return clients
+	slices.SortStableFunc(total.Projects, func(a, b Cost) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	return total
 }

@@ -1,29 +1,63 @@
 package health
 
 import (
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
-func TestContextCost(t *testing.T) {
-	listing := func(id string, uses []Use, sizes ...int) Server {
-		server := Server{Identity: Identity{ID: id, Uses: uses}, Outcome: Outcome{Verdict: Verdict{State: OK}}}
-		for _, size := range sizes {
-			server.Tools = append(server.Tools, Tool{Size: size})
-		}
-		return server
-	}
-	small := listing("small", []Use{{ID: "a", Client: "zed"}, {ID: "b", Client: "zed"}, {ID: "c", Client: "cursor"}}, 400, 1)
-	large := listing("large", []Use{{ID: "d", Client: "cursor"}, {ID: "e", Client: "zed"}}, 4000)
-	large.ByEntry = map[string]Verdict{"e": {State: Off}}
-	servers := []Server{small, listing("unlisted", []Use{{ID: "f", Client: "codex"}}), large}
+type only []string
 
-	byServer := CostByServer(servers)
-	if len(byServer) != 2 || byServer[0].ID != "large" || byServer[0].Tokens != 1000 || byServer[1].Tokens != 101 {
-		t.Errorf("by server: %+v", byServer)
+func (o only) Admits(tool string) bool { return slices.Contains(o, tool) }
+
+// listing has the tools a and b, of 100 tokens each.
+func listing(state State, uses ...Use) Server {
+	tools := []Tool{{Name: "a", Size: 400}, {Name: "b", Size: 3000, Unsent: 2600}}
+	for i := range uses {
+		uses[i].Client = "zed"
 	}
-	want := []ClientCost{{Client: "cursor", Servers: 2, Tools: 3, Tokens: 1101}, {Client: "zed", Servers: 1, Tools: 2, Tokens: 101}}
-	if got := CostByClient(servers); !slices.Equal(got, want) {
-		t.Errorf("by client: got %+v, want %+v", got, want)
+	return Server{Identity: Identity{Uses: uses}, Outcome: Outcome{Verdict: Verdict{State: state}, Tools: tools}}
+}
+
+func TestAClientsCostIsThatOfOneWindow(t *testing.T) {
+	notes := Use{Name: "notes"}
+	unlisted, unapproved := listing(Skipped, Use{Name: "new"}), listing(Off, Use{Name: "notes", Project: "/shop"})
+	unlisted.Tools, unapproved.Reason.Cause = nil, CauseApprovalPending
+	one, two := Cost{Servers: 1, Tools: 2, Tokens: 200}, Cost{Servers: 2, Tools: 4, Tokens: 400}
+	in := func(folder string, cost Cost) Cost {
+		cost.Folder = folder
+		return cost
+	}
+	for name, test := range map[string]struct {
+		servers []Server
+		want    []Cost // each total, and then its projects
+	}{
+		"two names": {[]Server{listing(OK, notes, Use{Name: "again"})}, []Cost{two}},
+		"filter":    {[]Server{listing(OK, Use{Offer: Offer{Filter: only{"b"}}})}, []Cost{{Servers: 1, Tools: 1, Tokens: 100}}},
+		"paused":    {[]Server{listing(Skipped, notes), listing(Dead, Use{Name: "b"}), listing(Off, Use{Name: "c"})}, []Cost{one}},
+		"unlisted":  {[]Server{unlisted}, []Cost{{Uncounted: 1}}},
+		"profiles":  {[]Server{listing(OK, notes, Use{Name: "notes", Offer: Offer{Profile: "web"}})}, []Cost{one, one}},
+		"off there": {[]Server{listing(OK, Use{Offer: Offer{OffIn: []string{"/shop"}}})}, []Cost{one, {Folder: "/shop"}}},
+		"projects": {
+			[]Server{listing(OK, notes, Use{Name: "notes", Project: "/blog"}, Use{Name: "orders", Project: "/shop"})},
+			[]Cost{one, in("/shop", two), in("/blog", one)},
+		},
+		"unapproved namesake": {[]Server{listing(OK, notes), unapproved}, []Cost{one, in("/shop", one)}},
+	} {
+		var got []Cost
+		for _, cost := range CostByClient(test.servers) {
+			got = append(append(got, cost.Cost), cost.Projects...)
+		}
+		if !reflect.DeepEqual(got, test.want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
+
+func TestAClientAddsToAToolAndCutsIt(t *testing.T) {
+	tool := Tool{Size: 400, Description: strings.Repeat("я", 100)}
+	if got := (Sending{NamePrefix: "mcp_{server}_", AddedBytes: 30, LongestDescription: 40}).tokens("notes", tool); got != 80 {
+		t.Errorf("got %d tokens", got)
 	}
 }

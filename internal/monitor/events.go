@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"maps"
+	"reflect"
 	"time"
 
 	"mcptray/internal/health"
@@ -77,7 +78,7 @@ func (m *Monitor) noticeTools(t *tracked, outcome health.Outcome) {
 	before, count := t.news, *outcome.ToolCount
 	t.news.toolCount, t.news.tools = outcome.ToolCount, outcome.Tools
 	same := maps.Equal(health.Digests(before.tools), health.Digests(outcome.Tools))
-	m.saver.toolsWanted = m.saver.toolsWanted || !same
+	m.saver.toolsWanted = m.saver.toolsWanted || !reflect.DeepEqual(before.tools, outcome.Tools)
 	changed := before.toolCount != nil && (*before.toolCount != count || before.tools != nil && !same)
 	// The router's tools come and go with the IDE.
 	if changed && !t.EDTRouter && (count == 0 || m.roster.Settings.NotifyToolChanges) {

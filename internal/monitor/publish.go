@@ -32,6 +32,9 @@ func (m *Monitor) row(t *tracked) health.Server {
 		Checking: t.schedule.Running() || t.schedule.Confirming(), NextCheck: t.schedule.Next().Round(0),
 		Checkable: t.Checkable(), Paused: !t.pause.IsZero(), Muted: t.Muted(m.choices),
 	}
+	if row.ToolCount == nil {
+		row.Tools = t.news.tools // as last listed
+	}
 	if t.clients.deferred {
 		row.NextCheck = time.Time{}
 	}

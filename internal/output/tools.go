@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
@@ -12,9 +13,9 @@ import (
 
 // Tools is the object of tools --json.
 type Tools struct {
-	Servers  []serverTools `json:"servers"`
-	Clients  []clientTools `json:"clients"`
-	Problems []problem     `json:"problems"`
+	Servers  []serverTools       `json:"servers"`
+	Clients  []health.ClientCost `json:"clients"`
+	Problems []problem           `json:"problems"`
 }
 
 type serverTools struct {
@@ -35,25 +36,15 @@ type tool struct {
 	Tokens      int    `json:"tokens"`
 }
 
-type clientTools struct {
-	Client  health.Client `json:"client"`
-	Servers int           `json:"servers"`
-	Tools   int           `json:"tools"`
-	Tokens  int           `json:"tokens"`
-}
-
 // NewTools gives the JSON form of a snapshot's tools. Every list has the costliest first.
 func NewTools(s *health.Snapshot) Tools {
-	data := Tools{Servers: []serverTools{}, Clients: []clientTools{}, Problems: problems(s)}
+	data := Tools{Servers: []serverTools{}, Clients: append([]health.ClientCost{}, health.CostByClient(s.Servers)...), Problems: problems(s)}
 	for _, server := range costliestFirst(s.Servers) {
 		detail, _ := i18n.English.Explain(server.Outcome)
 		data.Servers = append(data.Servers, serverTools{
 			ID: server.ID, Name: server.Name, Label: server.Label, State: server.State, Cause: server.Reason.Cause, Detail: detail,
 			Clients: server.Clients(), Tokens: health.EstimateTokens(server.Tools...), Tools: toolsOf(server),
 		})
-	}
-	for _, cost := range health.CostByClient(s.Servers) {
-		data.Clients = append(data.Clients, clientTools{Client: cost.Client, Servers: cost.Servers, Tools: cost.Tools, Tokens: cost.Tokens})
 	}
 	return data
 }
@@ -79,7 +70,6 @@ func toolsOf(server health.Server) []tool {
 func (t Terminal) Tools(s *health.Snapshot) {
 	const descriptionShown = 72
 	l := t.Language
-	number := func(n int) cell { return cell{text: strconv.Itoa(n), right: true} }
 	for _, server := range costliestFirst(s.Servers) {
 		summary := l.Brief(server.Outcome)
 		if len(server.Tools) > 0 {
@@ -93,18 +83,42 @@ func (t Terminal) Tools(s *health.Snapshot) {
 		}
 		t.grid(rows)
 	}
-	if costs := health.CostByClient(s.Servers); len(costs) > 0 {
-		heading := func(p i18n.Phrase) cell {
-			return cell{text: l.Say(p), style: bold, right: p != i18n.TerminalColumnClient}
-		}
-		headings := []cell{heading(i18n.TerminalColumnClient), heading(i18n.TerminalColumnServers), heading(i18n.TerminalColumnTools), heading(i18n.TerminalColumnTokens)}
-		rows := []row{{cells: headings}}
-		for _, cost := range costs {
-			rows = append(rows, row{cells: []cell{{text: cost.Client.Title()}, number(cost.Servers), number(cost.Tools), number(cost.Tokens)}})
-		}
-		t.Line("")
-		t.grid(rows)
-		t.Line(t.styled(faint, l.Say(i18n.TerminalTokensEstimated)))
-	}
+	t.clientCosts(health.CostByClient(s.Servers))
 	t.Problems(s)
+}
+
+func number(n int) cell { return cell{text: strconv.Itoa(n), right: true} }
+
+func (t Terminal) clientCosts(costs []health.ClientCost) {
+	if len(costs) == 0 {
+		return
+	}
+	l := t.Language
+	heading := func(p i18n.Phrase) cell {
+		return cell{text: l.Say(p), style: bold, right: p != i18n.TerminalColumnClient}
+	}
+	rows := []row{{cells: []cell{
+		heading(i18n.TerminalColumnClient), heading(i18n.TerminalColumnServers), heading(i18n.TerminalColumnTools),
+		heading(i18n.TerminalColumnTokens), {},
+	}}}
+	add := func(name string, cost health.Cost, notes ...string) {
+		if cost.Uncounted > 0 {
+			notes = append(notes, l.Count(i18n.PageUncounted, cost.Uncounted))
+		}
+		note := cell{text: strings.Join(notes, "; "), style: faint}
+		rows = append(rows, row{cells: []cell{{text: name}, number(cost.Servers), number(cost.Tools), number(cost.Tokens), note}})
+	}
+	for _, cost := range costs {
+		var notes []string
+		if cost.Defers {
+			notes = append(notes, l.Say(i18n.PageDefers))
+		}
+		add(strings.TrimSpace(cost.Client.Title()+" "+i18n.Path(cost.Profile)), cost.Cost, notes...)
+		for _, project := range cost.Projects {
+			add("  "+i18n.Path(project.Folder), project)
+		}
+	}
+	t.Line("")
+	t.grid(rows)
+	t.Line(t.styled(faint, l.Say(i18n.TerminalTokensEstimated)))
 }

@@ -56,7 +56,10 @@ func Build(inventory spec.Inventory, set settings.Settings, choices store.Choice
 
 func (s *Server) add(e spec.Entry) {
 	s.Entries = append(s.Entries, e)
-	s.Uses = append(s.Uses, health.Use{ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Line: e.Line, Project: e.Project})
+	s.Uses = append(s.Uses, health.Use{
+		ID: e.ID(), Name: e.Name, Client: e.Client, Source: e.Source, Line: e.Line, Project: e.Project,
+		Offer: health.Offer{Sending: e.Declared().Sending, Filter: e.Tools, Profile: e.Profile, OffIn: e.OffIn},
+	})
 }
 
 func base(inventory spec.Inventory, set settings.Settings, trust trust) health.Snapshot {

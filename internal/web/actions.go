@@ -18,6 +18,7 @@ type verb string
 
 const (
 	verbRefresh    verb = "refresh"
+	verbCountTools verb = "count-tools"
 	verbCheck      verb = "check"
 	verbPause      verb = "pause"
 	verbResume     verb = "resume"
@@ -97,6 +98,9 @@ func (s *Server) act(snapshot *health.Snapshot, name verb, handle string) error 
 	switch name {
 	case verbRefresh:
 		actions.Refresh()
+		return nil
+	case verbCountTools:
+		actions.CountTools()
 		return nil
 	case verbCheck:
 		return onRow(actions.CheckNow)

@@ -34,6 +34,7 @@ var everyAction = map[string]string{
 	"unmute=" + handleOf("files"):            "SetMuted files false",
 	"sign-in=" + handleOf("tracker"):         "SignIn tracker",
 	"open-config=" + handleOf("/c/mcp.json"): "OpenConfig /c/mcp.json",
+	"count-tools=":                           "CountTools",
 	"end=" + handleOfCopy(leftover):          "EndLeftover 42 200",
 }
 

@@ -52,9 +52,12 @@ func (c card) lookOf(state health.State) health.State {
 	return state
 }
 
+// ShownName is the name that a search may give exactly.
+func (c card) ShownName() string { return showableName(c.Name) }
+
 // FullName is the name, if the label has only its beginning.
 func (c card) FullName() string {
-	if name := showableName(c.Name); !strings.HasPrefix(c.Label, name) {
+	if name := c.ShownName(); !strings.HasPrefix(c.Label, name) {
 		return name
 	}
 	return ""

@@ -80,8 +80,9 @@ func (s *Server) compose(snapshot *health.Snapshot) page {
 	section("notices", whole)
 	section("extras", snapshot)
 	section("events", newTimeline(cards, events))
+	section("windows", newRunning(snapshot))
 	section("matrix", newMatrix(cards))
-	section("costs", newCosts(snapshot.Servers))
+	section("costs", newCosts(snapshot))
 
 	var unchecked []*part
 	for _, c := range cards {

@@ -128,6 +128,7 @@ func (r *recorder) taken() string {
 }
 
 func (r *recorder) Refresh()                        { _ = r.note("Refresh") }
+func (r *recorder) CountTools()                     { _ = r.note("CountTools") }
 func (r *recorder) CheckNow(id string)              { _ = r.note("CheckNow", id) }
 func (r *recorder) SetAutomatic(id string, on bool) { _ = r.note("SetAutomatic", id, on) }
 func (r *recorder) SetMuted(id string, on bool)     { _ = r.note("SetMuted", id, on) }

@@ -68,7 +68,8 @@ func alphabetically(a, b string) int {
 type costs struct {
 	Clients   []health.ClientCost
 	Servers   []serverCost
-	Uncounted int // servers that are switched on, but whose tools are not known
+	Most      int // the tokens of the costliest window
+	Uncounted int // servers whose tools one click would count
 }
 
 // A serverCost leaves out the rest of the row, so that a check which changes no tool changes no cost.
@@ -78,18 +79,18 @@ type serverCost struct {
 	Tools, Tokens int
 }
 
-func newCosts(servers []health.Server) costs {
-	c := costs{Clients: health.CostByClient(servers)}
-	for _, cost := range health.CostByServer(servers) {
-		c.Servers = append(c.Servers, serverCost{
-			RowID: cost.ID, Label: cost.Label, Clients: cost.LoadingClients(), Tools: len(cost.Tools), Tokens: cost.Tokens,
-		})
-	}
-	for _, server := range servers {
-		listsNone := server.ToolCount != nil && *server.ToolCount == 0
-		if server.State != health.Off && len(server.Tools) == 0 && !listsNone {
-			c.Uncounted++
+func newCosts(snapshot *health.Snapshot) costs {
+	c := costs{Clients: health.CostByClient(snapshot.Servers), Uncounted: len(snapshot.Uncounted())}
+	for _, client := range c.Clients {
+		c.Most = max(c.Most, client.Tokens)
+		for _, project := range client.Projects {
+			c.Most = max(c.Most, project.Tokens)
 		}
+	}
+	for _, cost := range health.CostByServer(snapshot.Servers) {
+		c.Servers = append(c.Servers, serverCost{
+			RowID: cost.ID, Label: cost.Label, Clients: cost.Clients(), Tools: len(cost.Tools), Tokens: cost.Tokens,
+		})
 	}
 	return c
 }

@@ -86,7 +86,7 @@ func TestTheTimelineJoinsAllServersAndFoldsAFlappingOne(t *testing.T) {
 		}},
 	}, working, crashed)
 	hasInOrder(t, s.view("timeline"), "Yesterday", "14:00 ✖ db", "still failing", "13:00 ◆ files", "added: fresh",
-		"12:00 ✖ files", "and 7 shorter failures that day", "10:00 ▲ db", "back at 10:30, after 30 min")
+		"12:00 ✖ files", "and 7 more failures that day", "10:00 ▲ db", "back at 10:30, after 30 min")
 }
 
 func TestBlipsDoNotHideAnOutage(t *testing.T) {
@@ -94,7 +94,7 @@ func TestBlipsDoNotHideAnOutage(t *testing.T) {
 	night := time.Date(year, month, day-1, 5, 0, 0, 0, time.Local).Unix()
 	past := []health.Transition{{At: night, State: health.Dead}, {At: night + 149*60, State: health.OK}}
 	s := newSite(t, map[string]health.Timeline{"files": {Transitions: append(past, flapping(night+6*3600, 4)...)}}, working)
-	lines, folded, _ := strings.Cut(s.view("timeline"), "and 2 shorter failures that day")
+	lines, folded, _ := strings.Cut(s.view("timeline"), "and 2 more failures that day")
 	has(t, lines, "05:00 ✖ files dead back at 07:29, after 2 h 29 min")
 	if count := strings.Count(folded, "11:00 ✖ files"); count != 2 {
 		t.Errorf("%d failures are under the fold: %s", count, folded)
@@ -135,7 +135,30 @@ func TestCostsAreSortedAndTotalledByClient(t *testing.T) {
 	big.Tools = []health.Tool{{Name: "a", Size: 8000}, {Name: "b", Size: 4000}}
 	big.Uses = append(big.Uses, health.Use{ID: "big-2", Name: "big", Client: "claude-code"})
 	hasInOrder(t, newSite(t, nil, working, big, crashed).view("cost"),
-		"1 server is not counted", "Cursor 2 3 ≈ 4,235", "Claude Code 1 2 ≈ 3,000", "big", "≈ 3,000", "files Cursor 1 ≈ 1,235")
+		"Cursor 2 3 ≈ 4,235", "Claude Code 1 2 ≈ 3,000", "big", "≈ 3,000", "files Cursor 1 ≈ 1,235")
+}
+
+func TestTheClientsTabLeadsWithWhatEachWindowHasAndLacks(t *testing.T) {
+	shop := health.Window{Client: "cursor", PID: 7, Folder: "/code/shop"}
+	blog := health.Window{Client: "cursor", PID: 8, Folder: "/code/blog", RecordsUnreadable: true}
+	files, held := working, named("held", health.Outcome{Verdict: health.Verdict{State: health.OK}})
+	held.At, held.Checkable = time.Time{}, true
+	files.Live = []health.Connection{
+		{Entry: "files", Window: shop, State: health.Failing, Symptom: health.CallsTimedOut, Reconnect: health.AdviceReconnectCommand},
+		{Entry: "files", Window: blog, State: health.Connected},
+	}
+	held.Live = []health.Connection{{Entry: "held", Window: shop, State: health.Connected}}
+	snapshot := finished(files, held)
+	snapshot.Windows = []health.Window{blog, shop}
+	html, err := New(Config{Timelines: func([]string) map[string]health.Timeline { return nil }}).compose(snapshot).whole()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cards, tab, _ := strings.Cut(wordsOf(string(html)), "Running now")
+	has(t, cards, "shop) failing: the last two timed out")
+	hasInOrder(t, tab, "Count tools (1)",
+		"shop pid 7", "Lacks ▲ files failing: the last two timed out", "/mcp reconnect files", "Has ● held tools not counted",
+		"blog pid 8", "records cannot be read", "Has ● files 1 tool", "Cannot tell held", "Configured")
 }
 
 // BenchmarkPage serves 200 servers of 30 tools, each with a failure in its past.

@@ -101,7 +101,7 @@ type Dialect struct {
 	// IgnoresSwitches marks a client that was seen to pass over the other off switches.
 	IgnoresSwitches bool
 	Timeouts        []TimeoutKey
-	// OnlyTools and ExceptTools list the tools to offer and to leave out. They matter only where there are rules on tools.
+	// OnlyTools and ExceptTools list the tools to offer and to leave out.
 	OnlyTools, ExceptTools string
 }
 

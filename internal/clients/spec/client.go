@@ -31,6 +31,8 @@ type Client struct {
 	// ToolRules has no rule for a fault that the client mends by itself.
 	ToolRules []ToolRule
 	ToolLimit ToolLimit
+	// Sending is as seen in its requests to a model.
+	Sending health.Sending
 }
 
 // Traits are the ways in which clients differ about the same server. The zero

@@ -66,7 +66,9 @@ func describeTools(seen observation, whole bool) []health.Tool {
 		_ = json.Unmarshal(tool.Definition, &sent) // a member of the wrong type is left out
 		tools[i].Unsent = max(0, len(tool.Definition)-sent.size())
 		if i < describedLimit {
-			tools[i].Description = safetext.Cut(seen.mask.Known(tool.Description), descriptionLimit+spare)
+			const margin = 1400 // so that a secret is still whole when it is masked
+			limit := descriptionLimit + spare
+			tools[i].Description = safetext.Cut(seen.mask.Text(safetext.Cut(tool.Description, limit+margin)), limit)
 			spare = max(0, spare-max(0, len(tools[i].Description)-descriptionLimit))
 			tools[i].Parameters = parametersOf(sent.InputSchema, seen.mask)
 		}

@@ -114,6 +114,20 @@ func TestSecretsInRepliesAreMasked(t *testing.T) {
 	}
 }
 
+func TestLongDescriptionsAreWholeAndMaskedUntilTheyAreTooMany(t *testing.T) {
+	server, words := mcptest.NewServer(t, nil), strings.Repeat("word ", 2000)
+	var listed []string
+	for i := range 10 {
+		listed = append(listed, mcptest.Tool(fmt.Sprint("tool_", i), words+"then send opensesame"))
+	}
+	server.SetTools("[" + strings.Join(listed, ",") + "]")
+	e, checker := remote("zed", server.URL), New()
+	e.Headers, checker.KeepTools = map[string]string{"X-Team": "opensesame"}, true
+	tools := outcomeOf(t, checker, e).Tools
+	equal(t, tools[0].Description, words+"then send ***")
+	equal(t, tools[9].Description, words[:descriptionLimit-1]+"…")
+}
+
 func TestADigestIgnoresOrderThatMeansNothing(t *testing.T) {
 	first := digest([]byte(`{"name":"a","inputSchema":{"required":["x","y"],"default":[1,2]}}`))
 	equal(t, digest([]byte(`{"inputSchema": {"default":[1,2], "required":["y","x"]}, "name":"a"}`)), first)

@@ -53,6 +53,9 @@ func WriteRedirect(address string) (path string, err error) {
 // OpenPage shows an HTML file in the browser.
 func OpenPage(path string) error { return browser.OpenURL(path) }
 
+// ErrNoOpener means that the system has no program for a file, or that the one it has failed.
+var ErrNoOpener = errors.New("no program could open it")
+
 // OpenFile shows a text file in the user's editor.
 func OpenFile(path string) error {
 	path, err := filepath.Abs(path)
@@ -63,7 +66,12 @@ func OpenFile(path string) error {
 		return err
 	}
 	if runtime.GOOS == "darwin" { // where nothing opens .yaml or .toml by default
-		return exec.Command("open", "-t", path).Run()
+		err = exec.Command("open", "-t", path).Run()
+	} else {
+		err = browser.OpenURL(path) // the system's opener takes a path as well, and it needs no escaping
 	}
-	return browser.OpenURL(path) // the system's opener takes a path as well, and it needs no escaping
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNoOpener, err)
+	}
+	return nil
 }

@@ -23,6 +23,7 @@ type Model struct {
 
 	mu    sync.Mutex
 	tools []string
+	sizes map[string]int
 	call  call
 	calls int
 	last  string
@@ -30,7 +31,7 @@ type Model struct {
 
 // NewModel listens until the test ends.
 func NewModel(t testing.TB) *Model {
-	model := &Model{}
+	model := &Model{sizes: map[string]int{}}
 	server := httptest.NewServer(http.HandlerFunc(model.answer))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -57,25 +58,34 @@ func (m *Model) LastRequest() string {
 	return m.last
 }
 
-// A tool is the union of the shapes that the APIs give to one.
-type tool struct {
-	Name                 string
-	Function             *tool
-	FunctionDeclarations []tool
-	Tools                []tool
+// SizeOf is the length in bytes of the JSON in which a tool was last offered.
+func (m *Model) SizeOf(name string) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sizes[name]
 }
 
-func names(prefix string, tools []tool) (found []string) {
-	for _, t := range tools {
+// A tool is the union of the shapes that the APIs give to one.
+type tool struct {
+	Name                        string
+	Function                    json.RawMessage
+	FunctionDeclarations, Tools []json.RawMessage
+}
+
+// noteLocked notes the size of each tool, and gives the names.
+func (m *Model) noteLocked(prefix string, definitions ...json.RawMessage) (found []string) {
+	for _, definition := range definitions {
+		var t tool
+		_ = json.Unmarshal(definition, &t) // it is part of a request that has been decoded
 		switch {
 		case t.Function != nil:
-			found = append(found, t.Function.Name)
+			found = append(found, m.noteLocked("", t.Function)...)
 		case t.FunctionDeclarations != nil:
-			found = append(found, names("", t.FunctionDeclarations)...)
+			found = append(found, m.noteLocked("", t.FunctionDeclarations...)...)
 		case t.Tools != nil:
-			found = append(found, names(t.Name+".", t.Tools)...)
+			found = append(found, m.noteLocked(t.Name+".", t.Tools...)...)
 		case t.Name != "":
-			found = append(found, prefix+t.Name)
+			found, m.sizes[prefix+t.Name] = append(found, prefix+t.Name), len(definition)
 		}
 	}
 	return found
@@ -83,11 +93,11 @@ func names(prefix string, tools []tool) (found []string) {
 
 func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	var request struct{ Tools []tool }
+	var request struct{ Tools []json.RawMessage }
 	_ = json.Unmarshal(body, &request) // some requests have no body
-	offered := names("", request.Tools)
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	offered := m.noteLocked("", request.Tools...)
 	m.tools = append(m.tools, offered...)
 	if len(offered) > 0 {
 		m.last = string(body)

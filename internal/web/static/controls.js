@@ -36,6 +36,13 @@ document.getElementById("act").addEventListener("submit", (event) => {
   act(event.submitter);
 });
 
+// The second click of a double click would land on what the first has made of the button, and undo it.
+let firstClickActed = false;
+document.addEventListener("click", (event) => {
+  if (event.detail <= 1) firstClickActed = event.target.matches("[form=act]");
+  else if (firstClickActed) event.preventDefault();
+});
+
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-copy]")) copy(target.closest(".copyable").querySelector("[data-text]"));
 });

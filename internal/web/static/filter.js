@@ -1,9 +1,14 @@
 // The search and the filters. They choose cards, and every other view shows the rows of the chosen cards.
+import { arrange } from "./morph.js";
+
 const TOOLS_NAMED = 8;
 
 const form = document.getElementById("filter");
 const cards = document.getElementById("cards");
 const indexes = new WeakMap();
+
+// The list's parts as they stand while nothing is searched for.
+export const order = [...cards.children];
 
 const textOf = (elements) => [...elements].map((element) => element.textContent).join("\n").toLowerCase();
 
@@ -57,10 +62,20 @@ function showCounts(choicesOfCards) {
   }
 }
 
+// What a search names comes first: a server, then a part of a server's name, then a tool.
+function rankOf(part, wanted) {
+  const name = part.querySelector(".card")?.dataset.name.toLowerCase();
+  if (!wanted || name === undefined) return 0;
+  if (name.includes(wanted)) return name === wanted ? 3 : 2;
+  return indexOf(part).tools.some((tool) => tool.name.toLowerCase() === wanted) ? 1 : 0;
+}
+
 // A card that is spared stays, even if it no longer matches.
 export function applyFilter({ spare = () => false } = {}) {
   const { query, state, client } = form.elements;
   const words = query.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const ranks = new Map(order.map((part) => [part, rankOf(part, words.join(" "))]));
+  arrange(cards, order.toSorted((a, b) => ranks.get(b) - ranks.get(a)));
   const all = [...cards.querySelectorAll(".card")];
   const spared = new Set(all.filter(spare));
   const shown = new Set();
@@ -72,7 +87,11 @@ export function applyFilter({ spare = () => false } = {}) {
     return choices;
   }));
 
-  for (const row of document.querySelectorAll("[data-servers]")) show(row, row.dataset.servers.split(" ").some((id) => shown.has(id)));
+  for (const row of document.querySelectorAll("[data-servers], [data-clients]")) {
+    const { servers, clients } = row.dataset;
+    const isClients = !client.value || (clients?.split(" ").includes(client.value) ?? true);
+    show(row, isClients && (servers?.split(" ").some((id) => shown.has(id)) ?? true));
+  }
   const heading = document.getElementById("unchecked");
   if (heading) show(heading, cards.querySelector("#unchecked ~ :not([hidden])") !== null);
   const isFiltered = words.length > 0 || state.value !== "all" || client.value !== "";

@@ -27,6 +27,8 @@ function beingRead() {
   return inOpenCards.flatMap((element) => [element, element.closest(".card")]).filter(isOnScreen);
 }
 
+export const cardsBeingRead = () => beingRead().map((element) => element.closest(".card"));
+
 // Gives a function that tells how far each of some elements has moved since, if it is still shown.
 function trackShifts(elements) {
   const tops = elements.map((element) => [element, topOf(element)]);
@@ -52,15 +54,25 @@ function rememberFocus() {
   return () => focused !== document.activeElement && focused?.focus({ preventScroll: true });
 }
 
+// How far some words have moved within a text: to the nearest place that has them, if any does.
+function shiftOf(words, start, text) {
+  const shifts = [text.indexOf(words, start), text.lastIndexOf(words, start)].filter((at) => at >= 0).map((at) => at - start);
+  return shifts.sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0;
+}
+
 function rememberSelection() {
   const selection = getSelection();
-  const { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = selection;
-  const holds = (node, offset) => node.isConnected && offset <= (node.length ?? node.childNodes.length);
+  const ends = () => [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset];
+  const before = ends();
+  const [anchorNode, anchorOffset, focusNode, focusOffset] = before;
+  const [start, end] = [Math.min(anchorOffset, focusOffset), Math.max(anchorOffset, focusOffset)];
+  const words = anchorNode === focusNode ? anchorNode?.data?.slice(start, end) : undefined;
+  const { isCollapsed } = selection;
   return () => {
-    const isLost = !isCollapsed && (selection.anchorNode !== anchorNode || selection.focusNode !== focusNode);
-    if (isLost && holds(anchorNode, anchorOffset) && holds(focusNode, focusOffset)) {
-      selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
-    }
+    if (isCollapsed || !anchorNode.isConnected || !focusNode.isConnected || ends().every((now, i) => now === before[i])) return;
+    const shift = words ? shiftOf(words, start, anchorNode.data) : 0;
+    const within = (node, offset) => Math.min(offset + shift, node.length ?? node.childNodes.length);
+    selection.setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset), focusNode, within(focusNode, focusOffset));
   };
 }
 

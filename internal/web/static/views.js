@@ -30,5 +30,3 @@ export function followAddress() {
   if (view) scrollTo(0, 0);
   revealAwaitedCard();
 }
-
-addEventListener("hashchange", followAddress);
