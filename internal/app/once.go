@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -146,6 +147,9 @@ const (
 // Check runs one round, and shows its progress on a terminal.
 func (w *Workspace) Check(ctx context.Context, r Reading, depth Depth) *health.Snapshot {
 	w.checker.KeepTools, w.checker.KeepDefinitions = depth >= WithTools, depth >= WithDefinitions
+	// A short run gains nothing from a small heap. The limit keeps enormous lists of tools from taking three times their size.
+	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(200 << 20)
 	due := 0
 	for _, server := range r.Servers {
 		if server.Checkable() && r.pause(server).IsZero() {

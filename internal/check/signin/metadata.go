@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -14,6 +15,10 @@ const maxMetadataBytes = 1 << 20
 
 // errNoMetadata lets discovery go on to the next address.
 var errNoMetadata = errors.New("no metadata there")
+
+// errTakesNoGet is from an MCP endpoint that answers every path, the well-known ones too.
+var errTakesNoGet = fmt.Errorf("%w", errNoMetadata)
+
 
 // fetchMetadata reads a public JSON document. It sends no credentials.
 func fetchMetadata[T any](ctx context.Context, address string, into *T) error {
@@ -32,6 +37,9 @@ func fetchMetadata[T any](ctx context.Context, address string, into *T) error {
 		return errors.New("HTTP " + response.Status)
 	case status != http.StatusOK, strings.HasPrefix(kind, "text/event-stream"): // a stream would never end
 		_, _ = io.CopyN(io.Discard, response.Body, min(response.ContentLength, maxMetadataBytes)) // so that the connection can be used again
+		if status == http.StatusMethodNotAllowed {
+			return errTakesNoGet
+		}
 		return errNoMetadata
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxMetadataBytes))

@@ -23,7 +23,7 @@ const (
 type offer struct {
 	mu       sync.Mutex
 	metadata oauthex.ProtectedResourceMetadata
-	found    bool
+	err      error
 	staleAt  time.Time
 }
 
@@ -39,8 +39,11 @@ func (m *Manager) offersSignIn(ctx context.Context, serverURL string, wait time.
 		return false
 	}
 	for _, address := range resourceMetadataURLs(server) {
-		if metadata, found := m.offerAt(address).read(ctx, address, wait); found {
+		switch metadata, err := m.offerAt(address).read(ctx, address, wait); {
+		case err == nil:
 			return describes(metadata, server)
+		case errors.Is(err, errTakesNoGet):
+			return false
 		}
 	}
 	return false
@@ -50,7 +53,7 @@ func (m *Manager) offerAt(address string) *offer {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.offers[address] == nil {
-		m.offers[address] = &offer{}
+		m.offers[address] = &offer{err: errNoMetadata}
 	}
 	return m.offers[address]
 }
@@ -68,19 +71,19 @@ func (m *Manager) forgetOffers(serverURL string) {
 	}
 }
 
-func (o *offer) read(ctx context.Context, address string, wait time.Duration) (oauthex.ProtectedResourceMetadata, bool) {
+func (o *offer) read(ctx context.Context, address string, wait time.Duration) (oauthex.ProtectedResourceMetadata, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if time.Now().Before(o.staleAt) {
-		return o.metadata, o.found
+		return o.metadata, o.err
 	}
 	brief, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	switch metadata, err := fetchResource(brief, address); {
 	case err == nil || errors.Is(err, errNoMetadata):
-		o.metadata, o.found, o.staleAt = metadata, err == nil, time.Now().Add(offerTTL)
+		o.metadata, o.err, o.staleAt = metadata, err, time.Now().Add(offerTTL)
 	case ctx.Err() == nil:
 		o.staleAt = time.Now().Add(offerRetry)
 	}
-	return o.metadata, o.found
+	return o.metadata, o.err
 }
