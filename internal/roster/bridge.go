@@ -13,8 +13,8 @@ import (
 	"mcptray/internal/sys/network"
 )
 
-// aimAtBridge checks what an mcp-remote command connects to, since starting it could open a browser.
-func (s *Server) aimAtBridge(bridge launch.Bridge) {
+// planForBridge checks what an mcp-remote command connects to, since starting it could open a browser.
+func (s *Server) planForBridge(bridge launch.Bridge) {
 	for i, e := range s.Entries {
 		// The bridge has only what its client passes on, and uses a proxy only when told to.
 		own, _, isBridge := s.BridgeOf(e)
@@ -30,7 +30,7 @@ func (s *Server) aimAtBridge(bridge launch.Bridge) {
 	if bridge.Transport == "sse-only" {
 		target.Transport = health.SSE
 	}
-	s.aimAtURL(target)
+	s.planForURL(target)
 	var obstacle health.Reason
 	switch {
 	case bridge.URL == "":

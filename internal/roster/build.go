@@ -43,10 +43,10 @@ func Build(inventory spec.Inventory, set settings.Settings, choices store.Choice
 	}
 	for _, server := range roster.Servers {
 		if server.Checkable() {
-			server.aim(set)
+			server.plan(set)
 			roster.Consulted = append(roster.Consulted, server.scripts...)
 		}
-		server.introduce()
+		server.describe()
 	}
 	tellApart(roster.Servers)
 	roster.noteDifferences()
@@ -83,8 +83,8 @@ func base(inventory spec.Inventory, set settings.Settings, trust trust) health.S
 	return snapshot
 }
 
-// introduce gives the server its mask, and the name and endpoint that are shown.
-func (s *Server) introduce() {
+// describe gives the server its mask, and the name and endpoint that are shown.
+func (s *Server) describe() {
 	const labelLimit, endpointLimit = 60, 300
 	// What one entry took from a variable is no less secret where another spells it out.
 	whole := s.Entries[0]

@@ -49,13 +49,13 @@ func (r *Roster) addToEDT(e spec.Entry, role Role, timeout time.Duration) {
 	e.Client, e.Transport = edtClient, health.HTTP
 	e.Traits.OwnCredentials = secret.SendsCredentials(e.URL, e.Headers)
 	server := &Server{
-		Role: role, IDE: diagnose.IDEProject, Fixed: fixedOutcome(e, diagnose.Facts{}),
-		Interval: cmp.Or(r.Settings.Interval, settings.DefaultInterval),
+		Role: role, Fixed: fixedOutcome(e, diagnose.Facts{}),
+		Plan: Plan{IDE: diagnose.IDEProject, Interval: cmp.Or(r.Settings.Interval, settings.DefaultInterval)},
 	}
 	server.add(e)
-	server.aimAtURL(check.Target{Transport: health.HTTP, URL: e.URL, Headers: e.Headers, Timeout: timeout, HandshakeOnly: role == EDTPort})
+	server.planForURL(check.Target{Transport: health.HTTP, URL: e.URL, Headers: e.Headers, Timeout: timeout, HandshakeOnly: role == EDTPort})
 	server.Fingerprint = fingerprint(server)
-	server.introduce()
+	server.describe()
 	r.EDT = append(r.EDT, server)
 }
 

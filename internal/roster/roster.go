@@ -3,11 +3,8 @@
 package roster
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
-	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
@@ -69,47 +66,10 @@ type Server struct {
 	health.Identity
 	Entries []spec.Entry // in the order of Uses; these hold secrets
 	Role    Role
-
-	// Fixed is the outcome of a server that is never contacted; else its State is "".
+	Mask    secret.Mask
+	// Fixed is the outcome of a server that is never contacted; else its State is "", and it has a Plan.
 	Fixed health.Outcome
-
-	// Target is what all of its launches have in common.
-	Target   check.Target
-	Launches []Launch
-	// Fingerprint changes whenever an earlier result stops being valid.
-	Fingerprint uint64
-	Mask        secret.Mask
-	Interval    time.Duration
-	// AutoInterval lets the monitor stretch the Interval of a sound command, by what its check costs.
-	AutoInterval bool
-	// Downloads marks a launcher that may first have to fetch its package.
-	Downloads bool
-	// ShellPath is the command's full path, if only the login shell's PATH leads to it.
-	ShellPath string
-	IDE       diagnose.IDE
-	App       spec.App // the OAuth app to sign in with; it holds a secret
-
-	standInFolder string
-	scripts       []string      // the files whose text decides how it is checked
-	caution       health.Reason // why it starts out paused
-	automatic     *bool         // from the settings
-}
-
-// A Launch is one way in which clients start a server. It takes one check. A server reached by URL has a single launch.
-type Launch struct {
-	Environ []string
-	Dir     string
-	// GuessedDir is the folder that stands in for the one that the client was started in, if Dir depends on that.
-	GuessedDir string
-	Entries    []int // indexes into the server's Entries
-	Call       *check.Call
-}
-
-// TargetOf gives what to check for one of the server's launches.
-func (s *Server) TargetOf(launch Launch) check.Target {
-	target := s.Target
-	target.Environ, target.Dir, target.Call = launch.Environ, launch.Dir, launch.Call
-	return target
+	Plan
 }
 
 // Checkable reports whether the server may be contacted at all.
@@ -132,52 +92,22 @@ func (s *Server) Unchecked(pause health.Reason) health.Outcome {
 	return health.Outcome{Verdict: diagnose.Entry(s.Entries[0], diagnose.Facts{Pause: pause})}
 }
 
-// Pause says why the server is not checked unasked; the zero value if it is.
-func (s *Server) Pause(choices store.Choices) health.Reason {
-	switch automatic := s.ChosenAutomatic(choices); {
-	case automatic != nil && *automatic:
-		return health.Reason{}
-	case automatic != nil:
-		return health.Reason{Cause: health.CausePaused}
-	}
-	learned := s.LearnedPause(choices)
-	if retry := s.RetryAt(learned); learned.Reason.IsZero() || !retry.IsZero() && !retry.After(time.Now()) {
-		return s.caution
-	}
-	return learned.Reason
-}
-
-// ChosenAutomatic is what the user has ticked or set, which overrules every pause of mcptray's own; nil if nothing.
-func (s *Server) ChosenAutomatic(choices store.Choices) *bool {
-	var ticked *bool
-	for _, use := range s.Uses {
-		if automatic := choices.Servers[use.ID].Automatic; automatic != nil && (ticked == nil || !*automatic) {
-			ticked = automatic
+// Listing describes every entry, and why it is not checked if it is not.
+func (r *Roster) Listing(choices store.Choices, showSecrets bool) []health.ListedEntry {
+	listing := make([]health.ListedEntry, len(r.Places))
+	for i, place := range r.Places {
+		server, e := place.Server, place.Entry()
+		launch := e.Launch
+		if !showSecrets {
+			_, launch = maskFor(e)
+		}
+		listing[i] = health.ListedEntry{
+			Use: server.Uses[place.Index], Profile: e.Profile, Transport: server.Transport,
+			Command: launch.Command, Args: launch.Args, Env: launch.Env, Cwd: launch.Cwd, URL: launch.URL, Headers: launch.Headers,
+		}
+		if pause := server.Pause(choices); !server.Checkable() || !pause.IsZero() {
+			listing[i].Unchecked = server.Unchecked(pause).Verdict
 		}
 	}
-	return cmp.Or(ticked, s.automatic)
-}
-
-// LearnedPause is the pause that mcptray has learned for the server as it is defined now, even if it has lapsed.
-func (s *Server) LearnedPause(choices store.Choices) store.Pause {
-	for _, use := range s.Uses {
-		if pause := choices.Servers[use.ID].Pause; !pause.Reason.IsZero() && (pause.Definition == 0 || pause.Definition == s.Definition()) {
-			return pause
-		}
-	}
-	return store.Pause{}
-}
-
-// RetryAt is when a learned pause lapses; zero for one whose harm every new try would repeat.
-func (s *Server) RetryAt(pause store.Pause) time.Time {
-	const intervalsSkipped = 6
-	if pause.Reason.Cause != health.CauseSingleClient {
-		return time.Time{}
-	}
-	return pause.Since.Add(intervalsSkipped * s.Interval)
-}
-
-// Muted reports whether the user has turned off notifications for any of its entries.
-func (s *Server) Muted(choices store.Choices) bool {
-	return slices.ContainsFunc(s.Uses, func(use health.Use) bool { return choices.Servers[use.ID].Muted })
+	return listing
 }

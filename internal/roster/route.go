@@ -7,8 +7,8 @@ import (
 	"mcptray/internal/sys/network"
 )
 
-// aimAtURL gives the entries one launch for each way to the address: one client may have the proxy that another lacks.
-func (s *Server) aimAtURL(target check.Target) {
+// planForURL gives the entries one launch for each way to the address: one client may have the proxy that another lacks.
+func (s *Server) planForURL(target check.Target) {
 	s.Target, s.Launches = target, nil
 	address, valid := parseURL(target.URL)
 	for i, e := range s.Entries {

@@ -10,6 +10,7 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/launch"
 	"mcptray/internal/roster/settings"
@@ -17,8 +18,48 @@ import (
 	"mcptray/internal/sys/secret"
 )
 
-// aim works out how to check the server.
-func (s *Server) aim(set settings.Settings) {
+// A Plan says how a server is checked.
+type Plan struct {
+	// Target is what all of its launches have in common.
+	Target   check.Target
+	Launches []Launch
+	// Fingerprint changes whenever an earlier result stops being valid.
+	Fingerprint uint64
+	Interval    time.Duration
+	// AutoInterval lets the monitor stretch the Interval of a sound command, by what its check costs.
+	AutoInterval bool
+	// Downloads marks a launcher that may first have to fetch its package.
+	Downloads bool
+	// ShellPath is the command's full path, if only the login shell's PATH leads to it.
+	ShellPath string
+	IDE       diagnose.IDE
+	App       spec.App // the OAuth app to sign in with; it holds a secret
+
+	standInFolder string
+	scripts       []string      // the files whose text decides how it is checked
+	caution       health.Reason // why it starts out paused
+	automatic     *bool         // from the settings
+}
+
+// A Launch is one way in which clients start a server. It takes one check. A server reached by URL has a single launch.
+type Launch struct {
+	Environ []string
+	Dir     string
+	// GuessedDir is the folder that stands in for the one that the client was started in, if Dir depends on that.
+	GuessedDir string
+	Entries    []int // indexes into the server's Entries
+	Call       *check.Call
+}
+
+// TargetOf gives what to check for one of the server's launches.
+func (p *Plan) TargetOf(launch Launch) check.Target {
+	target := p.Target
+	target.Environ, target.Dir, target.Call = launch.Environ, launch.Dir, launch.Call
+	return target
+}
+
+// plan works out how to check the server.
+func (s *Server) plan(set settings.Settings) {
 	e := s.Entries[0]
 	s.standInFolder = standInFolder(set)
 	if e.Transport == health.Stdio {
@@ -27,11 +68,11 @@ func (s *Server) aim(set settings.Settings) {
 	bridge, _, bridged := s.BridgeOf(e)
 	switch {
 	case bridged:
-		s.aimAtBridge(bridge)
+		s.planForBridge(bridge)
 	case e.Transport == health.Stdio:
-		s.aimAtCommand()
+		s.planForCommand()
 	default:
-		s.aimAtURL(check.Target{Transport: e.Transport, URL: e.URL, Headers: e.Headers})
+		s.planForURL(check.Target{Transport: e.Transport, URL: e.URL, Headers: e.Headers})
 	}
 	credentials := secret.SendsCredentials(s.Target.URL, s.Target.Headers)
 	for i := range s.Entries {
@@ -48,8 +89,8 @@ func (s *Server) aim(set settings.Settings) {
 	s.Fingerprint = fingerprint(s)
 }
 
-// aimAtCommand gives the entries one launch for each environment and folder: a command can fail in one and work in another.
-func (s *Server) aimAtCommand() {
+// planForCommand gives the entries one launch for each environment and folder: a command can fail in one and work in another.
+func (s *Server) planForCommand() {
 	first := s.Entries[0]
 	s.Target = check.Target{Transport: health.Stdio, Command: first.Command, Args: first.Args}
 	s.Target.NoShebang = !slices.ContainsFunc(s.Entries, func(e spec.Entry) bool { return !e.Traits.NoShebang })
@@ -156,4 +197,17 @@ func (s *Server) Port() (address string, loopback bool) {
 		return "", false
 	}
 	return check.Address(parsed), network.IsLoopback(parsed.Hostname())
+}
+
+// chooseApp picks the OAuth app to sign in with: the one in the settings, else one that the user wrote in an entry.
+func (s *Server) chooseApp(set settings.Settings) {
+	for _, e := range s.Entries {
+		s.App = s.App.Over(set.AppFor(e))
+	}
+	for _, e := range s.Entries {
+		// The id in a plugin was issued to its client, and that in a project to a stranger.
+		if e.Scope != spec.Project && e.Plugin == "" {
+			s.App = s.App.Over(e.App)
+		}
+	}
 }
