@@ -70,7 +70,7 @@ func TestAlertsReachNtfyThoughItIsDownForAWhile(t *testing.T) {
 	awaitMessages(1)
 	db.Start()
 	messages := awaitMessages(2)
-	if len(messages) != 2 || !strings.Contains(messages[0], "база ＠all не работает") || !strings.Contains(messages[1], "снова") {
+	if len(messages) != 2 || !strings.Contains(messages[0], "«база ＠all» не работает") || !strings.Contains(messages[1], "снова") {
 		t.Errorf("ntfy has %q", messages)
 	}
 	if output := watch.Output(); strings.Contains(output, topic) || strings.Contains(output, address) {

@@ -26,7 +26,7 @@ func TestTheReadmesPictures(t *testing.T) {
 	g := desktoptest.NewGNOME(t)
 	g.EnableTray()
 	for _, picture := range []struct{ file, language, title string }{
-		{"tray", "en", "has lost its link to memory"}, {"tray.ru", "ru", "потеряна связь с memory"},
+		{"tray", "en", "“memory” is disconnected"}, {"tray.ru", "ru", "«memory» не подключён"},
 	} {
 		_, everything := serveEverything(t, "streamableHttp", mcptest.FreeAddress(t))
 		s := newSeat(t, g.Desktop, "loginShell: false\nlanguage: "+picture.language, apptest.Servers{"everything": {URL: everything + "/mcp"}})

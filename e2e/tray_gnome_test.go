@@ -44,7 +44,7 @@ func aProblemCanBeReadAndStaysPut(t *testing.T, g desktoptest.GNOME) {
 	defer s.quit()
 	s.menu.Await("22 of 25 answering")
 	g.AwaitIcon(desktoptest.Red)
-	g.AwaitLabel("2 servers are down: SENTRY_AUTH_TOKEN, db; 1 server")
+	g.AwaitLabel("2 servers are down: “SENTRY_AUTH_TOKEN”, “db”; 1 server")
 	g.Save("gnome-summary", image.Rectangle{})
 	g.CloseNotifications()
 
@@ -57,7 +57,7 @@ func aProblemCanBeReadAndStaysPut(t *testing.T, g desktoptest.GNOME) {
 	before := g.AwaitLabel("● server-003 — 3 tools")
 	g.Point(before.Point)
 	mortal[1].Stop()
-	g.AwaitLabel("server-001 is down")
+	g.AwaitLabel("“server-001” is down")
 	if after := g.AwaitLabel("● server-003"); after != before {
 		t.Errorf("%v has become %v under the pointer", before, after)
 	}

@@ -59,7 +59,7 @@ func TestTheBusRestartsAndThenTheSessionEnds(t *testing.T) {
 	d.StartNotifications()
 	d.StartPanel()
 	d.AwaitIcon(desktoptest.Red)
-	s.wantNotifications("db is down")
+	s.wantNotifications("“db” is down")
 	d.MenuOf(s.tray).Click("db", "Open config file")
 	s.awaitFile(apptest.Opened, "mcp.json")
 
@@ -87,7 +87,7 @@ func TestAnAlertWaitsForTheNotificationDaemon(t *testing.T) {
 	const refusal = "org.freedesktop.Notifications"
 	s.awaitFile(".local/state/mcptray/mcptray.log", refusal)
 	d.StartNotifications()
-	s.wantNotifications("db is down")
+	s.wantNotifications("“db” is down")
 }
 
 func TestNotificationsLeaveNoGoroutinesBehind(t *testing.T) {

@@ -31,14 +31,14 @@ func TestARealServerDiesAndReturns(t *testing.T) {
 	s.menu.Click("Refresh now")
 	s.AwaitIcon(desktoptest.Red)
 	s.menu.Await("✖ everything — connection refused", "nothing listens on port")
-	s.wantNotifications("everything is down | connection refused")
+	s.wantNotifications("“everything” is down | Cursor: connection refused")
 	s.menu.Click("Refresh now") // an unchanged state is no news
 	s.Screenshot("red", "Down", "Down", "Right")
 
 	serveEverything(t, "streamableHttp", address)
 	s.menu.Click("Refresh now")
 	s.AwaitIcon(desktoptest.Green)
-	s.wantNotifications("everything is down", "everything is back | Your client may need to reconnect")
+	s.wantNotifications("“everything” is down", "“everything” works again | Your client may need to reconnect")
 	s.quit()
 	mcptest.Eventually(t, "nothing is left running", func() bool { return processesOf(s.user) == 0 })
 }
@@ -51,11 +51,11 @@ func TestChangesShowWithoutAClick(t *testing.T) {
 	a.Stop()
 	b.Stop()
 	s.AwaitIcon(desktoptest.Red)
-	s.wantNotifications("2 servers are down: a, b")
+	s.wantNotifications("2 servers are down: “a”, “b”")
 	a.Start()
 	b.Start()
 	s.AwaitIcon(desktoptest.Green)
-	s.wantNotifications("2 servers are down", "2 servers are back")
+	s.wantNotifications("2 servers are down", "2 servers work again")
 
 	s.user.Write(".cursor/mcp.json", `{"mcpServers": {"a": `)
 	s.AwaitIcon(desktoptest.Amber)
@@ -187,7 +187,7 @@ func TestManyServersAndAHostileName(t *testing.T) {
 	if rows := s.menu.Rows(); len(rows) > 14 {
 		t.Errorf("%d rows", len(rows))
 	}
-	s.wantNotifications("‹b›a_b‹/b› ＆ is down")
+	s.wantNotifications("“‹b›a_b‹/b› ＆” is down")
 	s.AwaitIcon(desktoptest.Red)
 	s.Screenshot("many", "Down", "Down", "Down", "Right")
 }

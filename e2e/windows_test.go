@@ -160,7 +160,7 @@ func (p pc) trayFollowsAServerAfterACancelledShutdown() {
 	p.run("wine", `C:\tools\server.exe`, "cancel-shutdown")
 	db.Stop()
 	p.AwaitIcon(desktoptest.Red)
-	p.awaitScript("postgres is down")
+	p.awaitScript("“postgres” is down")
 	if dir := os.Getenv(desktoptest.ShotsVariable); dir != "" {
 		p.click(p.openMenu().Min.Add(image.Pt(60, 37)))
 		p.Run("sleep", "1")

@@ -199,11 +199,11 @@ func TestWatchTellsOfARenamedTool(t *testing.T) {
 	db, watch := watchServer(t, user, "--listen", "127.0.0.1:0")
 	db.SetTools(strings.Replace(mcptest.Tools(3), "tool_1", "renamed", 1))
 	get(t, watch.Await(`Status: +(\S+)`)+"?refresh=1")
-	watch.Await(`db: its tools have changed  \+renamed -tool_1\n`)
+	watch.Await(`“db”: its tools have changed  \+renamed -tool_1\n`)
 	event := decode[output.Event](t, hook.Await(1))
 	equal(t, event.Changes[0].Kind, "tools")
 	equal(t, event.Changes[0].Detail, "+renamed -tool_1")
-	contains(t, event.Text, "db: its tools have changed: +renamed -tool_1")
+	contains(t, event.Text, "“db”: its tools have changed: +renamed -tool_1")
 }
 
 func TestATypoInAConfigIsSentOnce(t *testing.T) {

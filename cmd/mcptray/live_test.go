@@ -62,7 +62,7 @@ func TestWatchTellsOfALostCopyOnce(t *testing.T) {
 
 	serve()
 	watch.Await("held", "ok connected")
-	watch.Process.Await("held is back: The client has reconnected")
+	watch.Process.Await("“held” works again: Connected again in")
 	client.Kill()
 	watch.Await("held", "ok")
 	watch.WantAlarms("held client-lost")

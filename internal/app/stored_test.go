@@ -160,7 +160,7 @@ func (s *stateText) addFiles(state *store.Store, destinations []string) {
 		s.line("told", destination, ledger.Told)
 		for _, alert := range ledger.Outbox {
 			for _, c := range alert {
-				s.line("undelivered", c.ID, c.Name, c.Kind, c.From, c.State, c.At, "at start", c.AtStart, c.ToolNames)
+				s.line("undelivered", c.ID, c.Name, c.Kind, c.From, c.State, c.At, c.ToolNames)
 			}
 			s.words(func(l i18n.Language) (string, string) { return l.Alert(alert) })
 		}

@@ -19,6 +19,7 @@ var deepSeekHarness = read.Client{Client: spec.Client{
 	ID: DSH, Title: "DeepSeek Harness",
 	Traits:         spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true},
 	Reconnect:      health.AdviceAwaitRetries,
+	RenewSession:   health.AdviceRestartClient,
 	Log:            dshLog,
 	VariableSyntax: "!!js process.env.NAME",
 	Sending:        health.Sending{NamePrefix: "mcp__{server}__"},

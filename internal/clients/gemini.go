@@ -20,6 +20,7 @@ var gemini = read.Client{
 	Client: spec.Client{
 		ID: "gemini", Title: "Gemini CLI",
 		Reconnect:      health.AdviceReloadCommand,
+		RenewSession:   health.AdviceReloadCommand,
 		VariableSyntax: "$NAME",
 		GatesProjects:  true,
 		Sending:        health.Sending{NamePrefix: "mcp_{server}_", AddedBytes: 270}, // a parameter of its own, wait_for_previous

@@ -38,6 +38,8 @@ type Usage struct {
 	Starting, Absent bool
 	// AddedLater has the windows that were opened before the entry was written.
 	AddedLater []health.Connection
+	// Unaware has the windows that would keep a dead session after an outage, and leave no record of it.
+	Unaware []health.WindowNews
 	// Deaths are when its processes ended with no sign that their client meant it.
 	Deaths []time.Time
 }
@@ -47,6 +49,7 @@ func (r Running) Of(server health.Identity) (all Usage) {
 	for _, use := range server.Uses {
 		u := r.ByEntry[use.ID]
 		all.Connections, all.AddedLater = append(all.Connections, u.Connections...), append(all.AddedLater, u.AddedLater...)
+		all.Unaware = append(all.Unaware, u.Unaware...)
 		all.Starting, all.Absent, all.Deaths = all.Starting || u.Starting, all.Absent || u.Absent, append(all.Deaths, u.Deaths...)
 	}
 	return all
@@ -129,6 +132,9 @@ func (j *serverJudge) judge() {
 		j.usage.Connections = append(j.usage.Connections, c)
 	} else if j.AddedLater {
 		j.usage.AddedLater = append(j.usage.AddedLater, c)
+	} else if j.Client.RenewSession != "" && !j.isCommand() && j.Entry.Standing == spec.Loaded {
+		c.Reconnect = j.Client.RenewSession
+		j.usage.Unaware = append(j.usage.Unaware, health.WindowNews{Window: c.Window, Reconnect: reconnectIn(c, j.Entry.Name)})
 	}
 	keepsTrying := c.Lacks() && j.window.Habits.MaxRestartDelay > 0 && !j.passed(c.Since, longestTrying)
 	j.usage.Starting = j.usage.Starting || keepsTrying

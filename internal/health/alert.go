@@ -2,6 +2,7 @@ package health
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -30,12 +31,13 @@ type Change struct {
 	Reason  Reason     `json:"reason,omitzero"`
 	Mistake Reason     `json:"slip,omitzero"`
 	Remedy  Remedy     `json:"remedy,omitzero"`
+	Then    Remedy     `json:"then,omitzero"`
+	// Ending is set when the failures that were told are over.
+	Ending Ending `json:"ending,omitempty"`
+	// Windows are where it has happened. One with no PID stands for a client that is not running.
+	Windows []WindowNews `json:"windows,omitempty"`
 	// At is when it was announced. It is set only for a destination that may get it late.
 	At time.Time `json:"at,omitzero"`
-	// AtStart marks a failure that was there when mcptray began to watch: nothing has changed, as far as it knows.
-	AtStart bool `json:"atStart,omitempty"`
-	// AfterLoss marks news that follows word of a client's lost copy.
-	AfterLoss bool `json:"afterLoss,omitempty"`
 
 	Line        int `json:"line,omitempty"` // of an unreadable config
 	ToolsBefore int `json:"toolsBefore,omitempty"`
@@ -44,8 +46,69 @@ type Change struct {
 	ToolNames string `json:"toolNames,omitempty"`
 }
 
+// Verdict gives what is wrong, and what to do.
+func (c Change) Verdict() Verdict {
+	return Verdict{State: c.State, Reason: c.Reason, Mistake: c.Mistake, Remedy: c.Remedy, Then: c.Then}
+}
+
+// An Ending says how a failure has come to its end. Its values are public.
+type Ending string
+
+// The endings.
+const (
+	Recovered   Ending = "recovered"
+	Reconnected Ending = "reconnected"
+	ClientQuit  Ending = "client-quit"
+	Unwatched   Ending = "unwatched" // its project is no longer in use, or ticked
+)
+
+// WindowNews is one window's part in a change.
+type WindowNews struct {
+	Window
+	Symptom   Symptom `json:"symptom,omitempty"`
+	Reconnect Remedy  `json:"reconnect,omitzero"` // zero if there is no need to
+}
+
 // An Alert is the changes that make one notification.
 type Alert []Change
+
+// For applies Reason.For to every change.
+func (a Alert) For(audience Audience) Alert {
+	a = slices.Clone(a)
+	for i := range a {
+		v := a[i].Verdict().For(audience)
+		a[i].Reason, a[i].Mistake, a[i].Remedy = v.Reason, v.Mistake, v.Remedy
+	}
+	return a
+}
+
+// A Failure is one thing that a destination is told once: that a server's check fails, or that a window lacks the server.
+// It is stored, so its JSON names are a format.
+type Failure struct {
+	State State      `json:"state"`
+	Lack  Connection `json:"lack,omitzero"`
+	// Dormant is set while no client is left to show whether it is over, and WasDormant from then on.
+	Dormant    bool `json:"dormant,omitempty"`
+	WasDormant bool `json:"wasDormant,omitempty"`
+}
+
+// ByCheck reports a failure of the server itself.
+func (f Failure) ByCheck() bool { return f.Lack.State == "" }
+
+// Same reports that to tell of one is to tell of the other.
+func (f Failure) Same(other Failure) bool { return f.State == other.State && f.SameLack(other) }
+
+// SameLack is Same whatever the check finds. Each loss is its own, but all windows that cannot connect are one failure.
+func (f Failure) SameLack(other Failure) bool {
+	a, b := f.Lack, other.Lack
+	switch {
+	case a.Entry != b.Entry || a.State != b.State:
+		return false
+	case a.State == Missing:
+		return (a.Symptom == WantsSignIn) == (b.Symptom == WantsSignIn)
+	}
+	return a.Window.Same(b.Window) && (a.State != Lost || a.Since.Equal(b.Since))
+}
 
 // A Destination is a way to reach the user.
 type Destination interface {

@@ -70,6 +70,9 @@ type Connection struct {
 // Lacks reports that the client cannot use the server's tools.
 func (c Connection) Lacks() bool { return c.State == Lost || c.State == Missing || c.State == Failing }
 
+// NeedsReconnect reports a lack that does not pass by itself.
+func (c Connection) NeedsReconnect() bool { return c.State == Lost || c.State == Missing }
+
 // Holds reports that the client runs the server, or is connected to it.
 func (c Connection) Holds() bool { return c.State == Connected || c.State == Failing }
 

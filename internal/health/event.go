@@ -22,4 +22,23 @@ type Event struct {
 	// Held keeps the row's news back, while it is muted, snoozed or given time to start.
 	Held bool
 	News Change // for Noticed
+
+	Windows []Window // all that are running
+	Lacks   []Lack
+	// Unaware are the windows that would keep a dead session after an outage, and leave no record of it.
+	Unaware []WindowNews
+	// Retrying is set while a client is trying to connect to the URL, and may yet give up.
+	Retrying bool
+}
+
+// A Lack is a connection that does not work, with the verdict for that window alone.
+type Lack struct {
+	Connection
+	Verdict Verdict
+}
+
+// Failure gives what is remembered of it once it is told.
+func (l Lack) Failure() Failure {
+	c := Connection{Entry: l.Entry, Window: l.Window, State: l.State, Since: l.Since.Round(0), Symptom: l.Symptom}
+	return Failure{State: l.Verdict.State, Lack: c}
 }

@@ -80,10 +80,10 @@ func TestMutedServerShowsButDoesNotNotify(t *testing.T) {
 		w.set("b", stopped)
 		w.pass(time.Minute)
 		w.shows("a dead, b dead")
-		w.notified("b is down")
+		w.notified("“b” is down")
 		w.SetMuted(idOf("a"), false)
 		w.pass(2 * time.Second)
-		w.notified("a is down")
+		w.notified("“a” is down")
 	})
 }
 
@@ -98,7 +98,7 @@ func TestSnoozeEndsByItselfOrWhenResumed(t *testing.T) {
 		w.pass(59 * time.Minute)
 		w.notified()
 		w.pass(2 * time.Second)
-		if w.notified("lasting is down"); !w.snapshot().SnoozedUntil.IsZero() {
+		if w.notified("“lasting” is down"); !w.snapshot().SnoozedUntil.IsZero() {
 			t.Error("still shown as snoozed")
 		}
 
@@ -107,7 +107,7 @@ func TestSnoozeEndsByItselfOrWhenResumed(t *testing.T) {
 		w.pass(time.Minute)
 		w.Snooze(time.Time{})
 		w.pass(2 * time.Second)
-		w.notified("blip is down")
+		w.notified("“blip” is down")
 	})
 }
 
@@ -132,16 +132,16 @@ func TestToolChangesNotifyOnADropToNoneOrIfAsked(t *testing.T) {
 		w.start()
 		change("a", listing("wxyz"))
 		change("a", listing("xyz"))
-		change("a", listing(""), "a: 3 → 0 tools")
+		change("a", listing(""), "“a”: 3 → 0 tools")
 		change("1c-edt", listing("xyz"))
 		change("1c-edt", listing(""))
 		w.edit(func() { w.settings.NotifyToolChanges = true })
-		change("a", listing("xy"), "a: 0 → 2 tools")
+		change("a", listing("xy"), "“a”: 0 → 2 tools")
 		change("a", listing("yx"))
 		w.set("a", listing("xz"))
 		w.start()
 		w.pass(2 * time.Second)
-		w.notified("a: its tools have changed")
+		w.notified("“a”: its tools have changed")
 		w.SetMuted(idOf("a"), true)
 		change("a", listing(""))
 	})
@@ -182,7 +182,7 @@ func TestChoicesAndLastResultsSurviveARestart(t *testing.T) {
 		w.set("down", stopped)
 		w.start()
 		w.pass(5 * time.Second)
-		w.notified("down is down")
+		w.notified("“down” is down")
 		until, since := time.Now().Add(time.Hour), w.server("down").Since
 		w.SetMuted(idOf("muted"), true)
 		w.SetAutomatic(idOf("paused"), false)
@@ -210,7 +210,7 @@ func TestChoicesAndLastResultsSurviveARestart(t *testing.T) {
 		w.notified()
 		w.set("down", working)
 		w.pass(5 * time.Second)
-		w.notified("down is back")
+		w.notified("“down” works again")
 	})
 }
 
@@ -230,7 +230,7 @@ func TestMonitoringGoesOnWithABadStore(t *testing.T) {
 				w.set("a", stopped)
 				w.pass(5 * time.Second)
 				w.shows("a dead, b paused")
-				w.notified("a is down")
+				w.notified("“a” is down")
 				if !slices.ContainsFunc(w.store.Problems(), func(p health.Problem) bool { return p.Reason.Cause == cause }) {
 					t.Errorf("problems: %+v", w.store.Problems())
 				}

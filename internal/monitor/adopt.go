@@ -95,7 +95,7 @@ func (m *Monitor) retire(before []*tracked, continued map[*tracked]bool) {
 				m.departed[use.ID] = predecessor{Result: m.result(t), tools: t.news.tools, departedAt: time.Now()}
 			}
 			m.saver.wanted, m.saver.toolsWanted = true, true
-			m.config.Emit(health.Event{Kind: health.Removed, Server: health.Server{Identity: removed}})
+			m.emitRemoved(t, removed)
 		}
 	}
 }

@@ -209,7 +209,9 @@ func (m *Monitor) deferCheck(t *tracked, now time.Time) {
 func (m *Monitor) showClients(t *tracked) {
 	before := t.shown
 	m.setShown(t)
-	sameState := func(a, b health.Connection) bool { return a.State == b.State && a.Window.Same(b.Window) }
+	sameState := func(a, b health.Connection) bool {
+		return a.State == b.State && a.Works() == b.Works() && a.Window.Same(b.Window)
+	}
 	sameEntries := reflect.DeepEqual(before.ByEntry, t.shown.ByEntry)
 	sameVerdict := before.State == t.shown.State && before.Reason == t.shown.Reason
 	if !sameVerdict || !sameEntries || !slices.EqualFunc(before.live, t.shown.live, sameState) {
@@ -218,12 +220,12 @@ func (m *Monitor) showClients(t *tracked) {
 }
 
 // withClients is the server's outcome, given what the running clients have.
-func (t *tracked) withClients() health.Outcome {
+func (t *tracked) withClients(usage diagnose.Usage) health.Outcome {
 	own := diagnose.Own{Outcome: t.checked, StartsProcess: t.StartsProcess(), Deferred: t.clients.deferred}
 	if t.history.definition == t.Definition() {
 		own.Counted, own.FailedBeside = t.clients.counted, t.clients.failedBeside
 	}
-	outcome := diagnose.WithClients(own, t.Identity, t.clients.Usage)
+	outcome := diagnose.WithClients(own, t.Identity, usage)
 	if outcome.Tools == nil && outcome.ToolCount != nil {
 		outcome.Tools = t.news.tools
 	}

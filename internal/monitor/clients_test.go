@@ -118,7 +118,7 @@ func TestALossWarnsOnceUntilTheClientReconnects(t *testing.T) {
 		w.pass(7 * time.Second)
 		w.shows("files warn")
 		w.connectionsAre(health.Lost)
-		w.notified("Cursor has lost its link to files")
+		w.notified("“files” is disconnected from Cursor")
 		if got := w.server("files").Reason.Cause; got != health.CauseClientLost {
 			w.t.Fatalf("the cause is %s", got)
 		}
@@ -162,7 +162,7 @@ func TestALossOfABrokenServerIsToldOnceAsDead(t *testing.T) {
 		w.kill()
 		w.pass(7 * time.Second)
 		w.shows("files dead")
-		w.notified("files is down")
+		w.notified("“files” is down")
 		w.checked("files", 1)
 	})
 }
@@ -177,11 +177,11 @@ func TestEachLossOfAPausedServerIsToldWithoutACheck(t *testing.T) {
 			w.kill()
 			w.pass(7 * time.Second)
 			w.shows("files warn")
-			w.notified("Cursor has lost its link to files")
+			w.notified("“files” is disconnected from Cursor")
 			w.clientConnects()
 			w.pass(10 * time.Second)
 			w.shows("files ok")
-			w.notified("files is back")
+			w.notified("“files” works again")
 		}
 		w.checked("files", 0)
 	})
@@ -211,7 +211,7 @@ func TestALossOutlastsARestartAndIsNotToldAgain(t *testing.T) {
 		w.startHeld(files)
 		w.kill()
 		w.pass(time.Minute)
-		w.notified("Cursor has lost its link to files")
+		w.notified("“files” is disconnected from Cursor")
 		w.stop()
 		w.clients.server.Processes = nil // a new run has never seen it
 		w.start()

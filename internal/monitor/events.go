@@ -3,8 +3,10 @@ package monitor
 import (
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
+	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/roster"
 	"mcptray/internal/store"
@@ -17,6 +19,7 @@ const summaryWait = 40 * time.Second
 // newsMemory keeps the monitor from saying a thing twice.
 type newsMemory struct {
 	held      bool
+	retrying  bool
 	signedOut bool
 	toolCount *int          // of the last list that was read
 	tools     []health.Tool // nil if only their number is known
@@ -24,12 +27,33 @@ type newsMemory struct {
 
 // emit fills in the row. EDT has no events: it is neither announced nor kept in the history.
 func (m *Monitor) emit(t *tracked, event health.Event) {
-	if t.Role == roster.Configured {
-		t.news.held = m.holds(t)
-		event.Server, event.Held = m.row(t), t.news.held
-		m.config.Emit(event)
+	if t.Role != roster.Configured {
+		return
 	}
+	t.news.held, t.news.retrying = m.holds(t), t.retrying()
+	event.Server, event.Held, event.Retrying = m.row(t), t.news.held, t.news.retrying
+	event.Windows, event.Unaware = m.clients.Windows, t.clients.Unaware
+	for _, c := range t.shown.live {
+		if !c.Lacks() {
+			continue
+		}
+		if verdict := t.withClients(diagnose.Usage{Connections: []health.Connection{c}}).VerdictOf(c.Entry); verdict.State.Failing() {
+			event.Lacks = append(event.Lacks, health.Lack{Connection: c, Verdict: verdict})
+		}
+	}
+	m.config.Emit(event)
 }
+
+// emitRemoved marks as unwatched a project's server whose file is no longer read, as the last client has left its folder.
+func (m *Monitor) emitRemoved(t *tracked, removed health.Identity) {
+	event := health.Event{Kind: health.Removed, Server: health.Server{Identity: removed}, Held: m.silenced(t), Windows: m.clients.Windows}
+	if use := removed.Uses[0]; len(removed.Uses) == len(t.Uses) && use.Project != "" && !slices.Contains(m.roster.Consulted, use.Source) {
+		event.Server.Verdict = health.Verdict{State: health.Skipped, Reason: health.CauseUnwatched.With(use.Project)}
+	}
+	m.config.Emit(event)
+}
+
+func (t *tracked) retrying() bool { return t.clients.Starting && !t.StartsProcess() }
 
 func (m *Monitor) holds(t *tracked) bool {
 	starting := !t.schedule.SeenWorking() && (t.schedule.InGrace() || !m.summaryUntil.IsZero())
@@ -48,7 +72,7 @@ func (m *Monitor) updateHolds(plan *wakeUp) {
 		m.summaryUntil = time.Time{}
 	}
 	for _, t := range m.servers {
-		if m.holds(t) != t.news.held {
+		if m.holds(t) != t.news.held || t.retrying() != t.news.retrying {
 			m.emit(t, health.Event{Kind: health.Updated})
 		}
 	}

@@ -30,7 +30,7 @@ func TestAServerForOneClientIsPausedToldOnceAndTriedAgain(t *testing.T) {
 		w.pass(interval)
 		w.shows("a single-client")
 		w.checked("a", 2)
-		w.notified("a is no longer checked")
+		w.notified("“a” is no longer checked")
 
 		w.pass(4 * interval)
 		w.shows("a single-client")
@@ -40,7 +40,7 @@ func TestAServerForOneClientIsPausedToldOnceAndTriedAgain(t *testing.T) {
 		w.set("a", stopped)
 		w.pass(6 * interval)
 		w.shows("a dead")
-		w.notified("a is down")
+		w.notified("“a” is down")
 	})
 }
 
@@ -62,7 +62,7 @@ func TestRefreshEndsThePauseForOneClientAndATickOverrulesIt(t *testing.T) {
 		w.pass(2*interval + time.Minute)
 		w.shows("a in-use")
 		w.checked("a", 3)
-		w.notified("a is no longer checked")
+		w.notified("“a” is no longer checked")
 	})
 }
 
@@ -96,7 +96,7 @@ func TestAHeldPortPausesNothing(t *testing.T) {
 		w.set("a", crashing)
 		w.pass(interval)
 		w.shows("a dead")
-		w.notified("a is down")
+		w.notified("“a” is down")
 	})
 }
 

@@ -19,11 +19,11 @@ func TestLoopbackServerShowsAndNotifiesWithinFiveSeconds(t *testing.T) {
 				w.set("a", fake{outcome: stopped.outcome, closed: true, takes: 500 * time.Millisecond})
 				w.pass(5 * time.Second)
 				w.shows("a dead")
-				w.notified("a is down")
+				w.notified("“a” is down")
 				w.set("a", fake{takes: 500 * time.Millisecond})
 				w.pass(5 * time.Second)
 				w.shows("a ok")
-				w.notified("a is back")
+				w.notified("“a” works again")
 				w.pass(time.Minute)
 				w.checked("a", 4)
 			})
@@ -67,7 +67,7 @@ func TestRemotePortIsNoticed(t *testing.T) {
 		w.start()
 		w.set("a", stopped)
 		w.pass(17 * time.Second)
-		w.notified("a is down")
+		w.notified("“a” is down")
 	})
 }
 
@@ -80,7 +80,7 @@ func TestServersThatStopOnBothSidesOfATickMakeOneNotification(t *testing.T) {
 			w.pass(200 * time.Millisecond)
 		}
 		w.pass(5 * time.Second)
-		w.notified("3 servers are down: a, b, c")
+		w.notified("3 servers are down: “a”, “b”, “c”")
 	})
 }
 

@@ -111,15 +111,15 @@ func TestRealServersEndToEnd(t *testing.T) {
 	id := first.Servers[0].ID
 
 	web.Stop()
-	a.awaitTitles(t, "web is down")
+	a.awaitTitles(t, "“web” is down")
 	if snapshot, _ := a.Snapshot(); snapshot.Overall() != health.Dead || snapshot.Servers[0].Reason.Cause != health.CauseRefused {
 		t.Errorf("got %+v", snapshot.Servers)
 	}
 	web.Start()
-	a.awaitTitles(t, "web is down", "web is back")
+	a.awaitTitles(t, "“web” is down", "“web” works again")
 	web.SetTools("[]")
 	a.CheckNow(id)
-	a.awaitTitles(t, "web is down", "web is back", "web: 3 → 0 tools")
+	a.awaitTitles(t, "“web” is down", "“web” works again", "“web”: 3 → 0 tools")
 
 	var states []health.State
 	for _, transition := range a.history.Timelines([]string{id})[id].Transitions {

@@ -130,7 +130,7 @@ func TestEntriesMergeAndPartWithoutRepeatingNews(t *testing.T) {
 		w.set("a", crashing)
 		w.start()
 		w.pass(5 * time.Second)
-		w.notified("a is down")
+		w.notified("“a” is down")
 		become("a dead", other, mine)
 		become("a dead, a dead", other, changed)
 		become("a dead", other, mine)
@@ -138,7 +138,7 @@ func TestEntriesMergeAndPartWithoutRepeatingNews(t *testing.T) {
 
 		w.set("a", working)
 		become("a ok", mine)
-		w.notified("a is back")
+		w.notified("“a” works again")
 		if records := w.takeRecords(); !slices.Equal(records, []string{"dsh:a=", "cursor:a=ok"}) {
 			t.Errorf("recorded %q", records)
 		}

@@ -114,7 +114,7 @@ func TestSlowServersTakingTurnsCannotHoldARoundOpen(t *testing.T) {
 		w.set("broken", crashing)
 		w.start()
 		w.pass(25 * time.Second)
-		w.notified("broken is down")
+		w.notified("“broken” is down")
 	})
 }
 
@@ -139,7 +139,7 @@ func TestWorseningIsConfirmedByOneRecheck(t *testing.T) {
 		w.pass(interval)
 		w.checked("a", 2)
 		w.shows("a dead")
-		w.notified("a is down")
+		w.notified("“a” is down")
 		since := w.server("a").Since
 		w.pass(interval)
 		w.checked("a", 1)
@@ -157,7 +157,7 @@ func TestStartMakesOneSummary(t *testing.T) {
 		w.set("b", fake{outcome: crashing.outcome, takes: 4 * time.Second})
 		w.start()
 		w.pass(time.Minute)
-		w.notified("3 servers are down: a, b, rejected")
+		w.notified("3 servers are down: “a”, “b”, “rejected”")
 	})
 }
 
@@ -283,9 +283,9 @@ func TestAHungDownloadDoesNotHoldBackTheFirstAlert(t *testing.T) {
 		w.set("a", stopped)
 		w.start()
 		w.pass(44 * time.Second)
-		w.notified("a is down")
+		w.notified("“a” is down")
 		w.pass(4 * time.Minute)
-		w.notified("npx is down")
+		w.notified("“npx” is down")
 	})
 }
 
@@ -303,7 +303,7 @@ func TestAnAlertWaitsForItsDestinationEvenAcrossARestart(t *testing.T) {
 		w.notified()
 		w.locked(func() { w.deliveryError = nil })
 		w.pass(time.Minute)
-		w.notified("1 server is down: a")
+		w.notified("1 server is down: “a”")
 		w.start()
 		w.pass(time.Hour)
 		w.notified()

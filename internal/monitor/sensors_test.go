@@ -27,7 +27,7 @@ func TestWakeMarksResultsOldAndRechecks(t *testing.T) {
 	simulate(t, []spec.Entry{command("a"), rejected, command("sudo")}, func(w *world) {
 		w.start()
 		w.pass(10 * time.Second)
-		w.notified("rejected is down")
+		w.notified("“rejected” is down")
 		w.takeRecords()
 		w.sleepAnHour()
 		w.pass(tick)
@@ -89,11 +89,11 @@ func TestGraceAfterLoginAndWake(t *testing.T) {
 				w.set("seen", stopped)
 				w.pass(schedule.GraceRetry)
 				w.shows("late ok, x dead, y dead, seen dead")
-				w.notified("seen is down")
+				w.notified("“seen” is down")
 				w.pass(schedule.Grace - 30*time.Second - schedule.GraceRetry - time.Second)
 				w.notified()
 				w.pass(3 * time.Second)
-				w.notified("2 servers are down: x, y")
+				w.notified("2 servers are down: “x”, “y”")
 			})
 		})
 	}
@@ -136,13 +136,13 @@ func TestOfflineSkipsRemoteServersWithNoStorm(t *testing.T) {
 		w.set("near", failure(health.Dead, health.CauseTimeout))
 		w.pass(2 * interval)
 		w.shows("a offline, b offline, near dead")
-		w.notified("near is down")
+		w.notified("“near” is down")
 
 		w.connect(network.State{Addresses: "a LAN"})
 		w.set("a", working)
 		w.pass(11 * time.Second)
 		w.shows("a ok, b dead, near dead")
-		w.notified("b is down")
+		w.notified("“b” is down")
 	})
 }
 
@@ -164,7 +164,7 @@ func TestLostSignInNotifiesOnce(t *testing.T) {
 		}
 		w.set("a", signedIn)
 		w.start()
-		then(signedOut, "a needs a new sign-in")
+		then(signedOut, "“a” needs a new sign-in")
 		w.connect(network.State{Offline: true})
 		then(failure(health.Dead, health.CauseDNS))
 		w.connect(network.State{})
@@ -172,7 +172,7 @@ func TestLostSignInNotifiesOnce(t *testing.T) {
 		w.start()
 		then(signedOut)
 		then(signedIn)
-		then(signedOut, "a needs a new sign-in")
+		then(signedOut, "“a” needs a new sign-in")
 	})
 }
 

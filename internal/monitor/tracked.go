@@ -62,7 +62,7 @@ func (m *Monitor) show(t *tracked, outcome health.Outcome, kind health.EventKind
 }
 
 func (m *Monitor) setShown(t *tracked) {
-	outcome := t.withClients()
+	outcome := t.withClients(t.clients.Usage)
 	if outcome.State != t.shown.State || t.shown.Reason.Cause == health.CausePending {
 		t.shown.since = time.Now().Round(0)
 		if outcome.Reason.Cause.InClient() && !t.shown.Reason.Cause.InClient() {
@@ -90,7 +90,7 @@ func (m *Monitor) restart(t *tracked) {
 	t.shown.old = t.checked.Checked()
 	if !t.shown.old {
 		t.checked = t.Unchecked(health.Reason{})
-		t.shown.Outcome, t.shown.live = t.withClients(), t.clients.Connections
+		t.shown.Outcome, t.shown.live = t.withClients(t.clients.Usage), t.clients.Connections
 	}
 }
 

@@ -124,10 +124,10 @@ func TestAlertIsWordedCleanedAndSentOnce(t *testing.T) {
 		title string
 		icon  health.State
 	}{
-		{health.Alert{down}, "a is down", health.Dead},
-		{health.Alert{back}, "b is back", health.OK},
-		{health.Alert{down, back}, "2 servers have changed: a, b", health.Dead},
-		{health.Alert{flapping}, "c keeps failing and recovering", health.Warn},
+		{health.Alert{down}, "“a” is down", health.Dead},
+		{health.Alert{back}, "“b” works again", health.OK},
+		{health.Alert{down, back}, "1 server is down: “a”", health.Dead},
+		{health.Alert{flapping}, "“c” keeps failing and recovering", health.Warn},
 	} {
 		go func() { _ = n.Alert(t.Context(), i18n.English, test.alert) }()
 		if got := <-sent; got.title != test.title || got.state != test.icon {

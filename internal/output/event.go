@@ -3,6 +3,7 @@ package output
 import (
 	"cmp"
 	"os"
+	"strings"
 	"time"
 
 	"mcptray/internal/health"
@@ -19,32 +20,43 @@ type Event struct {
 }
 
 type eventChange struct {
-	ID     string            `json:"id"`
-	Name   string            `json:"name"`
-	Kind   health.ChangeKind `json:"kind"`
-	From   health.State      `json:"from"`
-	To     health.State      `json:"to"`
-	Cause  health.Cause      `json:"cause"`
-	Detail string            `json:"detail"`
-	Hint   string            `json:"hint"`
+	ID      string            `json:"id"`
+	Name    string            `json:"name"`
+	Kind    health.ChangeKind `json:"kind"`
+	From    health.State      `json:"from"`
+	To      health.State      `json:"to"`
+	Cause   health.Cause      `json:"cause"`
+	Detail  string            `json:"detail"`
+	Hint    string            `json:"hint"`
+	Ending  health.Ending     `json:"ending"`
+	Windows []eventWindow     `json:"windows"`
+}
+
+type eventWindow struct {
+	Client health.Client `json:"client"`
+	Folder string        `json:"folder"`
 }
 
 // NewEvent gives the JSON form of an alert. One with no changes is a test.
 func NewEvent(alert health.Alert, now time.Time) Event {
+	alert = alert.For(health.LocalProgram)
 	host, _ := os.Hostname()
 	title, body := chatWords(i18n.English, alert, now)
 	if len(alert) == 1 {
-		title += ": " + body
+		title += ": " + strings.ReplaceAll(body, "\n", "; ")
 	}
 	const longest = 600
 	event := Event{Text: safetext.Line(title, longest), Host: host, At: raisedAt(alert, now).Format(time.RFC3339), Changes: []eventChange{}}
 	for _, change := range alert {
-		verdict := health.Verdict{Reason: change.Reason, Mistake: change.Mistake, Remedy: change.Remedy}.For(health.LocalProgram)
-		detail, hint := i18n.English.Explain(health.Outcome{Verdict: verdict})
+		detail, hint := i18n.English.Explain(health.Outcome{Verdict: change.Verdict()})
+		windows := []eventWindow{}
+		for _, w := range change.Windows {
+			windows = append(windows, eventWindow{Client: w.Client, Folder: safetext.Inert(i18n.Path(w.Folder))})
+		}
 		detail = cmp.Or(change.ToolNames, detail)
 		event.Changes = append(event.Changes, eventChange{
 			ID: change.ID, Name: cmp.Or(change.Name, change.Label), Kind: cmp.Or(change.Kind, "state"), From: change.From, To: change.State,
-			Cause: change.Reason.Cause, Detail: safetext.Inert(detail), Hint: safetext.Inert(hint),
+			Cause: change.Reason.Cause, Detail: safetext.Inert(detail), Hint: safetext.Inert(hint), Ending: change.Ending, Windows: windows,
 		})
 	}
 	return event

@@ -14,9 +14,10 @@ const User = "user"
 
 // A Ledger is what one destination has been told, and what still waits for it.
 type Ledger struct {
-	Told    map[string]health.State `json:"told,omitempty"`    // by entry id; an entry that is not here counts as ok
-	Waiting []health.Change         `json:"waiting,omitempty"` // news that is not a change of state
-	Outbox  []health.Alert          `json:"outbox,omitempty"`  // counted as told, but not yet delivered; oldest first
+	Failures map[string][]health.Failure `json:"failures,omitempty"` // those that it was told of, by entry id
+	Told     map[string]health.State     `json:"told,omitempty"`     // what earlier releases kept instead
+	Waiting  []health.Change             `json:"waiting,omitempty"`  // news that is not a change of state
+	Outbox   []health.Alert              `json:"outbox,omitempty"`   // counted as told, but not yet delivered; oldest first
 }
 
 // ForAlerts gives the store of the remote destinations of a settings file. It has a lock of its own, whose holder sends their alerts.

@@ -69,36 +69,6 @@ func TestDurations(t *testing.T) {
 	}
 }
 
-func TestAlerts(t *testing.T) {
-	exited := health.CauseExited.With(1).At(health.StageStart).Quoting("the server's own words")
-	down, back := health.Change{Label: "a", State: health.Dead, Reason: exited}, health.Change{Label: "b", State: health.OK}
-	found := health.Change{Label: "c", State: health.OK, AfterLoss: true}
-	const downLine = "a не работает: завершился с кодом 1 при запуске\n"
-	for _, test := range []struct {
-		language    Language
-		alert       health.Alert
-		title, body string
-	}{
-		{English, health.Alert{down}, "a is down", "exited with code 1 at start"},
-		{English, health.Alert{back}, "b is back", "Your client may need to reconnect."},
-		{English, health.Alert{back, back}, "2 servers are back: b, b", "Your client may need to reconnect."},
-		{English, health.Alert{found}, "c is back", "The client has reconnected, or that session has ended."},
-		{English, health.Alert{found, back}, "2 servers are back: c, b", "Your client may need to reconnect."},
-		{Russian, health.Alert{down, back}, "Изменения у 2 серверов: a, b",
-			downLine + "b снова работает: Возможно, клиенту нужно переподключиться."},
-		{Russian, health.Alert{down, down, down, down, down, down, down}, "7 серверов не работают: a, a, a, a, a, …",
-			downLine + downLine + downLine + downLine + downLine + "и ещё 2"},
-		{Russian, health.Alert{{Kind: health.ToolsChanged, Label: "a", ToolsBefore: 5, Tools: 2}},
-			"a: 5 → 2 инструмента", Russian.Say(AlertSeeDetails)},
-		{English, health.Alert{{Kind: health.SignedOut, Label: "a"}}, "a needs a new sign-in",
-			"reachable, but the sign-in has expired or was revoked; use Sign in… or mcptray login again"},
-	} {
-		title, body := test.language.Alert(test.alert)
-		expect(t, title, test.title)
-		expect(t, body, test.body)
-	}
-}
-
 func TestTheSettingChoosesTheLanguage(t *testing.T) {
 	expect(t, Choose("ru").Tools(1), "1 инструмент")
 	expect(t, Choose("en").Tools(1), "1 tool")

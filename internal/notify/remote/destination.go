@@ -110,6 +110,7 @@ func (d *Destination) SameAs(other *Destination) bool {
 
 // Deliver makes one attempt. An alert with no changes is a test. Its error is or wraps a health.Reason.
 func (d *Destination) Deliver(ctx context.Context, alert health.Alert) error {
+	alert = alert.For(health.Remote)
 	if !d.Fault.IsZero() {
 		return d.Fault
 	}

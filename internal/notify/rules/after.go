@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"time"
 
 	"mcptray/internal/health"
@@ -12,7 +13,7 @@ const recheckTimeout = time.Minute
 // A pendingFailure has not yet lasted as long as the destination's After. The rules know nothing of it, so it can
 // bring no recovery and counts toward no flapping.
 type pendingFailure struct {
-	seen health.Change
+	seen health.Event
 	due  time.Time
 	// unsure is set while a check could show that it is over. A command's next one may be an hour away.
 	unsure   bool
@@ -22,33 +23,29 @@ type pendingFailure struct {
 // observe gives the rules a row's state, unless it is a failure that has not lasted long enough.
 func (d *Dispatcher) observe(event health.Event, now time.Time) {
 	row := event.Server
-	seen := health.Change{
-		ID: row.ID, Name: row.Name, Label: row.Label, State: row.State, Reason: row.Reason, Mistake: row.Mistake, Remedy: row.Remedy,
-	}
 	if d.remote == nil {
-		d.rules.Observe(now, seen)
+		d.rules.Observe(now, event)
 		return
 	}
 	pending, known := d.pending[row.ID]
 	checkedAgain := pending.rechecks && event.Kind == health.Checked
-	if d.remote.After == 0 || !row.State.Failing() || d.rules.Told(row.ID).Failing() || d.lasting[row.ID] || checkedAgain {
-		d.pass(seen, now)
+	if d.remote.After == 0 || !row.State.Failing() || believed(d.rules.Told(row.ID)).Failing() || d.lasting[row.ID] || checkedAgain {
+		d.pass(event, now)
 		return
 	}
 	if !known {
 		pending.due = earliest(row.Since, now).Add(d.remote.After)
 	}
-	pending.seen, pending.unsure = seen, row.Checked() && !row.Paused
+	// No check ends a loss, and none may start a command that a client runs.
+	inUse := row.Transport == health.Stdio && slices.ContainsFunc(row.Live, health.Connection.Holds)
+	pending.seen, pending.unsure = event, row.Checked() && !row.Paused && !row.Reason.Cause.InClient() && !inUse
 	d.pending[row.ID] = pending
 }
 
-func (d *Dispatcher) pass(seen health.Change, now time.Time) {
-	delete(d.pending, seen.ID)
-	d.lasting[seen.ID] = seen.State.Failing()
-	// The rules drop a recovery that they find at start. Those who were told of the failure elsewhere still wait for it.
-	told := d.rules.Told(seen.ID)
+func (d *Dispatcher) pass(seen health.Event, now time.Time) {
+	delete(d.pending, seen.Server.ID)
+	d.lasting[seen.Server.ID] = seen.Server.State.Failing()
 	d.rules.Observe(now, seen)
-	d.rules.Restore(seen.ID, told)
 }
 
 // releaseDue passes on the failures that have lasted, and gives the time when the next one will have.

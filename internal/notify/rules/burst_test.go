@@ -38,7 +38,7 @@ func TestARollingRestartMakesAtMostFourAlerts(t *testing.T) {
 			t.Errorf("down for %d s: %d alerts", downFor, len(u.alerts))
 		}
 		for _, id := range ids {
-			if u.Told(id) != health.OK {
+			if len(u.Told(id)) > 0 {
 				t.Errorf("down for %d s: the recovery of %s was not told", downFor, id)
 			}
 		}

@@ -2,10 +2,10 @@
 package rules
 
 import (
-	"cmp"
 	"context"
 	"log"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -35,11 +35,11 @@ type Dispatcher struct {
 
 	// The rest belongs to Run's goroutine.
 	rules      Rules
-	entries    map[string][]string       // the entry ids of each row
-	told       map[string]health.State   // by entry id, so that it holds when entries merge into one row or part
-	removed    map[string]time.Time      // when each entry was, for as long as told remembers it
-	pending    map[string]pendingFailure // by row
-	lasting    map[string]bool           // the rows whose failure has lasted for After
+	entries    map[string][]string         // the entry ids of each row
+	told       map[string][]health.Failure // by entry id, so that it holds when entries merge into one row or part
+	removed    map[string]time.Time        // when each entry was, for as long as told remembers it
+	pending    map[string]pendingFailure   // by row
+	lasting    map[string]bool             // the rows whose failure has lasted for After
 	outbox     []health.Alert
 	saved      store.Ledger
 	isSaved    bool // false until a write has worked
@@ -63,6 +63,7 @@ type Remote struct {
 func NewRemoteDispatcher(name string, destination health.Destination, state *store.Store, remote Remote) *Dispatcher {
 	d := NewDispatcher(name, destination, state)
 	d.remote, d.pending, d.lasting = &remote, map[string]pendingFailure{}, map[string]bool{}
+	d.rules.remote = true
 	d.outbox = slices.DeleteFunc(slices.Clone(d.saved.Outbox), func(alert health.Alert) bool { return len(alert) == 0 })
 	return d
 }
@@ -71,12 +72,15 @@ func NewRemoteDispatcher(name string, destination health.Destination, state *sto
 func NewDispatcher(name string, destination health.Destination, state *store.Store) *Dispatcher {
 	d := &Dispatcher{
 		name: name, destination: destination, store: state, events: queue.New[health.Event](),
-		entries: map[string][]string{}, told: map[string]health.State{}, removed: map[string]time.Time{},
+		entries: map[string][]string{}, told: map[string][]health.Failure{}, removed: map[string]time.Time{},
 	}
 	d.saved = state.Ledger(name)
 	// It may have come from the last results, which are about to be replaced. And the file must be there before the disk is full.
 	d.isSaved = state.SaveLedger(name, d.saved)
-	maps.Copy(d.told, d.saved.Told)
+	for id, state := range d.saved.Told {
+		d.told[id] = failuresOf(state)
+	}
+	maps.Copy(d.told, d.saved.Failures)
 	for _, news := range d.saved.Waiting {
 		d.rules.Add(news)
 	}
@@ -112,6 +116,9 @@ func (d *Dispatcher) Run(ctx context.Context) {
 
 func (d *Dispatcher) apply(event health.Event) {
 	row := event.Server
+	if event.Kind == health.Removed && row.Reason.Cause == health.CauseUnwatched && len(d.rules.Told(row.ID)) > 0 {
+		event.Kind = health.Updated // it comes back with the next window, and its failure is then no news
+	}
 	switch event.Kind {
 	case health.Removed:
 		for _, use := range row.Uses {
@@ -135,13 +142,16 @@ func (d *Dispatcher) apply(event health.Event) {
 // follow hands a row what the user was told about its entries, in whatever rows they were before.
 func (d *Dispatcher) follow(row health.Identity) {
 	var ids []string
-	var told health.State
+	var told []health.Failure
 	for _, use := range row.Uses {
 		if use.ID != row.ID {
 			d.forgetRow(use.ID)
 		}
 		delete(d.removed, use.ID)
-		ids, told = append(ids, use.ID), cmp.Or(told, d.told[use.ID])
+		ids = append(ids, use.ID)
+		if len(told) == 0 {
+			told = d.told[use.ID]
+		}
 	}
 	if d.entries[row.ID] == nil {
 		d.rules.Restore(row.ID, told)
@@ -201,19 +211,13 @@ func (d *Dispatcher) attempt(ctx context.Context, alert health.Alert, longestPau
 // save writes the ledger if it has changed.
 func (d *Dispatcher) save() {
 	for row, ids := range d.entries {
-		told := d.rules.Told(row)
 		for _, id := range ids {
-			if told.Failing() {
-				d.told[id] = told
-			} else {
-				delete(d.told, id)
-			}
+			d.told[id] = d.rules.Told(row)
 		}
 	}
-	sameOutbox := slices.EqualFunc(d.outbox, d.saved.Outbox, slices.Equal)
-	if d.isSaved && sameOutbox && maps.Equal(d.told, d.saved.Told) && slices.Equal(d.rules.extra, d.saved.Waiting) {
-		return
+	maps.DeleteFunc(d.told, func(_ string, told []health.Failure) bool { return len(told) == 0 })
+	ledger := store.Ledger{Failures: maps.Clone(d.told), Waiting: slices.Clone(d.rules.extra), Outbox: slices.Clone(d.outbox)}
+	if !d.isSaved || !reflect.DeepEqual(ledger, d.saved) {
+		d.saved, d.isSaved = ledger, d.store.SaveLedger(d.name, ledger)
 	}
-	d.saved = store.Ledger{Told: maps.Clone(d.told), Waiting: slices.Clone(d.rules.extra), Outbox: slices.Clone(d.outbox)}
-	d.isSaved = d.store.SaveLedger(d.name, d.saved)
 }

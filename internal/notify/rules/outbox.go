@@ -83,13 +83,10 @@ func (d *Dispatcher) dropOutbox() {
 			if change.Kind != health.StateChanged && change.Kind != health.Flapping {
 				continue
 			}
-			switch {
-			case d.entries[change.ID] != nil:
-				d.rules.Restore(change.ID, change.From)
-			case change.From.Failing():
-				d.told[change.ID] = change.From
-			default:
-				delete(d.told, change.ID)
+			if d.entries[change.ID] != nil {
+				d.rules.Restore(change.ID, failuresOf(change.From))
+			} else {
+				d.told[change.ID] = failuresOf(change.From)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -22,24 +21,14 @@ const (
 	longestSettle = 15 * time.Minute
 )
 
-// Rules have no clock and do no I/O. They compare each server's state with what the user was last told
+// Rules have no clock and do no I/O. They compare what is wrong with each server with what the destination was told
 // about it. The zero value is ready to use.
 type Rules struct {
+	remote  bool // nobody there sees what happens at this machine
 	servers map[string]*track
 	extra   []health.Change
 	burst   burst
 	since   time.Time // when the waiting news began to wait
-}
-
-type track struct {
-	health.Change              // the latest verdict
-	judged        health.State // the latest state that judged it; "" before the first
-	told          health.State
-	held          bool
-	changes       []change
-	flapping      bool
-	toldFlapping  bool
-	toldLoss      bool
 }
 
 type change struct {
@@ -52,49 +41,45 @@ func (r *Rules) track(id string) *track {
 		r.servers = map[string]*track{}
 	}
 	if r.servers[id] == nil {
-		r.servers[id] = &track{told: health.OK} // users assume that their servers work
+		r.servers[id] = &track{}
 	}
 	return r.servers[id]
 }
 
-// Restore says what the user was told before a restart.
-func (r *Rules) Restore(id string, told health.State) { r.track(id).told = cmp.Or(told, health.OK) }
+// Restore says what the destination was told before a restart.
+func (r *Rules) Restore(id string, told []health.Failure) { r.track(id).told = told }
 
-// Told is what the user was last told about a server.
-func (r *Rules) Told(id string) health.State {
+// Told gives the failures of a server that the destination knows of.
+func (r *Rules) Told(id string) []health.Failure {
 	if t := r.servers[id]; t != nil {
 		return t.told
 	}
-	return health.OK
+	return nil
 }
 
 // Forget drops a server that is no longer configured.
 func (r *Rules) Forget(id string) { delete(r.servers, id) }
 
-// Observe takes a confirmed state. One that judges nothing is never news, and leaves
-// what the user was told as it is.
-func (r *Rules) Observe(now time.Time, seen health.Change) {
-	t := r.track(seen.ID)
-	// A paused server is not seen to recover, so each of its losses is news.
-	if seen.Reason.Cause.InClient() && t.judged != "" && !t.State.Judged() {
-		t.judged, t.told = health.OK, health.OK
+// Observe takes a row with a confirmed state.
+func (r *Rules) Observe(now time.Time, event health.Event) {
+	row, t := event.Server, r.track(event.Server.ID)
+	before, previous := t.Server.State, t.judged
+	t.Event = event
+	// At start only what is newly wrong is news, but those who were told of a failure elsewhere still wait for its end.
+	if previous == "" && !t.newlyWrong() && (!r.remote || row.State == believed(t.told)) {
+		t.markTold()
 	}
-	previous := t.judged
-	seen.AtStart = previous == "" || t.AtStart && previous == seen.State
-	t.Change = seen
-	if !seen.State.Judged() {
+	if !row.State.Judged() {
 		return
 	}
-	t.judged = seen.State
-	switch {
-	case previous == "": // at start only what is newly wrong is news
-		if t.told.WorseThan(seen.State) {
-			t.told = seen.State
-		}
-	case previous != seen.State:
-		if !t.held && !t.toldFlapping {
-			r.burst.noteNews(seen.ID, now)
-		}
+	if previous != "" && before != row.State && !t.Held && !t.toldFlapping {
+		r.burst.noteNews(row.ID, now)
+	}
+	t.judged = row.State
+	if row.Reason.Cause.InClient() && row.Reason.Cause != health.CauseCallsFailing {
+		t.judged = health.OK // a loss does not pass by itself, so it is no flapping
+	}
+	if previous != "" && previous != t.judged {
 		t.changes = slices.DeleteFunc(t.changes, func(c change) bool { return now.Sub(c.at) > flapWindow })
 		t.changes = append(t.changes, change{at: now, onset: previous == health.OK})
 		onsets := len(slices.DeleteFunc(slices.Clone(t.changes), func(c change) bool { return !c.onset }))
@@ -104,7 +89,7 @@ func (r *Rules) Observe(now time.Time, seen health.Change) {
 
 // Hold keeps news of a server back, for as long as it is muted, snoozed or given time
 // to start. A failure that outlasts the hold is announced then; one that does not, never.
-func (r *Rules) Hold(id string, held bool) { r.track(id).held = held }
+func (r *Rules) Hold(id string, held bool) { r.track(id).Held = held }
 
 // Add queues news that is not a change of state. It replaces news of the same kind about that server, which bounds the queue.
 func (r *Rules) Add(news health.Change) {
@@ -129,10 +114,12 @@ func (r *Rules) Next(now time.Time) (due health.Alert, again time.Time) {
 				t.flapping, t.changes = false, nil
 			}
 		}
-		if t.held && t.State == health.OK && !t.flapping {
-			t.told, t.toldFlapping = health.OK, false
+		_, found := t.news(r.remote)
+		waiting = waiting || found
+		if !found && !t.flapping && !t.Retrying && t.Server.ID != "" && (!t.Held || len(t.failures()) == 0) {
+			t.markTold()
+			t.toldFlapping = t.toldFlapping && t.Server.State != health.OK
 		}
-		waiting = waiting || t.hasNews()
 	}
 	switch {
 	case !waiting:
@@ -156,28 +143,11 @@ func (t *track) settlesAt() time.Time {
 	return last.Add(min(max(2*usual, Settle), longestSettle))
 }
 
-func (t *track) hasNews() bool {
-	if t.held || !t.State.Judged() {
-		return false
-	}
-	if t.flapping {
-		return !t.toldFlapping
-	}
-	return t.toldFlapping || t.State != t.told
-}
-
 func (r *Rules) gathered() (alert health.Alert) {
 	for _, id := range slices.Sorted(maps.Keys(r.servers)) {
-		t := r.servers[id]
-		if !t.hasNews() {
-			continue
+		if news, found := r.servers[id].news(r.remote); found {
+			alert = append(alert, news)
 		}
-		news := t.Change
-		news.From, news.AfterLoss = t.told, t.toldLoss
-		if t.flapping {
-			news.Kind = health.Flapping
-		}
-		alert = append(alert, news)
 	}
 	return append(alert, r.extra...)
 }
@@ -187,8 +157,8 @@ func (r *Rules) Delivered(alert health.Alert) {
 	for _, news := range alert {
 		if news.Kind == health.StateChanged || news.Kind == health.Flapping {
 			t := r.track(news.ID)
-			t.told, t.toldFlapping = news.State, news.Kind == health.Flapping
-			t.toldLoss = news.Reason.Cause.InClient()
+			t.markTold()
+			t.toldFlapping = news.Kind == health.Flapping || t.toldFlapping && t.flapping
 		}
 	}
 	r.extra, r.since = nil, time.Time{}

@@ -26,7 +26,9 @@ func newUser(working ...string) *user {
 }
 
 func (u *user) see(id string, state health.State) {
-	u.Observe(u.now, health.Change{ID: id, State: state})
+	event := checked(id, state)
+	event.Held = u.track(id).Held
+	u.Observe(u.now, event)
 	u.wait(0)
 }
 
@@ -85,10 +87,12 @@ func TestEachOfTheSixChangesNotifiesOnce(t *testing.T) {
 
 func TestNewsCarriesTheLatestReason(t *testing.T) {
 	u := newUser("a")
-	u.Observe(u.now, health.Change{ID: "a", State: health.Dead, Reason: health.Reason{Cause: health.CauseClosed}})
-	latest := health.Change{ID: "a", Label: "A", From: health.OK, State: health.Dead, Reason: health.Reason{Cause: health.CauseRefused}}
-	u.Observe(u.now, latest)
-	if u.wait(Gather); len(u.alerts) != 1 || !slices.Equal(u.alerts[0], health.Alert{latest}) {
+	for _, cause := range []health.Cause{health.CauseClosed, health.CauseRefused} {
+		event := checked("a", health.Dead)
+		event.Server.Reason.Cause = cause
+		u.Observe(u.now, event)
+	}
+	if u.wait(Gather); len(u.alerts) != 1 || u.alerts[0][0].Reason.Cause != health.CauseRefused || u.alerts[0][0].From != health.OK {
 		t.Errorf("got %+v", u.alerts)
 	}
 }
@@ -183,7 +187,7 @@ func TestAtStartOnlyWhatIsNewlyWrongIsNews(t *testing.T) {
 		"fine": {"", health.OK}, "new": {"", health.Dead}, "worse": {health.Warn, health.Dead},
 		"known": {health.Dead, health.Dead}, "better": {health.Dead, health.Warn}, "mended": {health.Dead, health.OK},
 	} {
-		u.Restore(id, states[0])
+		u.Restore(id, failuresOf(states[0]))
 		u.see(id, states[1])
 	}
 	u.expect(t, time.Hour, "new dead, worse dead")
@@ -217,7 +221,7 @@ func TestForgottenServerLeavesNothing(t *testing.T) {
 	u.see("a", health.Dead)
 	u.Forget("a")
 	u.expect(t, time.Hour)
-	if told := u.Told("a"); told != health.OK || len(u.servers) != 0 {
-		t.Errorf("told %q, with %d tracks", told, len(u.servers))
+	if told := u.Told("a"); told != nil || len(u.servers) != 0 {
+		t.Errorf("told %v, with %d tracks", told, len(u.servers))
 	}
 }
