@@ -39,6 +39,7 @@ var usual = entries{
 	"nullfolder": run + `, "cwd": null`,
 	"nullhead":   typedWeb + `, "headers": {"X-Probe": null}`,
 	"nullother":  run + `, "url": null, "headers": null`,
+	"emptylist":  run + `, "env": []`,
 	"listenv":    run + `, "env": ["E_A=a"]`,
 	"textswitch": run + `, "disabled": "true"`,
 	"zerotime":   run + `, "timeout": 0`,
@@ -83,7 +84,8 @@ func mcpServers(e entries) string { return `{"mcpServers": ` + e.json() + `}` }
 var claudeHomes = []home{
 	{
 		lacks: "bareurl boolenv camel httpassse httpurl listed local nothing nullargs nullenv numberarg numberenv numberhead oddtype " +
-			"projectnumber rejected remote serverurl spaced ssebare textargs texttime tilde nullarg nullblock nullhead listenv zerotime",
+			"projectnumber rejected remote serverurl spaced ssebare textargs texttime tilde nullarg nullblock nullhead listenv zerotime " +
+			"emptylist",
 		name: "entries", env: companyEnv,
 		files: files{
 			".claude.json": `{"mcpServers": ` + usual.with(company).with(entries{"twice": shadowed}).json() + `, "projects": {"@PROJECT@": {` +
@@ -144,7 +146,7 @@ func geminiSettings(e entries) string {
 
 var geminiHomes = []home{
 	{
-		lacks: "boolenv httpassse listed nothing numberenv numberhead serverurl spaced sseashttp tilde zerotime",
+		lacks: "boolenv emptylist httpassse listed nothing numberenv numberhead serverurl spaced sseashttp tilde zerotime",
 		name:  "entries", env: companyEnv,
 		files: files{
 			".gemini/settings.json":         geminiSettings(usual.with(company).with(ownFolder).with(entries{"twice": shadowed})),
@@ -200,7 +202,8 @@ const copilotFile = ".copilot/mcp-config.json"
 
 var copilotHomes = []home{
 	{
-		lacks: "boolenv camel disabled httpassse httpurl listed nothing nullargs nullenv numberarg numberenv numberhead oddtype remote " +
+		lacks: "boolenv camel disabled emptylist httpassse httpurl listed nothing nullargs nullenv numberarg numberenv numberhead " +
+			"oddtype remote " +
 			"serverurl spaced sseashttp ssebare textargs texttime tilde unwrapped nullarg nullblock nullfolder nullhead listenv textswitch zerotime",
 		name: "entries", env: companyEnv,
 		files: files{

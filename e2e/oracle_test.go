@@ -59,12 +59,12 @@ func TestAgreesWithRealClients(t *testing.T) {
 		client clienttest.Client
 		homes  []home
 	}{
-		{clienttest.ClaudeCode, slices.Concat(claudeHomes, claudeFileHomes)},
-		{clienttest.Codex, slices.Concat(codexHomes, codexFileHomes)},
-		{clienttest.Gemini, slices.Concat(geminiHomes, geminiFileHomes)},
-		{clienttest.OpenCode, slices.Concat(openCodeHomes, openCodeFileHomes)},
-		{clienttest.Copilot, slices.Concat(copilotHomes, copilotFileHomes)},
-		{clienttest.DSH, dshHomes},
+		{clienttest.ClaudeCode, slices.Concat(claudeHomes, claudeFileHomes, claudeFlaws)},
+		{clienttest.Codex, slices.Concat(codexHomes, codexFileHomes, codexFlaws)},
+		{clienttest.Gemini, slices.Concat(geminiHomes, geminiFileHomes, geminiFlaws)},
+		{clienttest.OpenCode, slices.Concat(openCodeHomes, openCodeFileHomes, openCodeFlaws)},
+		{clienttest.Copilot, slices.Concat(copilotHomes, copilotFileHomes, copilotFlaws)},
+		{clienttest.DSH, slices.Concat(dshHomes, dshFlaws)},
 	} {
 		for _, h := range oracle.homes {
 			t.Run(oracle.client.ID+"-"+h.name, func(t *testing.T) {

@@ -42,6 +42,7 @@ func newWitnessBox(t *testing.T, rig *clienttest.Rig, names []string) *witnessBo
 	web := mcptest.NewServer(t, func(e mcptest.Exchange) bool {
 		if e.Method == "tools/list" {
 			box.noteRequest(e.HTTP)
+			return listFlawed(e)
 		}
 		return false
 	})

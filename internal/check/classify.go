@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"runtime"
 	"strings"
 	"syscall"
@@ -31,9 +30,6 @@ func classify(err error, target Target) health.Reason {
 		return classifyStatus(status)
 	}
 	if rpc, ok := errors.AsType[*rpcError](err); ok {
-		if saysInUse(rpc.Message) {
-			return health.Reason{Cause: health.CauseInUse, Quote: rpc.Message}
-		}
 		return health.CauseRPC.With(rpc.Code).Quoting(rpc.Message)
 	}
 	if shortage := shortageIn(err); !shortage.IsZero() {
@@ -52,12 +48,8 @@ func classifyStatus(status *statusError) health.Reason {
 		return health.CauseUnauthorized.With(status.code).Quoting(ownReason(status))
 	case status.code == http.StatusTooManyRequests:
 		return health.Reason{Cause: health.CauseRateLimited, Wait: status.retryAfter}
-	case saysInUse(string(status.body)):
-		return health.Reason{Cause: health.CauseInUse, Quote: strings.TrimLeft(inUsePhrase.FindString(string(status.body)), `:"> `)}
 	case status.code == http.StatusNotFound && status.inSession:
 		return health.Reason{Cause: health.CauseSessionLost}
-	case hasSpentItsSession(status):
-		return health.Reason{Cause: health.CauseInUse, Quote: said}
 	}
 	return health.CauseHTTP.With(status.code).Quoting(said).After(status.retryAfter)
 }
@@ -117,7 +109,7 @@ func suggestsSSE(err error) bool {
 		return true
 	}
 	status, ok := errors.AsType[*statusError](err)
-	if !ok || status.inSession || classifyStatus(status).Cause != health.CauseHTTP {
+	if !ok || status.inSession || endsAttempts(err) {
 		return false
 	}
 	modern := status.rpc != nil && status.rpc.Code >= codeUnsupportedVersion && status.rpc.Code <= codeHeaderMismatch
@@ -136,30 +128,10 @@ func serverWords(err error) string {
 	return ""
 }
 
-// These have to match prose: the protocol has no code for "someone else has me".
-const (
-	// hasClientWords name what is initialized, because loggers and the like say so of themselves too.
-	hasClientWords = `(^|[:">] ?|\b(server|session|client|transport|connection) (is |was |has been )?)already initialized|` +
-		`already connected to a transport`
-	// heldWords are about a port, file or lock, which any program may hold for a while.
-	heldWords = `already in use|EADDRINUSE|\[WinError (32|10048)\]|database (file )?is locked|could not set lock|another instance`
-)
-
-var (
-	inUsePhrase     = regexp.MustCompile(`(?i)` + hasClientWords + `|` + heldWords)
-	hasClientPhrase = regexp.MustCompile(`(?i)` + hasClientWords)
-)
-
-func saysInUse(words string) bool { return inUsePhrase.MatchString(words) }
-
-func saysHasClient(err error) bool {
-	status, isStatus := errors.AsType[*statusError](err)
-	return isStatus && hasSpentItsSession(status) || hasClientPhrase.MatchString(serverWords(err))
-}
-
-// hasSpentItsSession reports a server that misses a session though we named none: it has a single one.
-func hasSpentItsSession(status *statusError) bool {
-	return status.code == http.StatusNotFound && !status.inSession && status.rpc != nil && status.rpc.Code == codeSessionNotFound
+// endsAttempts reports a refusal after which no other opening is tried, since one could take the server from a client that has it.
+func endsAttempts(err error) bool {
+	rpc, isRPC := errors.AsType[*rpcError](err)
+	return isRPC && rpc.Code == CodeSessionNotFound || strings.Contains(strings.ToLower(serverWords(err)), "already ")
 }
 
 // excerpt is the part of a body worth showing: the title of a page, else the text.

@@ -53,7 +53,7 @@ func (s *session) handshake(ctx context.Context) error {
 		}
 	}
 	first := s.initialize(ctx, offeredRevision)
-	if first == nil || !isRefusal(first) || saysInUse(serverWords(first)) {
+	if first == nil || !isRefusal(first) || endsAttempts(first) {
 		return first
 	}
 	named := namedRevisions(first)

@@ -14,6 +14,7 @@ import (
 
 	"mcptray/internal/check"
 	"mcptray/internal/clients/spec"
+	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/testkit/healthtest"
 	. "mcptray/internal/testkit/mcptest"
@@ -217,8 +218,10 @@ func TestOnlyAServersOwnWordsShowThatItHasAClient(t *testing.T) {
 		{status("tools/list", 500, "listen EADDRINUSE: address already in use"), false},
 		{refusing("initialize", -32603, "another instance is running"), false},
 	} {
-		if got := runHTTP(t, NewServer(t, c.hook).URL); got.Failure.Cause != health.CauseInUse || got.HasClient != c.want {
-			t.Errorf("%#v: has a client: %v", got.Failure, got.HasClient)
+		got := runHTTP(t, NewServer(t, c.hook).URL)
+		verdict := expect(t, got, spec.Traits{}, outcome{health.Skipped, health.CauseInUse, got.Failure.Stage, -1})
+		if (verdict.Remedy.Advice == health.AdviceOneClient) != c.want || diagnose.Harm(got).IsZero() == c.want {
+			t.Errorf("%#v: got %+v, and the harm %v", got.Failure, verdict, diagnose.Harm(got))
 		}
 	}
 }
@@ -302,7 +305,8 @@ func TestVerdictDependsOnTheClient(t *testing.T) {
 	expect(t, twice, spec.Traits{RejectsDuplicates: true}, warnAtList(health.CauseDuplicateTool, 1))
 
 	flawed := runHTTP(t, NewServer(t, listing(`{"name":"odd","inputSchema":{}}`)).URL)
-	if notes := expect(t, flawed, spec.Traits{LenientTools: true}, ok(1)).Notes; len(notes) != 1 || healthtest.FirstArg(notes[0]) != "odd" {
+	expect(t, flawed, spec.Traits{TakesFlaws: spec.NullField}, warnAtList(health.CauseBadTool, 1))
+	if notes := expect(t, flawed, spec.Traits{TakesFlaws: spec.UntypedInput}, ok(1)).Notes; len(notes) != 0 {
 		t.Errorf("notes: %v", notes)
 	}
 	notes := expect(t, runHTTP(t, NewServer(t, listing()).URL), spec.Traits{}, ok(0)).Notes

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 )
 
@@ -21,7 +22,7 @@ func (s *session) list(ctx context.Context) error {
 }
 
 func (s *session) listPages(ctx context.Context) error {
-	s.result.Tools = nil
+	s.result.Tools, s.result.ToolFlaws = nil, nil
 	names, cursors := map[string]bool{}, map[string]bool{}
 	var cursor *string
 	for range MaxPages {
@@ -87,15 +88,17 @@ func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 	tool := members(definition)
 	name := text(tool.get("name"))
 	if !isString(tool.get("name")) {
-		s.noteFlaw(health.CauseBadTool.With("#"+strconv.Itoa(len(names)+1), "name").At(health.StageList))
+		s.noteFlaw(ToolFlaw{spec.NoName, "#" + strconv.Itoa(len(names)+1), "name"})
 		return
 	}
 	fields := legacyTool
 	if s.revision == modernRevision {
 		fields = modernTool
 	}
-	if field := tool.invalid(fields); field != "" {
-		s.noteFlaw(health.CauseBadTool.With(name, field).At(health.StageList))
+	for _, f := range fields {
+		if value := tool.get(f.name); !f.is(value) {
+			s.noteFlaw(ToolFlaw{flawOf(f, value), name, f.name})
+		}
 	}
 	if names[name] {
 		if s.result.DuplicateTool == "" {
@@ -105,4 +108,10 @@ func (s *session) addTool(definition json.RawMessage, names map[string]bool) {
 	}
 	names[name] = true
 	s.result.Tools = append(s.result.Tools, Tool{Name: name, Description: text(tool.get("description")), Definition: definition})
+}
+
+func (s *session) noteFlaw(flaw ToolFlaw) {
+	if !slices.ContainsFunc(s.result.ToolFlaws, func(known ToolFlaw) bool { return known.Kind == flaw.Kind }) {
+		s.result.ToolFlaws = append(s.result.ToolFlaws, flaw)
+	}
 }

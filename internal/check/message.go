@@ -83,10 +83,12 @@ func (e *rpcError) Error() string { return strconv.Itoa(e.Code) + " " + e.Messag
 // JSON-RPC error codes.
 const (
 	codeUnknownMethod      = -32601
-	codeSessionNotFound    = -32001 // the TypeScript SDK's own
 	codeHeaderMismatch     = -32020
 	codeUnsupportedVersion = -32022
 )
+
+// CodeSessionNotFound is the TypeScript SDK's own error code.
+const CodeSessionNotFound = -32001
 
 const byteOrderMark = "\uFEFF"
 

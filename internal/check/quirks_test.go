@@ -14,7 +14,7 @@ import (
 
 func TestABOMBeforeACommandsReplyIsAWarning(t *testing.T) {
 	got := check.Run(t.Context(), stdioTarget("bom"))
-	for _, traits := range []spec.Traits{{}, {LenientTools: true}} {
+	for _, traits := range []spec.Traits{{}, {LenientReplies: true}} {
 		expect(t, got, traits, outcome{health.Warn, health.CauseReplyBOM, health.StageHandshake, 3})
 	}
 }

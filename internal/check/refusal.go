@@ -14,6 +14,7 @@ import (
 
 // A statusError is an HTTP refusal.
 type statusError struct {
+	Refusal
 	code       int
 	challenge  []string // WWW-Authenticate
 	inSession  bool     // the request bore a session id
@@ -32,7 +33,7 @@ func (e *statusError) Unwrap() error {
 }
 
 // refusal turns a response outside 2xx into an error, and closes it.
-func refusal(response *http.Response) error {
+func refusal(response *http.Response, request string) error {
 	if response.StatusCode/100 == 2 {
 		return nil
 	}
@@ -45,8 +46,13 @@ func refusal(response *http.Response) error {
 	if json.Unmarshal(body, &envelope) != nil {
 		envelope.Error = nil
 	}
+	described := Refusal{Request: request, MediaType: mediaType(response), Software: response.Header.Get("Server")}
+	if envelope.Error != nil && envelope.Error.Code < 0 { // other APIs repeat the status in such an object
+		described.RPCCode = envelope.Error.Code
+	}
 	return &statusError{
-		code: response.StatusCode, body: body, rpc: envelope.Error,
+		Refusal: described,
+		code:    response.StatusCode, body: body, rpc: envelope.Error,
 		challenge:  response.Header.Values("WWW-Authenticate"),
 		inSession:  response.Request.Header.Get(sessionHeader) != "",
 		retryAfter: parseRetryAfter(response.Header.Get("Retry-After")),

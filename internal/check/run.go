@@ -22,7 +22,7 @@ type session struct {
 // Run checks one server. It returns once the session is ended and the processes that
 // it started are gone; once cancelled, it does not wait for an installer. It calls no tool but the target's Call.
 func Run(ctx context.Context, target Target) Result {
-	s := &session{target: target}
+	s := &session{target: target, result: Result{Transport: target.Transport}}
 	s.run(ctx)
 	if s.conn != nil {
 		s.conn.close()
@@ -69,13 +69,12 @@ func (s *session) stage(ctx context.Context, stage health.Stage, took *time.Dura
 		failure = health.CauseTimeout.With(string(s.target.Transport)).After(s.target.Timeout)
 	default:
 		failure = classify(err, s.target)
-		s.result.HasClient = failure.Cause == health.CauseInUse && s.target.Transport != health.Stdio && saysHasClient(err)
 	}
 	if failure.Stage == "" {
 		failure.Stage = stage
 	}
 	if status, ok := errors.AsType[*statusError](err); ok {
-		s.result.Challenge, s.result.Body = status.challenge, string(status.body)
+		s.result.Challenge, s.result.Body, s.result.Refusal = status.challenge, string(status.body), status.Refusal
 	}
 	if page, ok := errors.AsType[*notMCPError](err); ok {
 		s.result.Body = page.body
@@ -145,16 +144,9 @@ func (s *session) call(ctx context.Context, method string, p params) (json.RawMe
 	return reply.Result, nil
 }
 
-// noteMalformed records a field that is out of shape, unless its name is "".
+// noteMalformed records the first field that is out of shape, unless its name is "".
 func (s *session) noteMalformed(stage health.Stage, name string) {
-	if name != "" {
-		s.noteFlaw(health.CauseMalformed.With(name).At(stage))
-	}
-}
-
-// noteFlaw keeps the first flaw seen.
-func (s *session) noteFlaw(flaw health.Reason) {
-	if s.result.Flaw.IsZero() {
-		s.result.Flaw = flaw
+	if name != "" && s.result.Flaw.IsZero() {
+		s.result.Flaw = health.CauseMalformed.With(name).At(stage)
 	}
 }

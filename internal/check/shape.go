@@ -3,9 +3,12 @@ package check
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
+
+	"mcptray/internal/clients/spec"
 )
 
 // These are the shapes that the TypeScript SDK's client demands. One value out of shape
@@ -52,13 +55,17 @@ func isBool(value json.RawMessage) bool { return string(value) == "true" || stri
 // isCompound is JavaScript's idea of an object, which takes in arrays.
 func isCompound(value json.RawMessage) bool { return isObject(value) || isArray(value) }
 
-func holdsCompounds(value json.RawMessage) bool {
-	for _, member := range members(value).all {
-		if !isCompound(member) {
-			return false
+func isSchema(value json.RawMessage) bool { return isObject(value) || isBool(value) }
+
+func mapOf(is shape) shape {
+	return func(value json.RawMessage) bool {
+		for _, member := range members(value).all {
+			if !is(member) {
+				return false
+			}
 		}
+		return isObject(value)
 	}
-	return isObject(value)
 }
 
 var (
@@ -78,7 +85,7 @@ var (
 		optional("tools", objectWith(listChanged)), optional("prompts", objectWith(listChanged)),
 		optional("resources", objectWith(listChanged, optional("subscribe", isBool))),
 		optional("logging", isCompound), optional("completions", isCompound), optional("tasks", isObject),
-		optional("experimental", holdsCompounds), optional("extensions", holdsCompounds),
+		optional("experimental", mapOf(isCompound)), optional("extensions", mapOf(isCompound)),
 	}
 	pageFields = []field{optional("nextCursor", isString), metaField}
 
@@ -88,12 +95,54 @@ var (
 			optional("destructiveHint", isBool), optional("idempotentHint", isBool), optional("openWorldHint", isBool))),
 		optional("execution", objectWith(optional("taskSupport", oneOf("required", "optional", "forbidden")))),
 	}
-	legacySchema = objectWith(field{"type", oneOf("object")}, optional("properties", holdsCompounds), optional("required", arrayOf(isString)))
-	legacyTool   = append([]field{{"inputSchema", legacySchema}, optional("outputSchema", compiles)}, toolFields...)
+	legacySchema = objectWith(field{"type", oneOf("object")},
+		optional("properties", mapOf(isCompound)), optional("required", arrayOf(isString)))
+	legacyTool = append([]field{{"inputSchema", legacySchema}, optional("outputSchema", compiles)}, toolFields...)
 	// The modern revision allows any JSON Schema under the root, and any output schema.
 	modernTool = append([]field{{"inputSchema", objectWith(field{"type", oneOf("object")},
 		optional("properties", isObject), optional("required", isArray))}}, toolFields...)
 )
+
+// flawOf says in which way a tool's field is out of shape.
+func flawOf(f field, value json.RawMessage) spec.Flaws {
+	isInput := f.name == "inputSchema"
+	switch {
+	case f.name == "outputSchema" && legacySchema(value):
+		return spec.DanglingRef
+	case f.name == "outputSchema" && (isObject(value) || isNull(value)):
+		return spec.BadOutput
+	case f.name == "outputSchema":
+		return spec.WrongOutput
+	case !isInput && f.is(withoutNulls(value)):
+		return spec.NullField
+	case !isInput:
+		return spec.WrongField
+	case !isObject(value):
+		return spec.NoInput
+	}
+	schema := members(withoutNulls(value))
+	switch {
+	case schema.invalid([]field{optional("properties", mapOf(isSchema)), optional("required", arrayOf(isString))}) != "":
+		return spec.WrongProperties
+	case text(schema.get("type")) != "object":
+		return spec.UntypedInput
+	}
+	return spec.LooseInput
+}
+
+// withoutNulls gives nil for a null, and an object without its null members.
+func withoutNulls(value json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(value, &fields) != nil {
+		return value
+	}
+	if fields == nil {
+		return nil
+	}
+	maps.DeleteFunc(fields, func(_ string, member json.RawMessage) bool { return isNull(member) })
+	value, _ = json.Marshal(fields) // each part was parsed as JSON
+	return value
+}
 
 // compiles is for an output schema, from which the client builds a validator as it lists.
 func compiles(schema json.RawMessage) bool {

@@ -46,3 +46,26 @@ func TestShapesThatTypeScriptClientsDemand(t *testing.T) {
 		})
 	}
 }
+
+func TestAFlawThatAClientTakesDoesNotHideAnother(t *testing.T) {
+	const sound = `{"name":"a","inputSchema":{"type":"object"},`
+	for _, c := range []struct {
+		tools []string
+		want  spec.Flaws
+	}{
+		{[]string{`{"name":"a"}`}, spec.NoInput},
+		{[]string{`{"name":"a","inputSchema":{"required":null}}`}, spec.UntypedInput},
+		{[]string{`{"name":"a","inputSchema":{"type":"object","properties":[]}}`}, spec.WrongProperties},
+		{[]string{`{"name":"a","inputSchema":{"type":"object","properties":{"x":true},"required":null}}`}, spec.LooseInput},
+		{[]string{sound + `"outputSchema":{"type":"object","items":{"$ref":"#/x"}},"annotations":null}`}, spec.DanglingRef | spec.NullField},
+		{[]string{sound + `"outputSchema":null}`, sound + `"annotations":{"title":null,"readOnlyHint":1}}`}, spec.BadOutput | spec.WrongField},
+	} {
+		var got spec.Flaws
+		for _, flaw := range runHTTP(t, NewServer(t, listing(c.tools...)).URL).ToolFlaws {
+			got |= flaw.Kind
+		}
+		if got != c.want {
+			t.Errorf("%s: got %b, want %b", c.tools, got, c.want)
+		}
+	}
+}

@@ -85,6 +85,11 @@ func siblingsOf(own string, target Target) []place {
 		places = append(places, place{trimmed + "/mcp", health.HTTP}, place{trimmed + "/sse", health.SSE})
 	}
 	places = append(places, place{own, health.SSE})
+	for _, usual := range []place{{"/mcp", health.HTTP}, {"/api/mcp", health.HTTP}} {
+		if !slices.Contains(places, usual) {
+			places = append(places, usual)
+		}
+	}
 	return slices.DeleteFunc(places, func(p place) bool {
 		return p.path == own && (p.transport == target.Transport || target.Transport == health.HTTP && target.TrySSE)
 	})

@@ -39,7 +39,7 @@ func (c *sseConn) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := refusal(response); err != nil {
+	if err := refusal(response, http.MethodGet); err != nil {
 		return err
 	}
 	if mediaType(response) != eventStreamType {
@@ -97,7 +97,7 @@ func (c *sseConn) send(ctx context.Context, message outgoing) error {
 		return err
 	}
 	defer discard(response)
-	return refusal(response)
+	return refusal(response, message.Method)
 }
 
 func (c *sseConn) call(ctx context.Context, request outgoing) (incoming, error) {

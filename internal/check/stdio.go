@@ -35,7 +35,7 @@ type stdioConn struct {
 	cpu         time.Duration
 	messages    *messageStream
 	stderr      tail
-	stdout      tail // its short lines: pnpm and Yarn complain there
+	stdout      tail // its short lines that are not JSON
 	stderrEnded chan struct{}
 	longestLine atomic.Int64
 	exitCode    *int
@@ -76,7 +76,7 @@ func (c *stdioConn) readLines(slot LargeReplySlot) {
 			return
 		}
 		c.longestLine.Store(max(c.longestLine.Load(), int64(len(line))))
-		if c.restricted && len(line) < longestComplaint && line[0] != '{' {
+		if len(line) < longestComplaint && line[0] != '{' {
 			_, _ = c.stdout.Write(line)
 		}
 		c.messages.deliver(line)
@@ -163,8 +163,11 @@ func (c *stdioConn) report(result *Result) {
 	result.CPU, result.Interpreter = c.cpu, c.interpreter
 	result.Running, result.Detached = c.running, c.detached
 	result.Failure = missedByCmd(c.target, *result)
-	if c.restricted && c.exitCode != nil && result.Failure.Stage == health.StageHandshake {
-		result.NotCached = launch.CacheMiss(result.Stderr + c.stdout.String())
+	if result.Failure.Stage == health.StageHandshake {
+		result.Stdout = c.stdout.String()
+		if c.restricted && c.exitCode != nil {
+			result.NotCached = launch.CacheMiss(result.Stderr + result.Stdout)
+		}
 	}
 	if c.beforeCall != nil && c.exitCode == nil {
 		result.Stderr = toUTF8(*c.beforeCall)

@@ -50,7 +50,7 @@ func (c *streamableConn) request(ctx context.Context, method string, message out
 	return request, nil
 }
 
-func (c *streamableConn) do(request *http.Request) (*http.Response, error) {
+func (c *streamableConn) do(request *http.Request, name string) (*http.Response, error) {
 	response, err := c.roundTrip(request)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (c *streamableConn) do(request *http.Request) (*http.Response, error) {
 		c.endSession()
 		c.session = id
 	}
-	return response, refusal(response)
+	return response, refusal(response, name)
 }
 
 func (c *streamableConn) post(ctx context.Context, message outgoing) (*http.Response, error) {
@@ -71,7 +71,7 @@ func (c *streamableConn) post(ctx context.Context, message outgoing) (*http.Resp
 	if err != nil {
 		return nil, err
 	}
-	return c.do(request)
+	return c.do(request, message.Method)
 }
 
 func (c *streamableConn) send(ctx context.Context, message outgoing) error {
@@ -130,7 +130,7 @@ func (c *streamableConn) awaitInStream(ctx context.Context, request outgoing, re
 			return incoming{}, err
 		}
 		resume.Header.Set("Last-Event-ID", position.lastEventID)
-		if response, err = c.do(resume); err != nil { //nolint:bodyclose // readStream closes it, on the next turn
+		if response, err = c.do(resume, http.MethodGet); err != nil { //nolint:bodyclose // readStream closes it, on the next turn
 			return incoming{}, err
 		}
 	}

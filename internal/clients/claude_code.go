@@ -17,8 +17,11 @@ import (
 var claudeCode = read.Client{
 	Client: spec.Client{
 		ID: "claude-code", Title: "Claude Code",
-		Log:            claudeCodeLog,
-		Traits:         spec.Traits{StartupTimeout: 30 * time.Second},
+		Log: claudeCodeLog,
+		Traits: spec.Traits{
+			StartupTimeout: 30 * time.Second,
+			TakesFlaws:     spec.LooseInput | spec.BadOutput | spec.DanglingRef | spec.NullField,
+		},
 		Reconnect:      health.AdviceReconnectCommand,
 		VariableSyntax: "${NAME}",
 		GatesProjects:  true,
@@ -125,8 +128,9 @@ func loadClaudeProjectEnv(d *read.Draft) {
 func adjustClaudeCode(d *read.Draft) {
 	skipHeadersHelper(d)
 	// The entry's own timeout is for tool calls.
-	if milliseconds, _ := strconv.ParseFloat(d.Reader.OwnEnv.Get("MCP_TIMEOUT"), 64); milliseconds > 0 {
-		d.Timeout = read.Duration(milliseconds, time.Millisecond)
+	d.TimeoutKey = spec.TimeoutKey{Key: "MCP_TIMEOUT", Unit: time.Millisecond, IsVariable: true}
+	if amount, _ := strconv.ParseFloat(d.Reader.OwnEnv.Get(d.TimeoutKey.Key), 64); amount > 0 {
+		d.Timeout = read.Duration(amount, d.TimeoutKey.Unit)
 		d.Traits.StartupTimeout = d.Timeout
 	}
 	if d.Folder != "" && d.Transport == health.Stdio {

@@ -183,9 +183,9 @@ func TestTraitsAndTimeouts(t *testing.T) {
 		timeout time.Duration
 		traits  spec.Traits
 	}{
-		{"codex", "url = 'http://h'", 0, spec.Traits{LenientTools: true, NoShebang: true, NoSSEFallback: true, StartupTimeout: limit}},
+		{"codex", "url = 'http://h'", 0, spec.Traits{LenientReplies: true, NoShebang: true, NoSSEFallback: true, StartupTimeout: limit}},
 		{"codex", "command = 'x'\nstartup_timeout_sec = 1.5\nstartup_timeout_ms = 9", 1500 * time.Millisecond,
-			spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 1500 * time.Millisecond}},
+			spec.Traits{LenientReplies: true, NoShebang: true, StartupTimeout: 1500 * time.Millisecond}},
 		{"claude-code", `"command": "x", "timeout": 5`, 0, spec.Traits{IgnoresCwd: true, StartupTimeout: limit}},
 		{"gemini", `"url": "http://h"`, 0, spec.Traits{}},
 		{"gemini", `"url": "http://h", "type": "http", "timeout": 2000`, 2 * time.Second,
@@ -195,6 +195,7 @@ func TestTraitsAndTimeouts(t *testing.T) {
 	} {
 		got := withServer(t, c.id, c.fields).only()
 		equal(t, got.Timeout, c.timeout)
+		got.Traits.TakesFlaws = 0 // the real clients are the test of those
 		equal(t, got.Traits, c.traits)
 	}
 	equal(t, withServer(t, "claude-code", `"command": "x"`, "MCP_TIMEOUT=90000").only().Traits.StartupTimeout, 3*limit)

@@ -38,7 +38,7 @@ var cline = read.Client{
 		Types:     map[string]read.Via{"stdio": read.ViaStdio, "sse": read.ViaSSE, "streamableHttp": read.ViaHTTP},
 		BareURL:   read.ViaSSE,
 		OffSwitch: read.DisabledTrue,
-		Timeouts:  []read.TimeoutKey{{Key: "timeout", Unit: time.Second}},
+		Timeouts:  []spec.TimeoutKey{{Key: "timeout", Unit: time.Second}},
 	},
 	Variables:   []read.Substitution{{Forms: read.EnvPrefix, In: read.Everywhere, Unset: read.UnsetKept}},
 	Environment: read.SDKEnvironment,
@@ -70,7 +70,8 @@ func reshapeCline(n *document.Node) *document.Node {
 func newClinePolicy(r *read.Reader) read.Policy {
 	if r.Layers[0].Root != nil && !hasClineExtension(r) && r.Env.OnPath("cline") != "" {
 		cli := *r.Client
-		cli.Graphical, cli.Variables, cli.Traits.LenientTools = false, nil, true
+		cli.Graphical, cli.Variables = false, nil
+		cli.Traits = spec.Traits{LenientReplies: true, TakesFlaws: spec.AnyFlaw}
 		cli.Adjust = func(d *read.Draft) { d.Traits.StartupTimeout = d.Timeout }
 		r.Client, r.ChildEnv = &cli, r.OwnEnv
 	}

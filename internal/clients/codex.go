@@ -19,8 +19,11 @@ import (
 var codex = read.Client{
 	Client: spec.Client{
 		ID: "codex", Title: "Codex",
-		Log:               codexLog,
-		Traits:            spec.Traits{LenientTools: true, NoShebang: true, StartupTimeout: 30 * time.Second},
+		Log: codexLog,
+		Traits: spec.Traits{
+			LenientReplies: true, NoShebang: true, StartupTimeout: 30 * time.Second,
+			TakesFlaws: spec.AnyFlaw &^ (spec.NoInput | spec.WrongProperties | spec.WrongOutput | spec.WrongField),
+		},
 		Reconnect:         health.AdviceNewThread,
 		ForwardsVariables: true,
 		GatesProjects:     true,
@@ -75,7 +78,7 @@ var codex = read.Client{
 		Schema: read.Schema{
 			Numbers: []string{"startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec"}, Booleans: []string{"enabled"},
 		},
-		Timeouts: []read.TimeoutKey{{Key: "startup_timeout_sec", Unit: time.Second}, {Key: "startup_timeout_ms", Unit: time.Millisecond}},
+		Timeouts: []spec.TimeoutKey{{Key: "startup_timeout_sec", Unit: time.Second}, {Key: "startup_timeout_ms", Unit: time.Millisecond}},
 	},
 	Environment: codexEnvironment,
 	OAuth: read.OAuthKeys{

@@ -27,7 +27,7 @@ var continueDev = read.Client{
 		Reshape: func(n *document.Node) *document.Node {
 			return read.WithField(n, "headers", n.Get("requestOptions", "headers"))
 		},
-		Timeouts: []read.TimeoutKey{{Key: "connectionTimeout", Unit: time.Millisecond}},
+		Timeouts: []spec.TimeoutKey{{Key: "connectionTimeout", Unit: time.Millisecond}},
 	},
 	Editor:  "Code",
 	Prepare: read.Steps{fillContinueSecrets},

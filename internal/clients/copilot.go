@@ -16,6 +16,7 @@ import (
 var copilot = read.Client{
 	Client: spec.Client{
 		ID: "copilot", Title: "Copilot CLI",
+		Traits:        spec.Traits{TakesFlaws: spec.AnyFlaw},
 		Log:           copilotLog,
 		Reconnect:     health.AdviceReloadCommand,
 		GatesProjects: true,
@@ -44,7 +45,7 @@ var copilot = read.Client{
 			Numbers: []string{"timeout"}, Positive: []string{"timeout"}, Booleans: []string{"disabled"},
 			NotNull: []string{"type", "args", "env", "cwd", "headers", "timeout"},
 		},
-		Timeouts: []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
+		Timeouts: []spec.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
 	},
 	Variables: []read.Substitution{
 		{Brackets: read.ShellStyle, Forms: read.PlainName | read.WithDefault, In: read.Everywhere, Unset: read.UnsetKept},

@@ -37,7 +37,7 @@ var crush = read.Client{
 		Types:      map[string]read.Via{"stdio": read.ViaStdio, "http": read.ViaHTTP, "sse": read.ViaSSE, "": read.BadType},
 		IgnoresCwd: true,
 		OffSwitch:  read.DisabledTrue,
-		Timeouts:   []read.TimeoutKey{{Key: "timeout", Unit: time.Second}},
+		Timeouts:   []spec.TimeoutKey{{Key: "timeout", Unit: time.Second}},
 	},
 	Prepare: read.Steps{fillCrushVariables},
 	Adjust: func(d *read.Draft) {

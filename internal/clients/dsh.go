@@ -17,7 +17,7 @@ const DSH health.Client = "dsh"
 // deepSeekHarness composes its servers from patches, so package dsh reads its files.
 var deepSeekHarness = read.Client{Client: spec.Client{
 	ID: DSH, Title: "DeepSeek Harness",
-	Traits:         spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true},
+	Traits:         spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true, TakesFlaws: spec.DanglingRef},
 	Reconnect:      health.AdviceAwaitRetries,
 	RenewSession:   health.AdviceRestartClient,
 	Log:            dshLog,

@@ -127,7 +127,7 @@ func TestDSHLaunch(t *testing.T) {
 	equal(t, got.Env, map[string]string{"KEY": "t0p", "B": "Bearer undefined"})
 	equal(t, got.Secrets, []string{"t0p"})
 	equal(t, got.Mistake, health.CauseUnsetVar.With("UNSET"))
-	equal(t, got.Traits, spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true})
+	equal(t, got.Traits, spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true, TakesFlaws: spec.DanglingRef})
 
 	m.write("elsewhere/profiles/web/cordis.patch.yml", "")
 	m.expect("dsh:web:a x", "!cordis.patch.yml:0 config-empty")

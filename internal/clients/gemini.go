@@ -19,6 +19,7 @@ import (
 var gemini = read.Client{
 	Client: spec.Client{
 		ID: "gemini", Title: "Gemini CLI",
+		Traits:         spec.Traits{TakesFlaws: spec.DanglingRef},
 		Reconnect:      health.AdviceReloadCommand,
 		RenewSession:   health.AdviceReloadCommand,
 		VariableSyntax: "$NAME",
@@ -48,7 +49,7 @@ var gemini = read.Client{
 		IgnoresSwitches: true,
 		OnlyTools:       "includeTools",
 		ExceptTools:     "excludeTools",
-		Timeouts:        []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
+		Timeouts:        []spec.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
 	},
 	Variables: []read.Substitution{
 		{Brackets: read.ShellStyle, Forms: read.PlainName | read.WithDefault, In: read.Everywhere, Unset: read.UnsetKept, EmptyIsUnset: true},

@@ -16,7 +16,7 @@ import (
 var goose = read.Client{
 	Client: spec.Client{
 		ID: "goose", Title: "Goose",
-		Traits:   spec.Traits{LenientTools: true},
+		Traits:   spec.Traits{LenientReplies: true, TakesFlaws: spec.AnyFlaw},
 		Programs: []spec.Program{{Names: []string{"goose", "goosed"}, Lazy: true}},
 	},
 	UserFiles: func(s *read.Scan) []read.Source {
@@ -40,7 +40,7 @@ var goose = read.Client{
 		},
 		BareURL:   read.ViaHTTP,
 		OffSwitch: read.EnabledFalse,
-		Timeouts:  []read.TimeoutKey{{Key: "timeout", Unit: time.Second}},
+		Timeouts:  []spec.TimeoutKey{{Key: "timeout", Unit: time.Second}},
 	},
 	Proxy:  read.RustProxy,
 	Adjust: adjustGoose,

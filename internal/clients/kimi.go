@@ -32,7 +32,7 @@ var kimi = read.Client{
 		Types:     map[string]read.Via{"stdio": read.ViaStdio, "http": read.ViaHTTP, "sse": read.ViaSSE},
 		BareURL:   read.ViaHTTP,
 		OffSwitch: read.EnabledFalse,
-		Timeouts:  []read.TimeoutKey{{Key: "startupTimeoutMs", Unit: time.Millisecond}},
+		Timeouts:  []spec.TimeoutKey{{Key: "startupTimeoutMs", Unit: time.Millisecond}},
 	},
 	Prepare: read.Steps{func(d *read.Draft) {
 		if isOlderKimi(d) && d.Node.Get("transport").Scalar() == "streamable-http" {

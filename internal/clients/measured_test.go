@@ -116,7 +116,7 @@ func TestClinesCLIHasItsOwnRulesWhereItIsAlone(t *testing.T) {
 		t.Helper()
 		e := m.only()
 		equal(t, e.Args[0], arg)
-		equal(t, []bool{slices.Contains(e.Inherited, "A=1"), e.Traits.LenientTools, e.Traits.StartupTimeout > 0}, []bool{isCLI, isCLI, isCLI})
+		equal(t, []bool{slices.Contains(e.Inherited, "A=1"), e.Traits.LenientReplies, e.Traits.StartupTimeout > 0}, []bool{isCLI, isCLI, isCLI})
 	}
 	expect("1", false)
 	m.write("bin/cline", "")

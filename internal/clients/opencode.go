@@ -15,6 +15,7 @@ import (
 var openCode = read.Client{
 	Client: spec.Client{
 		ID: "opencode", Title: "OpenCode",
+		Traits:    spec.Traits{TakesFlaws: spec.BadOutput | spec.WrongOutput | spec.DanglingRef},
 		Log:       openCodeLog,
 		Reconnect: health.AdviceToggleInList,
 		Sending:   health.Sending{NamePrefix: "{server}_"},
@@ -61,7 +62,7 @@ var openCode = read.Client{
 		Schema: read.Schema{
 			Numbers: []string{"timeout"}, Booleans: []string{"enabled"}, NotNull: []string{"command", "environment", "headers", "timeout"},
 		},
-		Timeouts: []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
+		Timeouts: []spec.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
 	},
 	Variables: []read.Substitution{
 		{Brackets: read.BareBraces, Forms: read.EnvPrefix | read.FilePrefix, In: read.Everywhere, Unset: read.UnsetEmpty},

@@ -27,7 +27,7 @@ var qwen = read.Client{
 	Strictness:   read.Strictness{Doubts: document.TrailingComma | document.UTF16},
 	Dialect: read.Dialect{
 		HTTPURL: "httpUrl", Untyped: true, URLFirst: true, BareURL: read.ViaSSE, OnlyTools: "includeTools", ExceptTools: "excludeTools",
-		Timeouts: []read.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
+		Timeouts: []spec.TimeoutKey{{Key: "timeout", Unit: time.Millisecond}},
 	},
 	Variables:       []read.Substitution{{Brackets: read.ShellStyle, Forms: read.PlainName, In: read.Everywhere, Unset: read.UnsetKept}},
 	ProjectEnvFiles: []string{".env", ".qwen/.env"},

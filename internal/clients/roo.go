@@ -41,7 +41,7 @@ var roo = read.Client{
 		Types:     map[string]read.Via{"stdio": read.ViaStdio, "sse": read.ViaSSE, "streamable-http": read.ViaHTTP},
 		BareURL:   read.ViaSSE,
 		OffSwitch: read.DisabledTrue,
-		Timeouts:  []read.TimeoutKey{{Key: "timeout", Unit: time.Second}},
+		Timeouts:  []spec.TimeoutKey{{Key: "timeout", Unit: time.Second}},
 	},
 	Variables:   []read.Substitution{{Forms: read.EnvPrefix | read.WorkspaceFolder, In: read.Everywhere, Unset: read.UnsetKept}},
 	Environment: read.SDKEnvironment,

@@ -23,7 +23,7 @@ var unknownClient = read.Client{
 		CommandList: read.ListOptional,
 		EnvFile:     true,
 		OffSwitch:   read.DisabledTrue | read.EnabledFalse,
-		Timeouts:    []read.TimeoutKey{{Key: "startup_timeout_sec", Unit: time.Second}},
+		Timeouts:    []spec.TimeoutKey{{Key: "startup_timeout_sec", Unit: time.Second}},
 	},
 	Variables: []read.Substitution{{
 		Forms: read.PlainName | read.WithDefault | read.EnvPrefix | read.FilePrefix | read.WorkspaceFolder | read.EditorNames | read.EditorState,

@@ -18,7 +18,7 @@ var zed = read.Client{
 	Client: spec.Client{
 		ID: "zed", Title: "Zed", Graphical: true,
 		Log:       zedLog,
-		Traits:    spec.Traits{LenientTools: true},
+		Traits:    spec.Traits{LenientReplies: true, TakesFlaws: spec.AnyFlaw},
 		Reconnect: health.AdviceToggleInSettings,
 		Programs:  []spec.Program{{Names: []string{"zed", "zed-editor", "zeditor"}, Graphical: true}},
 	},
@@ -38,7 +38,7 @@ var zed = read.Client{
 		BareURL:       read.ViaHTTP,
 		NotServerKeys: []string{"settings", "source", "enabled"},
 		OffSwitch:     read.EnabledFalse,
-		Timeouts:      []read.TimeoutKey{{Key: "timeout", Unit: time.Second}},
+		Timeouts:      []spec.TimeoutKey{{Key: "timeout", Unit: time.Second}},
 	},
 	Proxy: func(d *read.Draft, route *network.Route) {
 		read.RustProxy(d, route)

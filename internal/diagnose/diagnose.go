@@ -85,7 +85,8 @@ func withoutContact(e spec.Entry, facts Facts) health.Verdict {
 		return cannotTell(health.CauseUnwatched.With(e.Project))
 	case facts.Ignored:
 		return cannotTell(health.Reason{Cause: health.CauseIgnored})
-	case e.Reason.Cause == health.CauseFileRefused, e.Reason.Cause == health.CauseNoCommand:
+	case e.Reason.Cause == health.CauseFileRefused, e.Reason.Cause == health.CauseNoCommand,
+		e.Standing == spec.Refused && e.Mistake.Cause == health.CauseBareNumber:
 		return health.Verdict{State: health.Dead, Reason: e.Reason, Mistake: e.Mistake}
 	case e.Standing == spec.Refused:
 		return health.Verdict{State: health.Dead, Reason: e.Reason}
@@ -121,10 +122,10 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 		verdict.Mistake = mistakeOf(e, c)
 	}
 	if verdict.State.Failing() && !bridgeFails {
-		verdict = withMistake(withRemedy(verdict, c), e, c)
+		verdict = withLastResort(withMistake(withRemedy(verdict, c), e, c), e, c)
 	}
 	verdict = withFolderAdvice(verdict, e)
-	verdict.Notes = slices.Concat(verdict.Notes, bridgeNotes, ignoredNotes(e, verdict))
+	verdict.Notes = slices.Concat(verdict.Notes, bridgeNotes, refusalNotes(verdict.Reason, c.Refusal), ignoredNotes(e, verdict))
 	if !c.CertificateExpiry.IsZero() && c.CertificateExpiry.Sub(c.At) < certificateNotice {
 		ends := c.CertificateExpiry.UTC().Format("2006-01-02 15:04 MST")
 		verdict.Notes = append(verdict.Notes, health.CauseCertificateEnds.With(ends))
@@ -136,8 +137,12 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 	return verdict
 }
 
-// mistakeOf leaves out a variable that the client passes on as written if mcp-remote then fills it in from the entry's env.
+// mistakeOf gives the mistake in the entry that bears on a failure.
+// It leaves out a variable that the client passes on as written if mcp-remote then fills it in from the entry's env.
 func mistakeOf(e spec.Entry, c Check) health.Reason {
+	if c.Failure.Cause == health.CauseUnauthorized && !e.IgnoredCredentials.IsZero() {
+		return e.IgnoredCredentials
+	}
 	bridged := e.Transport != c.Target.Transport
 	value := e.Env[e.Mistake.Arg("variable")]
 	if bridged && value != "" && !strings.Contains(value, "${") {

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"mcptray/internal/check"
@@ -13,12 +14,12 @@ import (
 
 // byFailure judges a check that did not get to the end.
 func byFailure(e spec.Entry, c Check) health.Verdict {
-	failure := remedy.ExplainExit(c.Failure, c.Stderr)
+	failure := remedy.Explain(c.Result)
 	if excuse := excuseFor(e, c, failure.Cause); !excuse.IsZero() {
 		return cannotTell(excuse)
 	}
 	// A server that asks for a sign-in only at the call is like any other that asks for one.
-	wantsSignIn := failure.Cause == health.CauseUnauthorized && e.Traits.CanSignIn()
+	wantsSignIn := failure.Cause == health.CauseUnauthorized && e.Traits.CanSignIn() && e.IgnoredCredentials.IsZero()
 	if failure.Stage == health.StageCall && !wantsSignIn && failure.Cause != health.CauseCancelled {
 		return health.Verdict{State: health.Warn, Reason: failure}
 	}
@@ -26,6 +27,8 @@ func byFailure(e spec.Entry, c Check) health.Verdict {
 	switch {
 	case wantsSignIn:
 		return awaitingSignIn(c, failure)
+	case remedy.HasClient(c.Result):
+		return health.Verdict{State: state, Reason: failure, Remedy: health.Remedy{Advice: health.AdviceOneClient}}
 	case failure.Cause == health.CauseRefused && c.IDE == IDEProject:
 		failure = health.Reason{Cause: health.CauseIDEClosed}
 	case state == health.Dead && failure.Stage == health.StageList && !failure.Cause.Ended() && failure.Cause != health.CauseRefused:
@@ -106,4 +109,35 @@ var outsideTheEntry = []health.Advice{
 	health.AdviceStartDocker, health.AdviceStartPodman, health.AdviceDockerGroup, health.AdviceDockerHelper, health.AdvicePullLimit,
 	health.AdviceClearNpxCache, health.AdviceClearNpmCache, health.AdviceClearUVCache, health.AdviceOwnCache, health.AdviceFreeSpace,
 	health.AdviceOtherNode, health.AdviceUpdateNode, health.AdviceUVPython, health.AdvicePinPythonSDK, health.AdviceAllowHost,
+}
+
+// withLastResort gives advice to a failure that neither a rule nor a mistake explains.
+func withLastResort(verdict health.Verdict, e spec.Entry, c Check) health.Verdict {
+	cause, key := verdict.Reason.Cause, e.TimeoutKey
+	unit := strings.TrimPrefix(key.Unit.String(), "1")
+	unexplained := verdict.Remedy.Advice == "" || verdict.Remedy.Advice == health.AdviceRestartServer
+	switch {
+	case !unexplained, !verdict.Mistake.IsZero(), verdict.Reason.Stage == health.StageCall:
+	case cause.Ended():
+		verdict.Remedy = remedy.ForCrash(c.Result)
+	case cause != health.CauseTimeout && cause != health.CauseSlow, key.Key == "", e.Client == health.UnknownClient:
+	case key.IsVariable:
+		verdict.Remedy = health.AdviceRaiseTimeoutVariable.With(key.Key, unit)
+	default:
+		verdict.Remedy = health.AdviceRaiseTimeout.With(key.Key, unit)
+	}
+	return verdict
+}
+
+// refusalNotes say which message an HTTP failure answered, and what kind of thing gave the answer.
+func refusalNotes(failure health.Reason, r check.Refusal) []health.Reason {
+	switch {
+	case failure.Cause != health.CauseHTTP && failure.Cause != health.CauseSessionLost, r.Request == "":
+		return nil
+	case r.RPCCode != 0:
+		return []health.Reason{health.CauseRefusedByServer.With(r.Request)}
+	case r.MediaType == "text/html":
+		return []health.Reason{health.CauseRefusedByPage.With(r.Request).Quoting(r.Software)}
+	}
+	return []health.Reason{health.CauseRefusedByOther.With(r.Request).Quoting(strings.Trim(r.MediaType+", "+r.Software, ", "))}
 }

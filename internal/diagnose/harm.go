@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"mcptray/internal/check"
+	"mcptray/internal/diagnose/remedy"
 	"mcptray/internal/health"
 )
 
@@ -11,7 +12,7 @@ func Harm(result check.Result) health.Reason {
 	switch {
 	case result.Detached.PID != 0:
 		return health.CauseLeavesHelper.With(result.Detached.Program, result.Detached.PID)
-	case result.HasClient:
+	case remedy.HasClient(result):
 		return health.Reason{Cause: health.CauseSingleClient}
 	}
 	return health.Reason{}

@@ -25,7 +25,7 @@ type failedEntry struct {
 // mistakeRules are tried in order. Each gives no advice unless the entry has its mistake.
 var mistakeRules = []func(failedEntry) health.Remedy{
 	byContainerFlags, byContainerVariable, byContainerHost, byWithheldVariable, byBridgeRoute,
-	byJoinedArgument, byShellSyntax, byQuotes, byPlaceholder,
+	byJoinedArgument, byShellSyntax, byQuotes, byPlaceholder, byWrongCommand,
 }
 
 // withMistake puts a mistake in the entry before the remedy for its symptom.
@@ -134,6 +134,31 @@ func byShellSyntax(q failedEntry) health.Remedy {
 		return health.Remedy{}
 	}
 	return health.AdviceNoShell.With(strings.Join(match[1:], ""))
+}
+
+var (
+	webAddress    = pattern.New(`(?i)^https?://`)
+	transportName = pattern.New(`(?i)^(https?|sse|streamable-?http|remote|url|-t|--transport|--url)$`)
+	npmPackage    = pattern.New(`^@[\w.-]+/[\w.-]+(@\S+)?$|^[\w.-]+@(latest|[\d.]+)$`)
+	usualProgram  = pattern.New(`(^|[\\/])(npx|node|bunx?|deno|pnpm|uvx?|pipx|python[\d.]*|docker|podman|java|dotnet)(\.exe|\.cmd)?$`)
+)
+
+// byWrongCommand is for a command that was never meant to be a program, mostly after words in the wrong order to a client's mcp add.
+func byWrongCommand(q failedEntry) health.Remedy {
+	command, args := q.entry.Command, q.entry.Args
+	if q.failure.Cause != health.CauseNotFound && q.failure.Cause != health.CauseCannotStart || q.plain.Advice != "" {
+		return health.Remedy{}
+	}
+	at := slices.IndexFunc(args, usualProgram.In)
+	switch {
+	case webAddress.In(command), at < 0 && transportName.In(command) && slices.ContainsFunc(args, webAddress.In):
+		return health.Remedy{Advice: health.AdviceURLAsCommand}
+	case at >= 0 && strings.HasPrefix(command, "-"), at == 1 && args[0] == "--", at == 0 && !strings.ContainsAny(command, `/\`):
+		return health.AdviceCommandInArgs.With(args[at])
+	case npmPackage.In(command):
+		return health.Remedy{Advice: health.AdvicePackageAsCommand}
+	}
+	return health.Remedy{}
 }
 
 var quoted = pattern.New(`^("[^"]+"|'[^']+')$`)

@@ -21,7 +21,7 @@ var launcherSamples = []sample{
 	{"Error [ERR_MODULE_NOT_FOUND]: Cannot find module '/srv/i.ts' imported from /srv/" + nodeEnd, "check-script /srv/i.ts"},
 	{"  File \"/srv/i.js\", line 1\n    const a = 1\n          ^\nSyntaxError: invalid syntax", "name-interpreter node"},
 	{"  File \"/srv/a.py\", line 3\n    match kind:\n          ^\nSyntaxError: invalid syntax", "newer-python"},
-	{"  File \"/srv/a.py\", line 3\n    match = = 1\n            ^\nSyntaxError: invalid syntax", ""},
+	{"  File \"/srv/a.py\", line 3\n    match = = 1\n            ^\nSyntaxError: invalid syntax", "crash-in-file a.py:3"},
 	{"  | ExceptionGroup: unhandled errors in a TaskGroup (1 sub-exception)\n  +-+------- 1 -------\n" +
 		"    | ConnectionRefusedError: [Errno 111] Connection refused\n    +-------", "backend-down"},
 }

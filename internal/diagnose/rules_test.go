@@ -193,18 +193,18 @@ var unexplained = []sample{
 	{"SEARCH_API_KEY not set, search is disabled\npanic: nil map", ""},
 	{"Error: connect ECONNREFUSED 127.0.0.1:6379\nready\nTypeError: Cannot read properties of undefined" + nodeEnd, ""},
 	{badNodes + "Error: the workspace is corrupt" + nodeEnd, ""},
-	{pyStart + "    row['USER_ID']\nKeyError: 'USER_ID'", ""},
+	{pyStart + "    row['USER_ID']\nKeyError: 'USER_ID'", "crash-in-file app.py:1"},
 	{"Error: ENOENT: no such file or directory, open '" + npxCopy + "/node_modules/a/.env'" + nodeEnd, ""},
 	{"could not load settings: ENOENT: no such file or directory, open 'a.json'\nsegmentation fault", ""},
 	{"Error: ENOENT: no such file or directory, open 'a.json'\nTypeError: a is not iterable" + nodeEnd, ""},
 	{"ZodError: [\n{\n\"path\": [\n\"name\"\n],\n\"message\": \"Required\"\n}\n]" + nodeEnd, ""},
-	{pyStart + "ImportError: cannot import name 'a' from 'b' (/srv/b.py)", ""},
+	{pyStart + "ImportError: cannot import name 'a' from 'b' (/srv/b.py)", "crash-in-file app.py:1"},
 	{"npm error command failed\nnpm error Error: API_KEY is required" + npmLog, ""},
 }
 
 func TestStderrNamesTheRemedy(t *testing.T) {
 	known := slices.Concat(npmSamples, nodeSamples, pythonSamples, dockerSamples, serverSamples, systemSamples, startSamples, resourceSamples)
-	for _, s := range slices.Concat(known, launcherSamples, containerSamples, keySamples, unexplained) {
+	for _, s := range slices.Concat(known, launcherSamples, containerSamples, keySamples, toolSamples, crashSamples, unexplained) {
 		for _, stderr := range []string{s.stderr, strings.ReplaceAll(s.stderr, "\n", "\r\n"), coloured(s.stderr)} {
 			verdict := Entry(command(), Facts{Check: crashed(stderr)})
 			if got := advised(verdict); got != s.want || verdict.State != health.Dead {

@@ -3,7 +3,6 @@ package read
 
 import (
 	"cmp"
-	"time"
 
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/spec"
@@ -100,7 +99,7 @@ type Dialect struct {
 	OffSwitch OffSwitch
 	// IgnoresSwitches marks a client that was seen to pass over the other off switches.
 	IgnoresSwitches bool
-	Timeouts        []TimeoutKey
+	Timeouts        []spec.TimeoutKey
 	// OnlyTools and ExceptTools list the tools to offer and to leave out.
 	OnlyTools, ExceptTools string
 }
@@ -123,8 +122,3 @@ const (
 	EnabledFalse
 )
 
-// A TimeoutKey holds a start-up timeout.
-type TimeoutKey struct {
-	Key  string
-	Unit time.Duration
-}

@@ -211,9 +211,9 @@ func (d *Draft) skipOtherTransports(way Via) {
 }
 
 func (d *Draft) readTimeout() {
-	for _, written := range d.Dialect.Timeouts {
-		if d.Timeout = Duration(d.Node.Get(written.Key).Float(), written.Unit); d.Timeout > 0 {
-			return
+	for _, key := range slices.Backward(d.Dialect.Timeouts) { // the first wins
+		if written := Duration(d.Node.Get(key.Key).Float(), key.Unit); written > 0 || d.Timeout == 0 {
+			d.Timeout, d.TimeoutKey = written, key
 		}
 	}
 }
@@ -248,7 +248,10 @@ func (d *Draft) text(n *document.Node, key string, in Part) string {
 	switch {
 	case n.Is(document.String):
 		return d.Substitute(n.Text, in)
-	case n.IsScalar() && d.Dialect.TextOnly&in == 0 && !d.Reader.Client.DropsFileOverEntry:
+	case n.IsScalar() && !d.checksTypes(in):
+	case n.Is(document.Number):
+		d.Refuse(health.CauseWantText.With(key))
+		d.Mistake = health.CauseBareNumber.With(key)
 	case !n.Is(document.Null):
 		d.Refuse(health.CauseWantText.With(key))
 	}
@@ -269,11 +272,16 @@ func (d *Draft) list(key string, in Part) []string {
 	return texts
 }
 
+// checksTypes reports that the client refuses a value of another type there, rather than convert it.
+func (d *Draft) checksTypes(in Part) bool {
+	return d.Dialect.TextOnly&in != 0 || d.Reader.Client.DropsFileOverEntry
+}
+
 // Pairs yields the members of a map of scalars, less the nulls.
 func (d *Draft) Pairs(key string, in Part) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		n := d.Node.Get(key)
-		if n.IsScalar() || len(n.Items()) > 0 {
+		if n.IsScalar() || len(n.Items()) > 0 || n.Is(document.List) && d.checksTypes(in) {
 			d.Refuse(health.CauseWantMap.With(key))
 		}
 		for _, member := range n.Fields() {

@@ -22,6 +22,9 @@ var (
 	cwdKeys     = []string{"cwd", "workingdirectory", "working_directory", "workingdir", "workdir"}
 	urlKeys     = []string{"url", "serverurl", "httpurl", "uri", "baseurl", "server_url", "endpoint"}
 	headerKeys  = []string{"headers", "http_headers", "header", "httpheaders"}
+	tokenKeys   = []string{
+		"authorization", "token", "apikey", "api_key", "bearertoken", "bearer_token", "accesstoken", "access_token", "authtoken", "auth_token",
+	}
 )
 
 // noteIgnoredKeys finds the keys that were meant to do something, and that this client passes over in silence.
@@ -35,6 +38,7 @@ func (d *Draft) noteIgnoredKeys() {
 		d.Mistake = d.misspelledLaunch()
 	case d.Transport != health.Stdio:
 		d.NoteIgnored(d.otherName(headerKeys, d.key(s.Headers, "headers")))
+		d.IgnoredCredentials = d.ignoredCredentials(d.key(s.Headers, "headers"))
 	default:
 		d.NoteIgnored(d.otherName(envKeys, d.key(s.Env, "env")))
 		d.NoteIgnored(d.ignoredArguments())
@@ -53,6 +57,23 @@ func (d *Draft) NoteIgnored(reason health.Reason) {
 	if !reason.IsZero() {
 		d.Ignored = append(d.Ignored, reason)
 	}
+}
+
+// ignoredCredentials finds a token, or headers with one, in an entry for which the client sends none.
+func (d *Draft) ignoredCredentials(own string) health.Reason {
+	for _, field := range d.Node.Fields() {
+		key := strings.ToLower(field.Key)
+		holds := slices.Contains(tokenKeys, key) && field.Value.Scalar() != ""
+		if slices.Contains(headerKeys, key) && field.Key != own {
+			holds = slices.ContainsFunc(field.Value.Fields(), func(header document.Field) bool {
+				return secret.SendsCredentials("", map[string]string{header.Key: header.Value.Scalar()})
+			})
+		}
+		if holds && !secret.SendsCredentials(d.URL, d.Headers) {
+			return health.CauseKeyIgnored.With(field.Key, own)
+		}
+	}
+	return health.Reason{}
 }
 
 // otherName finds one of the names with something in it, where the client's own has nothing.

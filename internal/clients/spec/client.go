@@ -43,7 +43,8 @@ type Traits struct {
 	NoSignIn          bool          // cannot sign in by OAuth
 	OwnCredentials    bool          // the entry sends credentials itself
 	NoSSEFallback     bool          // does not try health.SSE after a refused POST
-	LenientTools      bool          // known not to use the TypeScript SDK's checks
+	LenientReplies    bool          // known not to use the TypeScript SDK's checks
+	TakesFlaws        Flaws         // those with which it still loads a tool
 	RejectsDuplicates bool          // drops the list if a name repeats
 	IgnoresCwd        bool          // starts a command in its own folder, whatever the entry says
 	NoShebang         bool          // does not read a script's #! line on Windows

@@ -46,6 +46,14 @@ type Launch struct {
 	Headers   map[string]string
 }
 
+// A TimeoutKey holds a start-up timeout.
+type TimeoutKey struct {
+	Key  string
+	Unit time.Duration
+	// IsVariable marks a variable of the client's environment, rather than a key of the entry.
+	IsVariable bool
+}
+
 // An Entry is one server as one client sees it.
 type Entry struct {
 	Name    string
@@ -71,6 +79,8 @@ type Entry struct {
 	DefaultCwd string
 	// Timeout is a start-up timeout that the user wrote in the config; 0 if none.
 	Timeout time.Duration
+	// TimeoutKey is where the user would raise it; zero if the client has no such setting.
+	TimeoutKey TimeoutKey
 	// Graphical marks a desktop app, which may not see the login shell's PATH.
 	Graphical bool
 	// Traits are the ways of its client. OwnCredentials is not the reader's to set.
@@ -98,6 +108,8 @@ type Entry struct {
 	Mistake health.Reason
 	// Ignored has the keys that were meant to do something, and that the client passes over.
 	Ignored []health.Reason
+	// IgnoredCredentials names a key that holds credentials for a URL, which the client does not send.
+	IgnoredCredentials health.Reason
 }
 
 // ID is what choices and history attach to: client, profile or project, and name.

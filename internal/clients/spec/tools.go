@@ -51,3 +51,23 @@ type ToolLimit struct {
 	Doubtful bool
 	Source   string
 }
+
+// Flaws are a set of ways in which a tool's definition departs from the specification. Clients differ in which they take.
+// Those of the clients that can be run are measured by the test against real clients.
+type Flaws uint16
+
+// The flaws.
+const (
+	NoInput         Flaws = 1 << iota // inputSchema is absent, or no object
+	UntypedInput                      // its type is absent, or not "object"
+	WrongProperties                   // its properties are not a map of schemas, or required is not a list of names
+	LooseInput                        // properties or required is null, or a property is just true
+	BadOutput                         // outputSchema is null, or does not describe an object
+	WrongOutput                       // it is no schema at all
+	DanglingRef                       // a $ref in outputSchema leads nowhere
+	NullField                         // an optional field is null
+	WrongField                        // an optional field has a value of another type
+	NoName                            // no client can take this one
+
+	AnyFlaw = NoName - 1
+)

@@ -31,7 +31,7 @@ type Facts struct {
 
 // For gives the remedy for a failure, and the line of stderr that it rests on. Either may be empty.
 func For(reason health.Reason, c Facts) (telling string, remedy health.Remedy) {
-	c.Stderr = plainText(c.Stderr)
+	c.Stderr = plainText(complaints(c.Result))
 	waited := reason.Cause == health.CauseTimeout || reason.Cause == health.CauseSlow
 	switch {
 	case reason.Cause == health.CauseNotFound, reason.Cause == health.CauseCannotStart:

@@ -47,6 +47,10 @@ var dockerRules = []rule{
 		source: dockerText, advice: health.AdviceCheckImage,
 		line: re(`manifest for (?P<image>\S+) not found|failed to resolve reference "(?P<image>[^"]+)".*: not found`),
 	},
+	{
+		source: dockerText, advice: health.AdviceImageProcessor,
+		line: re(`^exec \S+: exec format error|exec user process caused.*exec format error`),
+	},
 	{source: dockerText, advice: health.AdviceCheckImage, line: re(`manifest unknown`), with: pulledImage},
 	{source: dockerText, advice: health.AdviceDockerCertificate, line: re(`from daemon: .*x509: certificate signed by unknown authority`)},
 	{
@@ -64,6 +68,11 @@ var dockerRules = []rule{
 	},
 	{source: dockerText, advice: health.AdviceCheckContainer, line: re(`No such container: (?P<container>\S+)`)},
 	{source: dockerText, advice: health.AdviceCreateNetwork, line: re(`from daemon: .*\bnetwork (?P<network>\S+) not found`)},
+	{
+		source: "microsoft/mcp#703", advice: health.AdviceBrokenImage,
+		line: re(`container process.*exec: "(?P<program>[^"]+)": permission denied|` +
+			`exec container process .(?P<program>[^\x60]+).: Permission denied|^exec (?P<program>/\S+): no such file or directory`),
+	},
 	{
 		source: "FreePeak/db-mcp-server#16", advice: health.AdviceImageCommand,
 		line: re(`container process.*exec: "(?P<program>[^"]+)": executable file not found`),

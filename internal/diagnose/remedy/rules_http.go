@@ -3,6 +3,7 @@ package remedy
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"mcptray/internal/health"
@@ -73,6 +74,7 @@ var httpRules = []rule{
 	{source: "ngrok's and Cloudflare's error pages", advice: health.AdviceStartTunnel, line: re(`(?s)^http (530 |\d+ .*ERR_NGROK_3200)`)},
 	{source: "RFC 9110, section 15.5", advice: health.AdviceCheckPath, line: re(`^http (404|405|410|422|501) `)},
 	{source: "RFC 9110, section 15.5.4", advice: health.AdviceCheckRights, line: re(`^http 403 `)},
+	{source: "RFC 9110, section 15.6.1", advice: health.AdviceServerFault, line: re(`^http 500 `)},
 	{source: "RFC 9110, section 15.6; Cloudflare's 52x", advice: health.AdviceBehindProxy, line: re(`^http (50[234]|52[0-4]) `)},
 }
 
@@ -95,12 +97,19 @@ func forURL(failure health.Reason, c Facts) health.Remedy {
 	}
 	remedy, _ := firstRemedy(httpRules, answerLine(failure, c.Body), "", c.Target)
 	switch {
+	case failure.Cause == health.CauseHTTP && strings.HasPrefix(c.Refusal.Request, "notifications/") && isByStatusAlone(remedy):
+		remedy = health.Remedy{Advice: health.AdviceAcceptNotification}
 	case remedy.Advice == health.AdviceAllowHost:
 		remedy = health.AdviceAllowHost.With(sentHost(c))
 	case remedy.Advice == "" && failure.Cause == health.CauseUnauthorized && lacksScheme(header(c, "Authorization")):
 		remedy.Advice = health.AdviceAddBearer
 	}
 	return remedy
+}
+
+// isByStatusAlone reports a remedy that blames the address or the server as a whole, though both have served initialize.
+func isByStatusAlone(remedy health.Remedy) bool {
+	return slices.Contains([]health.Advice{"", health.AdviceCheckPath, health.AdviceServerFault}, remedy.Advice)
 }
 
 func siblingRemedy(c Facts) health.Remedy {

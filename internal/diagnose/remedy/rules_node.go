@@ -26,6 +26,7 @@ var npmRules = []rule{
 		source: npmRun, advice: health.AdviceCheckVersion, fix: listNpmVersions,
 		line: re(`No matching version found for (?P<package>@?[^@\s]+)@(?P<version>\S*[^\s.])`),
 	},
+	{source: npmRun, advice: health.AdvicePeerConflict, line: re(`ERESOLVE (unable to|could not) resolve|Could not resolve dependency:`)},
 	{source: npmRun, advice: health.AdviceNoNpmProgram, line: re(`could not determine executable to run`)},
 	{source: npmRun, advice: health.AdviceNpmScript, line: re(`Missing script: "(?P<script>[^"]+)"`)},
 	{source: npmRun, advice: health.AdviceNpmPrefix, line: re(`Could not read package\.json: .*ENOENT`), unless: re(`_npx|_cacache`)},

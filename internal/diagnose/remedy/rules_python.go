@@ -26,11 +26,18 @@ var pythonRules = []rule{
 		source: uvRun, advice: health.AdviceCheckPackage,
 		line: re(`(?P<package>\S+) was not found in the package registry|Not a valid package or extra name: "(?P<package>[^"]+)"`),
 	},
-	{source: uvRun, advice: health.AdviceCheckVersion, line: re(`there is no version of (?P<package>[\w.-]+)(\[\S*\])?==(?P<version>[^\s,]+)`)},
+	{
+		source: uvRun, advice: health.AdviceCheckVersion,
+		line: re(`there is no version of (?P<package>[\w.-]+)(\[\S*\])?==(?P<version>[^\s,]+)`),
+	},
 	{
 		source: uvRun, advice: health.AdviceUVFrom,
 		line: re("(An|The) executable (named )?`\\S+` (is not provided by package|was not found)"),
 		with: re(`(?s)is not provided by (package )?.(?P<package>[\w.-]+).*available:\s+- (?P<program>[\w.-]+)`),
+	},
+	{
+		source: uvRun + "; pip, run", advice: health.AdviceManagedPython,
+		line: re(`externally-managed-environment|(environment|interpreter at .*) is externally managed`),
 	},
 	{source: uvRun, advice: health.AdviceUVCertificate, line: re(`(Failed to (fetch|download)|Request failed).*invalid peer certificate`)},
 	{source: uvRun, advice: health.AdviceUseNpx, line: re(`Invalid version request: (?P<package>@[\w.-]+/[\w.-]+)`)},

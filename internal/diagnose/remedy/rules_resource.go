@@ -40,6 +40,10 @@ var resourceRules = []rule{
 		line: re(`^(ConnectionRefusedError|socket\.gaierror): |^httpx\.ConnectError: (All connection attempts failed|\[(Errno|WinError))`),
 	},
 	{
+		source: "dynatrace-oss/dynatrace-mcp#37", advice: health.AdviceBackendPage,
+		line: re(`Unexpected token '?<'?(, .*is not valid JSON| in JSON)|invalid character '<' looking for beginning of value`),
+	},
+	{
 		source: "Python's error texts", advice: health.AdvicePythonAuthority,
 		line: re(`CERTIFICATE_VERIFY_FAILED.*(self.signed|unable to get local issuer)`),
 	},

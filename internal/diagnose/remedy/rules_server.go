@@ -93,6 +93,11 @@ var serverRules = []rule{
 		source: "the filesystem server, run", advice: health.AdviceCheckFolders,
 		line: re(`None of the specified directories are accessible|^Error accessing directory .*ENOENT`),
 	},
+	{
+		source: "Java, run", advice: health.AdviceWrongJar,
+		line: re(`no main manifest attribute|Invalid or corrupt jarfile|(Could not find or load|Unable to initialize) main class|` +
+			`java\.lang\.(NoClassDefFoundError|ClassNotFoundException): [\w./$]+$|Main method not found in class`),
+	},
 	{source: "Java's error texts", advice: health.AdviceCheckScript, line: re(`Unable to access jarfile (?P<path>.+)`)},
 	{
 		source: pythonRun + "; the usual wording of argument parsers", advice: health.AdviceCheckArguments,

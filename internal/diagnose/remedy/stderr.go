@@ -16,24 +16,12 @@ const (
 	linesThatExplainSilence = 4
 )
 
-// ExplainExit adds what stderr says to the failure of a command that has ended.
-func ExplainExit(failure health.Reason, stderr string) health.Reason {
-	if !failure.Cause.Ended() {
-		return failure
-	}
-	lines := Statements(stderr)
-	if line := inUseLine(lines); line != "" && failure.Cause == health.CauseExited {
-		return health.Reason{Cause: health.CauseInUse, Stage: failure.Stage, Quote: line}
-	}
-	failure.Quote = tellingLine(lines)
-	return failure
-}
-
 var (
 	// noiseLine matches stack frames, quoted source, and the sign-offs of Node, npm and Docker.
 	noiseLine = re(`^(at |File "|throw |raise |Traceback |Node\.js v|Require stack:|- (/|[A-Z]:\\)|[\^~{}\[\]]+$|` +
 		`(code|errno|syscall|url|path|requireStack): |(Run|See) 'docker .*--help'|For further information visit|` +
-		`\d+: (0x)?[0-9a-fA-F]{6,} |Usage: uvx? |For more information, try |` +
+		`\d+: (0x)?[0-9a-fA-F]{6,} |Usage: uvx? |operable program or batch|\.\.\. \d+ (more|common frames)|` +
+		`For more information, try |` +
 		`npm (notice|warn|WARN)|npm (error|ERR!)( \d*)?$|npm (error|ERR!) +(A complete log|(code|errno|syscall|path|at) |.*debug))`)
 	// uv spreads one error over a heading and indented lines, and pydantic over a field's name and the line below.
 	uvHeading    = re(`^(×|error:) `)
@@ -72,13 +60,23 @@ func Statements(stderr string) []string {
 }
 
 var (
-	errorLine = re(`(?i)error|exception|fatal|panic|not found|not set|cannot|can't|failed|missing|required|denied|ошибка`)
+	errorLine = re(`(?i)error|\berr_|exception|fatal|panic|not found|not set|cannot|can't|failed|missing|required|denied|ошибка`)
 	npmLine   = re(`^npm (error|ERR!) `)
 	// warningLine is something that the program went on after.
 	warningLine = re(`(?i)^.{0,60}\b(\w*warn(ing)?|debug)\b|⚠`)
 	// lastWords are those of a program that is ending.
 	lastWords = re(`^([\w.]*(Error|Exception)( \[\w+\])?|panic|fatal|FATAL|Fatal error.*?): `)
 )
+
+// complaints gives stderr, unless a command has failed with its errors on stdout alone, as pnpm, Yarn and many Java programs do.
+func complaints(result check.Result) string {
+	complains := func(line string) bool { return errorLine.In(line) && !warningLine.In(line) }
+	failed := result.Failure.Cause == health.CauseExited && result.Failure.Number("code") != 0
+	if failed && !slices.ContainsFunc(Statements(result.Stderr), complains) && slices.ContainsFunc(Statements(result.Stdout), complains) {
+		return result.Stdout
+	}
+	return result.Stderr
+}
 
 // tellingLine picks the line that most likely says why a process ended: the first of npm's own errors, else the
 // last line that reads like an error, else the last line.
@@ -95,35 +93,6 @@ func tellingLine(lines []string) string {
 		}
 	}
 	return lines[len(lines)-1]
-}
-
-var (
-	// heldElsewhere matches only a port, file or lock: words such as "already initialized" are an ordinary crash.
-	heldElsewhere = re(`(?i)EADDRINUSE|only one usage of each socket|port is already allocated|` +
-		`\b(address|port|socket|container name|profile|browser|directory|lock)\b.*\balready in use|` +
-		`database (file )?is locked|could not set lock|another instance.*\b(running|lock|using)`)
-	// heldOnWindows matches errors 32 and 10048 as Python, Node, Rust and .NET print them: the words are in the user's language.
-	heldOnWindows = re(`\[WinError (32|10048)\]|\[Errno 10048\]|\bEBUSY\b.*resource busy or locked|\(os error (32|10048)\)|` +
-		`SocketException \(10048\)|\b0x80070020\b|being used by another process`)
-	// notHeld is error 32 of other systems, and npm's own trouble with its cache, which fails a client's start too.
-	notHeld       = re(`Broken pipe|^npm `)
-	exceptionLine = re(`^([\w.]*(Error|Exception)( \[\w+\])?|panic): `)
-)
-
-// IsException reports a line that tells of an uncaught error.
-func IsException(line string) bool { return exceptionLine.In(line) }
-
-// inUseLine is the line that blames a port or lock held elsewhere, unless the process lived on to throw something else.
-func inUseLine(lines []string) string {
-	for _, line := range slices.Backward(lines) {
-		switch {
-		case heldElsewhere.In(line), heldOnWindows.In(line) && !notHeld.In(line):
-			return line
-		case exceptionLine.In(line):
-			return ""
-		}
-	}
-	return ""
 }
 
 // byStderr finds the last line that a rule knows. It stops at an exception that none does, since what came before
@@ -161,6 +130,9 @@ func withEnvironment(remedy health.Remedy, c Facts) health.Remedy {
 func bySilence(c Facts) (telling string, remedy health.Remedy) {
 	if idle := byIdleRuntime(c.Target); idle.Advice != "" {
 		return "", idle
+	}
+	if strings.Contains(c.Stdout, "Content-Length:") {
+		return "", health.Remedy{Advice: health.AdviceLineFraming}
 	}
 	lines := Statements(c.Stderr)
 	lines = lines[max(0, len(lines)-linesThatExplainSilence):]

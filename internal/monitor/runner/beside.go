@@ -18,12 +18,14 @@ import (
 // lookBeside adds the facts that can explain a check that has just ended. One that went well costs nothing more.
 func lookBeside(ctx context.Context, seen *diagnose.Check, server *roster.Server) {
 	seen.At = time.Now()
-	target, failure := seen.Target, seen.Failure
+	target, failure := seen.Target, remedy.Explain(seen.Result)
 	if server.Role != roster.Configured || failure.Stage == health.StageCall {
 		return
 	}
 	if target.Transport != health.Stdio {
-		seen.Sibling = check.FindSibling(ctx, target, failure)
+		if seen.Protocol == "" { // or the address has answered initialize, and is right
+			seen.Sibling = check.FindSibling(ctx, target, failure)
+		}
 		return
 	}
 	process := proc.Spec{Command: target.Command, Args: target.Args, Environ: target.Environ, Dir: target.Dir}

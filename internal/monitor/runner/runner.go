@@ -128,7 +128,8 @@ func (c *Checker) checkLaunches(ctx context.Context, server *roster.Server, memo
 				observations[i] = signedIn
 			}
 			observations[i].Bridge = lookAtBridge(ctx, server, e)
-			verdicts[i] = diagnose.Entry(e, diagnose.Facts{Check: &observations[i].Check}).Masked(observations[i].mask)
+			verdict := diagnose.Entry(e, diagnose.Facts{Check: &observations[i].Check})
+			verdicts[i] = verdict.Masked(observations[i].mask.WithOutput(observations[i].Stdout + observations[i].Stderr))
 		}
 	}
 	worst := diagnose.Worst(verdicts)
