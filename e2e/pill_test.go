@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -163,11 +164,16 @@ func TestThePillInDeepSeekHarness(t *testing.T) {
 		return
 	}
 	rig := clienttest.New(t, newUser(t))
+	rig.User.Program = filepath.Join(rig.User.Home, "mcptray") // not on the PATH
+	if err := errors.Join(os.Symlink(binary, rig.User.Program), os.Symlink(mcptest.Command(), rig.Project+"/files-mcp")); err != nil {
+		t.Fatal(err)
+	}
 	edt, wiki, shop := mcptest.NewStreamingServer(t, nil), mcptest.NewStreamingServer(t, nil), mcptest.NewServer(t, nil)
 	rows := []string{
 		urlRow("edt", edt),
 		urlRow("wiki", wiki) + ", reconnect: {maxAttempts: 2}",
-		fmt.Sprintf("serverName: files, transport: stdio, command: %q, env: {%s: healthy}", mcptest.Command(), mcptest.BehaviourVariable),
+		fmt.Sprintf("serverName: files, transport: stdio, command: ./files-mcp, cwd: %q, env: {%s: healthy}",
+			rig.Project, mcptest.BehaviourVariable),
 	}
 	writeRows(rig.User, rows...)
 	rig.User.WriteServers(".cursor/mcp.json", apptest.Servers{"cursors-own": {Command: "not-installed"}})
@@ -182,7 +188,7 @@ func TestThePillInDeepSeekHarness(t *testing.T) {
 	t.Log("with no monitor it is grey")
 	u.sees(`^dot=stopped .* closed$`)
 	u.openPopover()
-	u.sees(`mcptray is not running .* ` + regexp.QuoteMeta(binary))
+	u.sees(`mcptray is not running .* ` + regexp.QuoteMeta(u.User.Program))
 	u.picture("grey")
 	if status, body := u.ask("?refresh=1"); status != http.StatusOK || !strings.HasPrefix(body, `{"ok":false,`) || edt.Checks() != 1 {
 		t.Errorf("got %d %s, and %d handshakes", status, body, edt.Checks())
@@ -245,6 +251,13 @@ func TestThePillInDeepSeekHarness(t *testing.T) {
 	u.testNoMarkerIsKept(monitor.Output())
 	monitor.Stop()
 	u.sees(`^dot=stopped`)
+
+	t.Log("with no mcptray it is grey too")
+	if err := os.Remove(u.User.Program); err != nil {
+		t.Fatal(err)
+	}
+	u.openPopover()
+	u.sees(`^dot=skipped .* mcptray was not found .* mcptray dsh-plugin '.*Мои плагины`)
 }
 
 func (u *pillUser) testRoute(server *mcptest.Server) {
