@@ -121,4 +121,3 @@ const (
 	DisabledTrue OffSwitch = 1 << iota
 	EnabledFalse
 )
-
