@@ -16,21 +16,25 @@ import (
 	"mcptray/internal/testkit/mcptest"
 )
 
-// A pc is Wine on a desktop, with the release in C:\mcptray and a stdio server as npx.cmd.
+// A pc is Russian Windows as Wine on a desktop, with the release in C:\mcptray and a stdio server as npx.cmd.
 type pc struct {
 	*desktoptest.Desktop
 	t    *testing.T
 	user *apptest.User
 }
 
-const driveC = ".wine/drive_c/"
+const (
+	driveC  = ".wine/drive_c/"
+	profile = driveC + "users/Иван Петров/"
+)
 
 func newPC(t *testing.T) pc {
 	unpacked := theRelease(t).unpack(t, "windows", "amd64")
 	p := pc{desktoptest.New(t), t, apptest.NewUser(t, "")}
 	p.user.Program = p.user.Write("mcptray", "#!/bin/sh\nexec wine 'C:\\mcptray\\mcptray.exe' \"$@\"\n")
 	p.Join(p.user)
-	p.user.Env = append(p.user.Env, "USER=me", "WINEPREFIX="+filepath.Join(p.user.Home, ".wine"), `WINEPATH=C:\tools`,
+	prefix := filepath.Join(p.user.Home, ".wine")
+	p.user.Env = append(p.user.Env, "USER=Иван Петров", "WINEPREFIX="+prefix, "LOCPATH="+prefix, "LC_ALL=ru_RU.UTF-8", `WINEPATH=C:\tools`,
 		"WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=")
 	standin := p.user.Write(driveC+"tools/server.exe", "")
 	t.Cleanup(func() {
@@ -61,8 +65,8 @@ func (p pc) run(program string, args ...string) string {
 // configure gives Cursor some servers, and Claude Desktop one that starts through npx.cmd.
 func (p pc) configure(servers apptest.Servers, behaviour string) *mcptest.Witness {
 	witness := mcptest.NewWitness(p.t)
-	p.user.WriteServers(driveC+"users/me/.cursor/mcp.json", servers)
-	p.user.WriteServers(driveC+"users/me/AppData/Roaming/Claude/claude_desktop_config.json", apptest.Servers{"files": {
+	p.user.WriteServers(profile+".cursor/mcp.json", servers)
+	p.user.WriteServers(profile+"AppData/Roaming/Claude/claude_desktop_config.json", apptest.Servers{"files": {
 		Command: "npx", Args: []string{"-y", "@example/server", `C:\Мои файлы`},
 		Env: map[string]string{mcptest.BehaviourVariable: behaviour, mcptest.WitnessVariable: witness.Address},
 	}})
@@ -135,7 +139,7 @@ func (p pc) autostartPicksTheWindowlessProgram() {
 
 // Nothing is announced here: after a failed toast, Wine crashes a Go program as it exits.
 func (p pc) childrenAreUnseenAndEndWithQuit() {
-	p.user.Write(driveC+"users/me/AppData/Roaming/mcptray/config.yaml", "stdioTimeout: 5m")
+	p.user.Write(profile+"AppData/Roaming/mcptray/config.yaml", "stdioTimeout: 5m")
 	witness := p.configure(apptest.Servers{"db": {URL: mcptest.NewServer(p.t, nil).URL}}, "stubborn-mute")
 	tray := p.startTray()
 	p.AwaitIcon(desktoptest.Green)
@@ -160,7 +164,7 @@ func (p pc) trayFollowsAServerAfterACancelledShutdown() {
 	p.run("wine", `C:\tools\server.exe`, "cancel-shutdown")
 	db.Stop()
 	p.AwaitIcon(desktoptest.Red)
-	p.awaitScript("“postgres” is down")
+	p.awaitScript("«postgres» не работает")
 	if dir := os.Getenv(desktoptest.ShotsVariable); dir != "" {
 		p.click(p.openMenu().Min.Add(image.Pt(60, 37)))
 		p.Run("sleep", "1")
