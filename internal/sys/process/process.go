@@ -52,12 +52,6 @@ func (pid PID) Folder() string {
 	return folder
 }
 
-// Environ is the environment that the process was started with.
-func (pid PID) Environ() []string {
-	environ, _ := pid.handle().Environ()
-	return environ
-}
-
 // Memory is the resident size in bytes.
 func (pid PID) Memory() uint64 {
 	memory, err := pid.handle().MemoryInfo()

@@ -86,3 +86,9 @@ func (pid PID) CPU() time.Duration {
 	ticks := used.user + used.system + used.childUser + used.childSystem
 	return time.Duration(float64(ticks) / float64(ticksPerSecond) * float64(time.Second))
 }
+
+// Environ is the environment that the process was started with.
+func (pid PID) Environ() []string {
+	procargs, _ := unix.SysctlRaw("kern.procargs2", int(pid))
+	return environIn(procargs)
+}

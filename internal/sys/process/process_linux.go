@@ -123,3 +123,9 @@ func (pid PID) ending(fd int) Ending {
 	}
 	return Untold
 }
+
+// Environ is the environment that the process was started with.
+func (pid PID) Environ() []string {
+	environ, _ := pid.handle().Environ()
+	return environ
+}

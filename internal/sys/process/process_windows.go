@@ -111,3 +111,9 @@ func endingOf(code uint32) Ending {
 	}
 	return Failed
 }
+
+// Environ is the environment that the process was started with.
+func (pid PID) Environ() []string {
+	environ, _ := pid.handle().Environ()
+	return environ
+}
