@@ -23,6 +23,8 @@ var claudeDesktop = read.Client{
 			Paths: []string{"/claude.app/", "/anthropicclaude/", "/windowsapps/claude_", "/claude-desktop/"},
 			// Only the capital tells it from Claude Code, wherever it is installed.
 			ExactNames: []string{"Claude", "Claude.exe"},
+			// On a Mac it starts each command through Helpers/disclaimer. A Node extension runs in a utility process.
+			Helpers: []string{"/contents/helpers/", " --type="},
 		}},
 		ToolRules: []spec.ToolRule{
 			{Kind: spec.PlainName, Source: "barryw/ImmichMCP#3"},
@@ -216,6 +218,8 @@ var claudeDesktopLog = spec.Log{
 	},
 	Stamp: claudeDesktopStamp,
 	Phrases: []spec.Phrase{
+		// The only sign of a Node extension, whose process does not name it.
+		{Pattern: claudeDesktopStamp + `Message from client: .{0,30}"notifications/initialized"`, Means: spec.LogConnected},
 		{Pattern: claudeDesktopStamp + `(?:Shutting down server|\w+ transport closed \(intentional shutdown)`, Means: spec.LogStopped},
 		{Pattern: claudeDesktopStamp + `Server (?:transport closed unexpectedly|disconnected)`, Means: spec.LogDropped},
 	},

@@ -29,7 +29,7 @@ var deepSeekHarness = read.Client{Client: spec.Client{
 		LoadsProfile: func(args []string, profile string) bool { return dshLoads(dshProfile(args), profile) },
 	}, {
 		// The desktop app leaves the servers to one child (apps/desktop/src/host-process.ts).
-		Paths: []string{"/@deepseek-ai/dsh-desktop-host/"}, Graphical: true,
+		Paths: []string{"/@deepseek-ai/dsh-desktop-host/"}, OwnNode: "deepseek harness", Graphical: true,
 		Habits:       dshHabits,
 		LoadsProfile: func(_ []string, profile string) bool { return dshLoads(dsh.DesktopProfile, profile) },
 	}},

@@ -46,7 +46,7 @@ func (t *tracker) isOrphanOf(c *candidate, ch *child) bool {
 func (t *tracker) mayStillUse(c *candidate, id process.ID) bool {
 	for _, h := range t.holders {
 		hasItsOwn := slices.ContainsFunc(t.servers, func(s *server) bool { return s.holder == h && s.entry.id == c.id })
-		if h.mayLoad(c) && h.id.StartedBefore(id) && !hasItsOwn && c.Standing != spec.SwitchedOff {
+		if h.mayLoad(c) && isInOurHome(h.environ) && h.id.StartedBefore(id) && !hasItsOwn && c.Standing != spec.SwitchedOff {
 			return true
 		}
 	}

@@ -2,7 +2,9 @@ package live
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,7 +25,11 @@ func TestMain(m *testing.M) {
 	home, _ := os.MkdirTemp("", "home") // or the clients of whoever runs the tests would pass for ours
 	defer func() { _ = os.RemoveAll(home) }()
 	_ = os.Setenv("HOME", home)
-	m.Run()
+	if m.Run() == 0 && runtime.GOOS == "linux" {
+		fmt.Println("again, as on Windows and macOS, which do not show a process's input")
+		inputOf = func(process.PID) process.Input { return "" }
+		m.Run()
+	}
 }
 
 var (

@@ -23,10 +23,13 @@ type child struct {
 	environ            func() []string
 }
 
+// inputOf is a variable so that the tests can also run as on the systems that do not show it.
+var inputOf = process.PID.Input
+
 func readChild(id process.ID) *child {
 	args := id.PID.Args()
 	return &child{
-		id: id, args: args, tokens: seenAs(args), input: id.PID.Input(),
+		id: id, args: args, tokens: seenAs(args), input: inputOf(id.PID),
 		executable: sync.OnceValue(id.PID.Executable), folder: sync.OnceValue(id.PID.Folder), environ: sync.OnceValue(id.PID.Environ),
 	}
 }
@@ -43,10 +46,14 @@ type matcher struct {
 func (m matcher) byArguments(ch *child) *candidate {
 	var best *candidate
 	var bestRank []int
+	asNode := ch.tokens
+	if len(asNode) > 0 && asNode[0] != "" && asNode[0] == m.holder.program.OwnNode {
+		asNode = append(form{"node"}, asNode[1:]...)
+	}
 	for _, c := range m.candidates {
 		fit := unlike
 		for _, f := range c.forms() {
-			fit = max(fit, f.compare(ch.tokens))
+			fit = max(fit, f.compare(ch.tokens), f.compare(asNode))
 		}
 		// With a device for its input, it is the client's shell tool that runs the same command.
 		if fit == unlike || !m.inProject(c, ch) || ch.input.IsDevice() && m.held(c) {

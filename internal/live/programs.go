@@ -51,8 +51,19 @@ func (list programs) recognise(executable string, args []string) *program {
 	if len(args) == 0 || isErrand(args[1:]) {
 		return nil
 	}
+	found, line := list.byFiles(executable, args), strings.ToLower(slashed(strings.Join(args, " ")))
+	if found != nil && slices.ContainsFunc(found.Helpers, func(part string) bool { return strings.Contains(line, part) }) {
+		return nil
+	}
+	return found
+}
+
+func (list programs) byFiles(executable string, args []string) *program {
 	files := []string{executable, args[0]}
-	if isInterpreter(programName(executable)) || isInterpreter(programName(args[0])) {
+	if slices.ContainsFunc(files, func(file string) bool {
+		name := programName(file)
+		return isInterpreter(name) || name != "" && list.first(func(p *program) bool { return p.OwnNode == name }) != nil
+	}) {
 		files = append(files, scriptOf(args))
 	}
 	if exact := list.first(func(p *program) bool { return slices.Contains(p.ExactNames, path.Base(slashed(executable))) }); exact != nil {

@@ -44,9 +44,8 @@ type server struct {
 	abandoned bool
 
 	input    process.Input
-	wrapper  bool         // it only waits for the real server, below it
 	tree     []process.ID // itself, then its descendants
-	proper   process.PID  // the first of its tree that is no wrapper
+	chain    []process.ID // itself, then from each wrapper to what it waits for, down to the server proper
 	measured time.Time
 	awaited  bool
 }
@@ -215,6 +214,7 @@ func (t *tracker) adopt(h *holder, ch *child, c *candidate, now time.Time) {
 
 // become makes a process the top of the server's tree.
 func (s *server) become(id process.ID) {
+	s.chain = s.chain[max(0, slices.Index(s.chain, id)):]
 	s.id, s.PID, s.Started, s.awaited, s.measured = id, int(id.PID), id.Started(), false, time.Time{}
 }
 
@@ -236,11 +236,9 @@ func (t *tracker) terminalFor(s *server, folder string) *holder {
 func (t *tracker) measure(s *server, now time.Time) {
 	const drift = 32 // one part in so many
 	if !s.id.Runs() {
-		return // its tree is still needed, to find what has survived it
+		return // its chain is still needed, to find what has survived it
 	}
-	s.tree, s.measured = t.table.Tree(s.id), now
-	proper := slices.IndexFunc(s.tree, func(member process.ID) bool { return !isWrapper(seenAs(member.PID.Args())) })
-	s.proper, s.wrapper = s.tree[max(proper, 0)].PID, proper != 0
+	s.tree, s.chain, s.measured = t.table.Tree(s.id), t.chainOf(s), now
 	var memory uint64
 	for _, member := range s.tree {
 		memory += member.PID.Memory()
@@ -248,4 +246,21 @@ func (t *tracker) measure(s *server, now time.Time) {
 	if max(memory, s.Memory)-min(memory, s.Memory) > s.Memory/drift {
 		s.Memory = memory
 	}
+}
+
+// chainOf leaves out what a server or its script has started beside it, such as a browser. Where inputs are not shown, it goes by
+// the youngest child: a script starts its server last, and Windows adds a console's host to any program.
+func (t *tracker) chainOf(s *server) []process.ID {
+	chain := []process.ID{s.id}
+	for last := s.id; isWrapper(seenAs(last.PID.Args())); chain = append(chain, last) {
+		children := slices.DeleteFunc(t.table.Children(last), func(id process.ID) bool {
+			args := id.PID.Args()
+			return len(args) == 0 || programName(args[0]) == "conhost" || inputOf(id.PID) != s.input || slices.Contains(chain, id)
+		})
+		if len(children) == 0 {
+			break
+		}
+		last = slices.MaxFunc(children, func(a, b process.ID) int { return score(b.StartedBefore(a)) })
+	}
+	return chain
 }

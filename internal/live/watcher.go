@@ -125,7 +125,7 @@ func (v View) unsettled() bool {
 	return false
 }
 
-// readSuspended asks the server proper, which is the first process of its tree that is no wrapper.
+// readSuspended asks the server proper, not its wrappers.
 func (w *Watcher) readSuspended(now time.Time) {
 	due := now.Sub(w.suspendedRead) >= suspendedEvery
 	if due {
@@ -134,7 +134,7 @@ func (w *Watcher) readSuspended(now time.Time) {
 	for _, s := range w.servers {
 		switch {
 		case !due && s.Suspended.IsZero():
-		case !s.Runs() || !s.proper.Suspended():
+		case !s.Runs() || len(s.chain) == 0 || !s.chain[len(s.chain)-1].PID.Suspended():
 			s.Suspended = time.Time{}
 		case s.Suspended.IsZero():
 			s.Suspended = now
@@ -170,16 +170,16 @@ func (w *Watcher) await(ctx context.Context) {
 
 // noteEnd goes on with the server below, if only a wrapper has ended.
 func (w *Watcher) noteEnd(s *server, ending process.Ending, now time.Time) {
-	below := slices.IndexFunc(s.tree, func(member process.ID) bool { return s.wrapper && member.Runs() && member.PID.Input() == s.input })
+	below := slices.IndexFunc(s.chain, func(member process.ID) bool { return member != s.id && member.Runs() })
 	switch {
 	case below < 0:
 	case s.abandoned || s.isLeftover() || s.holder.program.HoldsPipes:
-		s.become(s.tree[below])
+		s.become(s.chain[below])
 		return
 	default:
 		remains := *s
 		remains.abandoned = true
-		remains.become(s.tree[below])
+		remains.become(s.chain[below])
 		w.servers = append(w.servers, &remains)
 	}
 	s.Ended, s.Ending, s.Memory, s.tree = now, ending, 0, nil

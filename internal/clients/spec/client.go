@@ -60,6 +60,10 @@ type Program struct {
 	Names, Paths []string
 	// ExactNames are file names of its executable that decide by their letter case, before all else.
 	ExactNames []string
+	// Helpers are parts of the command lines, in lower case, of those of its processes that are not the client.
+	Helpers []string
+	// OwnNode names an executable that it runs on in place of Node, as may its servers.
+	OwnNode string
 
 	Habits Habits
 	// DaemonArgument is the argument that makes it serve several windows.

@@ -112,6 +112,7 @@ func TestTheGraphicalClientsLines(t *testing.T) {
 		{"vscode", "sign-in", []string{"[info] Connection state: Error 401 status sending message to http://a/: no"}},
 		{"vscode", "unknown", []string{"[info] Connection state: Error 404 status sending message to /: ; will retry with new session ID"}},
 		{"vscode", "unknown", []string{"[warning] [server stderr] " + crashed}},
+		{"claude-desktop", "connected", []string{`[files] [info] Message from client: method="notifications/initialized"`}},
 		{"claude-desktop", "unknown dropped", []string{"[files] [error] Server disconnected."}},
 		{"claude-desktop", "unknown stopped", []string{"[info] [files] Server transport closed (intentional shutdown)"}},
 		{"claude-desktop", "unknown", []string{`[files] [info] Message from server: {"text":"] Server disconnected"}` + "\nServer disconnected"}},

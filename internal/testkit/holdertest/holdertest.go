@@ -2,18 +2,25 @@
 package holdertest
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
+
+	"mcptray/internal/sys/process"
+	"mcptray/internal/testkit/mcptest"
 )
 
 const holderVariable = "HOLDERTEST"
 
 // An order is one line of the stand-in's input. It answers each with a pid, or 0.
 type order struct {
+	Via     []int    // the stand-ins below, through which to pass it on
 	Start   []string // a command
+	Program string   // what to run under that command line, if not its first word
 	Env     []string
 	Release int // the pid of a server whose input is to be closed
 }
@@ -24,7 +31,7 @@ func HoldIfChild() {
 		return
 	}
 	_ = os.Unsetenv(holderVariable)
-	inputs := map[int]io.Closer{}
+	children := map[int]pipes{}
 	orders, answers := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for {
 		var next order
@@ -32,13 +39,18 @@ func HoldIfChild() {
 			os.Exit(0)
 		}
 		pid := next.Release
-		if input := inputs[pid]; input != nil {
-			_ = input.Close()
-		} else {
-			cmd := exec.Command(next.Start[0], next.Start[1:]...)
-			cmd.Env = append(os.Environ(), next.Env...)
-			if input, err := cmd.StdinPipe(); err == nil && cmd.Start() == nil {
-				pid, inputs[cmd.Process.Pid] = cmd.Process.Pid, input
+		switch {
+		case len(next.Via) > 0:
+			child := children[next.Via[0]]
+			next.Via = next.Via[1:]
+			pid = child.ask(next)
+		case pid != 0:
+			_ = children[pid].input.Close()
+		default:
+			cmd := exec.Command(cmp.Or(next.Program, next.Start[0]))
+			cmd.Args, cmd.Env = next.Start, append(os.Environ(), next.Env...)
+			if child, err := start(cmd); err == nil {
+				pid, children[cmd.Process.Pid] = cmd.Process.Pid, child
 				go func() { _ = cmd.Wait() }()
 			}
 		}
@@ -46,12 +58,30 @@ func HoldIfChild() {
 	}
 }
 
+type pipes struct {
+	input   io.WriteCloser
+	answers *json.Decoder
+}
+
+func start(cmd *exec.Cmd) (pipes, error) {
+	input, _ := cmd.StdinPipe() // Start fails if these do
+	output, _ := cmd.StdoutPipe()
+	return pipes{input, json.NewDecoder(output)}, cmd.Start()
+}
+
+func (p pipes) ask(next order) (pid int) {
+	if json.NewEncoder(p.input).Encode(next) == nil {
+		_ = p.answers.Decode(&pid)
+	}
+	return pid
+}
+
 // A Holder is a running stand-in.
 type Holder struct {
-	t       testing.TB
-	cmd     *exec.Cmd
-	orders  *json.Encoder
-	answers *json.Decoder
+	t     testing.TB
+	cmd   *exec.Cmd // the topmost one
+	pipes pipes
+	via   []int // the pids from below that one down to this one
 }
 
 // Start runs the test binary in a folder, with the command line of a client. It ends with the test.
@@ -61,19 +91,40 @@ func Start(t testing.TB, folder string, args ...string) *Holder {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := &exec.Cmd{Path: self, Args: args, Dir: folder, Env: append(os.Environ(), holderVariable+"=1")}
-	input, _ := cmd.StdinPipe() // Start fails if these do
-	output, _ := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil {
+	h := &Holder{t: t, cmd: &exec.Cmd{Path: self, Args: args, Dir: folder, Env: append(os.Environ(), holderVariable+"=1")}}
+	if h.pipes, err = start(h.cmd); err != nil {
 		t.Fatal(err)
 	}
-	h := &Holder{t: t, cmd: cmd, orders: json.NewEncoder(input), answers: json.NewDecoder(output)}
 	t.Cleanup(h.Kill)
 	return h
 }
 
 // PID is the stand-in's process id.
-func (h *Holder) PID() int { return h.cmd.Process.Pid }
+func (h *Holder) PID() int {
+	if len(h.via) > 0 {
+		return h.via[len(h.via)-1]
+	}
+	return h.cmd.Process.Pid
+}
+
+// Pose starts the test binary under a command line, with more variables, and gives its pid.
+func (h *Holder) Pose(env []string, args ...string) int {
+	h.t.Helper()
+	return h.ask(order{Start: args, Program: h.cmd.Path, Env: env})
+}
+
+// Child starts another stand-in below this one. It ends when this one does, or with the test.
+func (h *Holder) Child(args ...string) *Holder {
+	h.t.Helper()
+	child := *h
+	child.via = append(slices.Clip(h.via), h.Pose([]string{holderVariable + "=1"}, args...))
+	id, _ := process.PID(child.PID()).Identify()
+	h.t.Cleanup(func() { // or the next test would find it
+		_ = id.Signal(os.Kill)
+		mcptest.Eventually(h.t, "the stand-in ends", func() bool { return !id.Runs() })
+	})
+	return &child
+}
 
 // Serve starts a server with more variables, and gives its pid. The server should end when its input does.
 func (h *Holder) Serve(env []string, command ...string) int {
@@ -87,15 +138,17 @@ func (h *Holder) Release(pid int) {
 	h.ask(order{Release: pid})
 }
 
-// Kill ends the stand-in alone.
+// Kill ends the topmost stand-in alone.
 func (h *Holder) Kill() {
 	_ = h.cmd.Process.Kill() // fails the second time
 	_ = h.cmd.Wait()
 }
 
-func (h *Holder) ask(next order) (pid int) {
+func (h *Holder) ask(next order) int {
 	h.t.Helper()
-	if h.orders.Encode(next) != nil || h.answers.Decode(&pid) != nil || pid == 0 {
+	next.Via = h.via
+	pid := h.pipes.ask(next)
+	if pid == 0 {
 		h.t.Fatalf("the stand-in failed at %+v", next)
 	}
 	return pid
