@@ -90,8 +90,7 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 func exitFor(snapshot *health.Snapshot, strict bool) error {
 	fails := func(server health.Server) bool {
 		unjudged := server.State == health.Skipped && !server.Reason.Cause.LeftOut()
-		onlyInClient := slices.Contains(server.Notes, health.Reason{Cause: health.CauseFreshStartFails})
-		return server.State == health.Dead || strict && (server.State == health.Warn || unjudged || onlyInClient)
+		return server.State == health.Dead || strict && (server.State == health.Warn || unjudged || server.FailsAfresh())
 	}
 	switch {
 	case slices.ContainsFunc(snapshot.Servers, fails):

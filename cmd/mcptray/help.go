@@ -75,10 +75,11 @@ var flagGroups = []struct {
 // flags serves every command.
 var sharedFlagsUsed = map[string]string{
 	"list":   "settings config client profile project demo",
+	"why":    "settings config client profile project demo timeout stdio-timeout",
 	"tools":  "settings config client profile project demo timeout stdio-timeout",
 	"login":  "settings config client profile project timeout",
 	"logout": "settings config client profile project",
-	"status": "client", "alerts": "settings", "refresh": "", "quit": "", "version": "", "help": "", "completion": "",
+	"status": "client", "alerts": "settings", "refresh": "", "quit": "", "version": "", "help": "", "dsh-plugin": "", "completion": "",
 	"autostart": "settings config client profile project timeout stdio-timeout edt-roots edt-timeout no-edt no-scan",
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -66,4 +67,34 @@ func TestWatchTellsOfALostCopyOnce(t *testing.T) {
 	client.Kill()
 	watch.Await("held", "ok")
 	watch.WantAlarms("held client-lost")
+}
+
+func TestEverySurfaceGivesOneAnswerAboutALoss(t *testing.T) {
+	user := newUser(t)
+	_, serve := heldByClaude(t, user)
+	watch := livetest.Start(t, livetest.Command(user))
+	watch.Await("held", "ok")
+	serve()
+	watch.Signal(watch.Await("held", "ok connected").Live[0], os.Kill)
+	watch.Await("held", "warn lost")
+	awaitStatus(t, user, "MCP 1/2 ▲ held")
+
+	// Only the monitor has seen the process end.
+	for name := range filesUnder(t, user.Home) {
+		if filepath.Base(name) == "results.json" {
+			user.Write(name, `{"version":1}`)
+		}
+	}
+	for _, command := range []string{"check", "why"} {
+		ending := user.Run(command, "held", "--json", "--strict")
+		var report struct{ Servers []livetest.Row }
+		if err := json.Unmarshal([]byte(ending.Stdout), &report); err != nil || ending.Code != 1 {
+			t.Fatalf("%s: %+v", command, ending)
+		}
+		equal(t, report.Servers, []livetest.Row{watch.Row("held")})
+	}
+	contains(t, user.Run("why").Stdout, "▲ held — warn since", "Claude Code (~): lost since", "1. in Claude Code, type /mcp reconnect held")
+	contains(t, user.Run("status", "--format", "route").Stdout, `"cause":"client-lost"`)
+	contains(t, get(t, watch.Process.Await(`Details: (\S+)`)), "1 of 2 answering", "/mcp reconnect held")
+	contains(t, get(t, "http://"+watch.Address+"/metrics"), `mcptray_server_up{id="claude-code:held",name="held",transport="stdio"} 0`)
 }

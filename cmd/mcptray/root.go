@@ -29,7 +29,7 @@ func newRoot(o *options) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError{cause: err, command: cmd} })
 	o.addShared(root.PersistentFlags())
 	o.addMonitoring(root.Flags())
-	root.AddCommand(newCheck(o), newList(o), newTools(o), newWatch(o), newStatus(o), newRefresh(), newQuit(), newAlerts(o))
+	root.AddCommand(newCheck(o), newWhy(o), newList(o), newTools(o), newWatch(o), newStatus(o), newRefresh(), newQuit(), newAlerts(o))
 	root.AddCommand(newLogin(o), newLogout(o), newAutostart(o), newDSHPlugin(o), &cobra.Command{
 		Use:  "version",
 		Args: noArguments,

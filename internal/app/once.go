@@ -164,7 +164,14 @@ func (w *Workspace) Check(ctx context.Context, r Reading, depth Depth) *health.S
 	if depth == WithTools {
 		w.addLastTools(snapshot.Servers)
 	}
-	r.addClients(snapshot, running)
+	var monitored []health.Server
+	if monitor := w.otherMonitor(); monitor.Current() == nil && monitor.Snapshot.Loaded {
+		monitored = monitor.Snapshot.Servers
+	}
+	r.addClients(snapshot, running, monitored)
+	if len(r.Settings.Only) == 0 && inSandbox() {
+		diagnose.InSandbox(snapshot, monitored)
+	}
 	return snapshot
 }
 
@@ -196,12 +203,16 @@ func (w *Workspace) requestRechecks(servers []*roster.Server, rows []health.Serv
 }
 
 // addClients lets the running clients decide, but not about files that the user has named: those are judged as they are, as in CI.
-func (r Reading) addClients(snapshot *health.Snapshot, running diagnose.Running) {
+func (r Reading) addClients(snapshot *health.Snapshot, running diagnose.Running, monitored []health.Server) {
 	snapshot.Windows = running.Windows
 	for i, server := range r.Servers {
-		row, usage := &snapshot.Servers[i], running.Of(server.Identity)
+		row := &snapshot.Servers[i]
+		own, usage := diagnose.Own{Outcome: row.Outcome, StartsProcess: server.StartsProcess()}, running.Of(server.Identity)
+		if known, found := diagnose.SameServer(monitored, server.Identity); found {
+			own, usage = diagnose.AsMonitored(own, usage, known)
+		}
 		if row.Live = usage.Connections; len(r.Settings.Only) == 0 {
-			row.Outcome = diagnose.WithClients(diagnose.Own{Outcome: row.Outcome, StartsProcess: server.StartsProcess()}, row.Identity, usage)
+			row.Outcome = diagnose.WithClients(own, row.Identity, usage)
 		}
 	}
 }

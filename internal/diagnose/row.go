@@ -56,14 +56,9 @@ func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path s
 		for _, use := range server.Uses {
 			theirs[use.Source] = theirs[use.Source] || slices.Contains(clients, use.Client)
 		}
-		server.Uses = slices.DeleteFunc(slices.Clone(server.Uses), func(use health.Use) bool { return !slices.Contains(clients, use.Client) })
-		var verdicts []health.Verdict
-		for _, use := range server.Uses {
-			verdicts = append(verdicts, server.VerdictOf(use.ID))
-		}
-		if len(verdicts) > 0 {
-			server.Outcome = Row(server.Outcome, server.Identity, verdicts)
-			narrow.Servers = append(narrow.Servers, server)
+		others := func(use health.Use) bool { return !slices.Contains(clients, use.Client) }
+		if uses := slices.DeleteFunc(slices.Clone(server.Uses), others); len(uses) > 0 {
+			narrow.Servers = append(narrow.Servers, narrowed(server, uses))
 		}
 	}
 	for _, p := range s.Problems {
@@ -77,6 +72,21 @@ func ForClients(s *health.Snapshot, clients []health.Client, ownerOf func(path s
 		}
 	}
 	return narrow
+}
+
+// narrowed gives a row as it is for some of its entries.
+func narrowed(server health.Server, uses []health.Use) health.Server {
+	if len(uses) == len(server.Uses) {
+		return server
+	}
+	server.Uses = uses
+	server.Live = slices.DeleteFunc(slices.Clone(server.Live), func(c health.Connection) bool { return !server.Has(c.Entry) })
+	var verdicts []health.Verdict
+	for _, use := range uses {
+		verdicts = append(verdicts, server.VerdictOf(use.ID))
+	}
+	server.Outcome = Row(server.Outcome, server.Identity, verdicts)
+	return server
 }
 
 func alike(a, b health.Verdict) bool {

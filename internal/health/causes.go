@@ -151,6 +151,7 @@ var (
 	CauseSignInClosed   = cause("sign-in-closed", Skipped, "", plain)
 	CauseInUse          = cause("in-use", Skipped, "", quotesStderr)
 	CauseOffline        = cause("offline", Skipped, "", plain)
+	CauseInSandbox      = cause("in-sandbox", Skipped, "", plain)
 	CauseShortage       = cause("own-shortage", Skipped, "", plain)
 	CauseStalled        = cause("own-stall", Skipped, "", plain)
 	CausePrivateFolder  = cause("privacy-folder", Skipped, "folder", plain)

@@ -16,13 +16,14 @@ type Outcome struct {
 	ToolCount *int          `json:"tools,omitempty"` // nil unless the list was read
 	Tools     []Tool        `json:"-"`
 
-	ServerName    string `json:"serverName,omitempty"`
-	ServerVersion string `json:"serverVersion,omitempty"`
-	Protocol      string `json:"protocol,omitempty"`
-	Modern        bool   `json:"modern,omitempty"`
-	SignedIn      bool   `json:"signedIn,omitempty"` // checked with mcptray's own token
-	ExitCode      *int   `json:"exitCode,omitempty"`
-	Stderr        string `json:"-"`
+	ServerName    string   `json:"serverName,omitempty"`
+	ServerVersion string   `json:"serverVersion,omitempty"`
+	Protocol      string   `json:"protocol,omitempty"`
+	Modern        bool     `json:"modern,omitempty"`
+	SignedIn      bool     `json:"signedIn,omitempty"` // checked with mcptray's own token
+	ExitCode      *int     `json:"exitCode,omitempty"`
+	Stderr        string   `json:"-"`
+	Excerpt       []string `json:"-"` // the lines of Stderr that tell what went wrong
 
 	// Harm is why the check should not be repeated unasked, if it should not.
 	Harm Reason `json:"-"`

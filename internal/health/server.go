@@ -35,6 +35,11 @@ func (i Identity) Matches(name string) bool {
 	return i.Label == name || slices.ContainsFunc(i.Uses, func(use Use) bool { return use.Name == name || use.ID == name })
 }
 
+// Has reports whether an entry is one of the server's.
+func (i Identity) Has(entryID string) bool {
+	return slices.ContainsFunc(i.Uses, func(use Use) bool { return use.ID == entryID })
+}
+
 // Clients lists the clients that use the server, each once.
 func (i Identity) Clients() []Client {
 	clients := make([]Client, 0, len(i.Uses))

@@ -16,6 +16,11 @@ type Verdict struct {
 // WantsSignIn reports whether signing in would let the server be judged.
 func (v Verdict) WantsSignIn() bool { return v.Reason.Cause == CauseSignIn }
 
+// FailsAfresh reports a server that works in a running client, and could not be started again.
+func (v Verdict) FailsAfresh() bool {
+	return slices.Contains(v.Notes, Reason{Cause: CauseFreshStartFails})
+}
+
 // HangsOnSignIn reports whether signing in or out could change the verdict.
 func (v Verdict) HangsOnSignIn() bool {
 	return v.WantsSignIn() || v.Reason.Cause == CauseSignInClosed || slices.Contains(v.Notes, Reason{Cause: CauseOpenListing})

@@ -52,6 +52,7 @@ type connection struct {
 	MemoryBytes *uint64                `json:"memoryBytes"`
 	ClientPID   *int                   `json:"clientPid"`
 	Folder      string                 `json:"folder"`
+	Symptom     health.Symptom         `json:"symptom,omitempty"`
 }
 
 type verdict struct {
@@ -83,19 +84,8 @@ type problem struct {
 func Full(s *health.Snapshot) Data {
 	data := Data{
 		GeneratedAt: s.RoundEnded.Format(time.RFC3339), Config: s.Config,
-		Servers: make([]server, len(s.Servers)), EDT: make([]project, len(s.EDT.Projects)),
+		Servers: each(s.Servers, serverOf), EDT: make([]project, len(s.EDT.Projects)),
 		CommentedOut: commentedOut(s), OrphanPorts: append([]int{}, s.EDT.OrphanPorts...), Problems: problems(s),
-	}
-	for i, row := range s.Servers {
-		data.Servers[i] = server{
-			ID: row.ID, Name: row.Name, Label: row.Label, Transport: row.Transport, Endpoint: row.Endpoint,
-			verdict: verdictOf(row.Outcome), Clients: row.Clients(), Affects: append([]health.Client{}, row.Affects...),
-			Notes: []string{}, Old: row.Old, Stage: row.Reason.Stage, ServerName: row.ServerName, ServerVersion: row.ServerVersion,
-			Protocol: row.Protocol, ExitCode: row.ExitCode, Stderr: row.Stderr, Live: connections(row.Live),
-		}
-		for _, note := range row.Notes {
-			data.Servers[i].Notes = append(data.Servers[i].Notes, i18n.English.Note(note))
-		}
 	}
 	for i, row := range s.EDT.Projects {
 		data.EDT[i] = project{Project: row.Name, URL: row.URL, verdict: verdictOf(row.Outcome)}
@@ -135,6 +125,15 @@ func Public(s *health.Snapshot) Data {
 	return Full(&public)
 }
 
+func serverOf(row health.Server) server {
+	return server{
+		ID: row.ID, Name: row.Name, Label: row.Label, Transport: row.Transport, Endpoint: row.Endpoint,
+		verdict: verdictOf(row.Outcome), Clients: row.Clients(), Affects: append([]health.Client{}, row.Affects...),
+		Notes: each(row.Notes, i18n.English.Note), Old: row.Old, Stage: row.Reason.Stage, ServerName: row.ServerName,
+		ServerVersion: row.ServerVersion, Protocol: row.Protocol, ExitCode: row.ExitCode, Stderr: row.Stderr, Live: connections(row.Live),
+	}
+}
+
 func verdictOf(o health.Outcome) verdict {
 	v := verdict{State: o.State, Tools: o.ToolCount, Cause: o.Reason.Cause, Fix: o.Remedy.Fix}
 	v.Detail, v.Hint = i18n.English.Explain(o)
@@ -147,7 +146,7 @@ func verdictOf(o health.Outcome) verdict {
 func connections(live []health.Connection) []connection {
 	list := make([]connection, len(live))
 	for i, c := range live {
-		list[i] = connection{Client: c.Window.Client, State: c.State, Folder: c.Window.Folder}
+		list[i] = connection{Client: c.Window.Client, State: c.State, Folder: c.Window.Folder, Symptom: c.Symptom}
 		if c.PID != 0 {
 			list[i].PID, list[i].MemoryBytes = &c.PID, &c.MemoryBytes
 		}

@@ -9,9 +9,6 @@ import (
 	"mcptray/internal/sys/safetext"
 )
 
-// stderrShown is how many of the last lines of a server's stderr the table shows.
-const stderrShown = 6
-
 // Table prints a snapshot: servers with problems first, the EDT block, file problems
 // and a summary.
 func (t Terminal) Table(s *health.Snapshot) {
@@ -59,8 +56,8 @@ func (t Terminal) serverRow(server health.Server) row {
 	if server.State.Failing() && server.Endpoint != "" {
 		r.below = append(r.below, server.Endpoint)
 	}
-	if lines := strings.Split(server.Stderr, "\n"); server.State.Failing() && server.Stderr != "" && server.Stderr != server.Reason.Quote {
-		for _, line := range lines[max(0, len(lines)-stderrShown):] {
+	if server.State.Failing() && server.Stderr != server.Reason.Quote {
+		for _, line := range server.Excerpt {
 			r.below = append(r.below, "│ "+safetext.Cut(line, 160))
 		}
 	}

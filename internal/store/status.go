@@ -55,7 +55,7 @@ type statusRow struct {
 	Verdict  health.Verdict      `json:"verdict"`
 	Since    time.Time           `json:"since,omitzero"`
 	Live     []health.Connection `json:"live,omitempty"`
-	Stderr   string              `json:"stderr,omitempty"`
+	Excerpt  []string            `json:"stderr,omitempty"`
 	Old      bool                `json:"old,omitempty"`
 	Checking bool                `json:"checking,omitempty"`
 }
@@ -66,10 +66,7 @@ func condense(status Status, s *health.Snapshot) storedStatus {
 	for _, server := range s.Servers {
 		row := statusRow{
 			Identity: server.Identity, Outcome: server.Outcome, Verdict: server.Verdict, Since: server.Since, Live: server.Live,
-			Old: server.Old || !s.Loaded, Checking: server.Checking,
-		}
-		if server.State != health.OK {
-			row.Stderr = server.Stderr
+			Old: server.Old || !s.Loaded, Checking: server.Checking, Excerpt: server.Excerpt,
 		}
 		row.Outcome.Verdict = health.Verdict{}
 		stored.Rows = append(stored.Rows, row)
@@ -79,7 +76,7 @@ func condense(status Status, s *health.Snapshot) storedStatus {
 
 func (stored *storedStatus) expand() Status {
 	for _, row := range stored.Rows {
-		row.Outcome.Verdict, row.Outcome.Stderr = row.Verdict, row.Stderr
+		row.Outcome.Verdict, row.Outcome.Excerpt = row.Verdict, row.Excerpt
 		stored.Servers = append(stored.Servers, health.Server{
 			Identity: row.Identity, Outcome: row.Outcome, Since: row.Since, Live: row.Live,
 			Old: row.Old, Checking: row.Checking,

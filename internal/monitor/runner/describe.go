@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"mcptray/internal/diagnose/remedy"
 	"mcptray/internal/health"
 	"mcptray/internal/sys/canonical"
 	"mcptray/internal/sys/safetext"
@@ -44,6 +45,7 @@ func describe(seen observation, verdict health.Verdict) health.Outcome {
 	}
 	if verdict.State != health.OK {
 		outcome.Stderr = lastLines(mask.Text(result.Stderr))
+		outcome.Excerpt = remedy.Excerpt(outcome.Stderr)
 	}
 	if result.Listed {
 		outcome.ToolCount = new(len(result.Tools))
