@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/spec"
@@ -30,7 +31,7 @@ type Scan struct {
 	problems     orderedSet[health.Problem]
 	commentedOut orderedSet[health.CommentedOut]
 	read         orderedSet[string]
-	searched     orderedSet[health.Searched]
+	searched     []health.Searched
 	consulted    pathsSeen
 }
 
@@ -54,7 +55,7 @@ func (s *Scan) Finish() spec.Inventory {
 	}
 	return spec.Inventory{
 		Entries: s.entries, CommentedOut: s.commentedOut.items, Problems: s.problems.items,
-		Read: s.read.items, Searched: s.searched.items, Consulted: s.consulted.paths, ByProject: s.consulted.byProject(),
+		Read: s.read.items, Searched: s.searched, Consulted: s.consulted.paths, ByProject: s.consulted.byProject(),
 	}
 }
 
@@ -158,7 +159,9 @@ func (s *Scan) IsFolder(path string) bool {
 
 // Searched notes a place to name when no server is found.
 func (s *Scan) Searched(client health.Client, path string) {
-	s.searched.add(health.Searched{Client: client, File: path})
+	if !slices.ContainsFunc(s.searched, func(place health.Searched) bool { return place.File == path }) {
+		s.searched = append(s.searched, health.Searched{Client: client, File: path})
+	}
 }
 
 // Report notes a problem, once however many profiles or clients meet it.
