@@ -17,12 +17,12 @@ func TestExcerptHasTheErrorAndItsPlace(t *testing.T) {
 		"node throws inside itself": {
 			"node:fs:441\n    return binding.readFileUtf8(path);\n                   ^\n\nError: ENOENT: no such file, open 'a'\n" +
 				"    at Object.readFileSync (node:fs:441:20)\n    at load (/srv/index.js:9:4)\n" + internal + "\nNode.js v22.14.0",
-			"return binding.readFileUtf8(path);\nError: ENOENT: no such file, open 'a'\nat load (/srv/index.js:9:4)",
+			"/srv/index.js:9\nError: ENOENT: no such file, open 'a'",
 		},
 		"python": {
 			"Traceback (most recent call last):\n  File \"<frozen runpy>\", line 198, in _run\n  File \"/srv/a.py\", line 2, in <module>\n" +
 				"    import b\n  File \"/srv/b.py\", line 7, in <module>\n    keys[0]\nIndexError: list index out of range",
-			"File \"/srv/b.py\", line 7, in <module>\nIndexError: list index out of range",
+			"/srv/b.py:7\nIndexError: list index out of range",
 		},
 		"a log": {"one\ntwo\nthree\nfatal: no database\nfour\nfive\nsix", "two\nthree\nfatal: no database\nfour\nfive"},
 	} {
