@@ -89,6 +89,9 @@ func (c *checkCommand) run(ctx context.Context, names []string) error {
 // exitFor gives the exit code for a round of checks, or nil for 0.
 func exitFor(snapshot *health.Snapshot, strict bool) error {
 	fails := func(server health.Server) bool {
+		if server.Old { // the monitor has yet to check it again
+			return false
+		}
 		unjudged := server.State == health.Skipped && !server.Reason.Cause.LeftOut()
 		return server.State == health.Dead || strict && (server.State == health.Warn || unjudged || server.FailsAfresh())
 	}

@@ -110,7 +110,10 @@ func (r Running) Refresh(ctx context.Context, names []string, wait bool) error {
 	err = poll(ctx, func() bool {
 		r = FindRunning()
 		s := r.Snapshot
-		return s == nil || !slices.ContainsFunc(s.Servers, awaited) && (ids != nil || s.RoundEnded.After(asked) && !s.Refreshing)
+		if s == nil || r.Version == store.UnknownVersion { // no result will come
+			return true
+		}
+		return !slices.ContainsFunc(s.Servers, awaited) && (ids != nil || s.RoundEnded.After(asked) && !s.Refreshing)
 	})
 	return errors.Join(err, r.Current())
 }

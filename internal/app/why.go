@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"mcptray/internal/clients"
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/diagnose"
 	"mcptray/internal/health"
 	"mcptray/internal/health/i18n"
 	"mcptray/internal/output"
 	"mcptray/internal/roster/settings"
+	"mcptray/internal/store"
 	"mcptray/internal/sys/process"
 )
 
@@ -25,7 +27,7 @@ func (w *Workspace) Why(ctx context.Context, names []string) (output.Why, error)
 	monitor := w.otherMonitor()
 	otherServers := len(flags.Only)+len(flags.Projects) > 0 || flags.Profile != "" ||
 		w.options.SettingsFile != "" && w.options.SettingsFile != monitor.Settings
-	if monitor.Snapshot != nil && !otherServers {
+	if monitor.Snapshot != nil && monitor.Version != store.UnknownVersion && !otherServers {
 		if len(flags.Clients) > 0 {
 			monitor.Snapshot = diagnose.ForClients(monitor.Snapshot, flags.Clients, clients.OwnerOf)
 		}
@@ -53,7 +55,8 @@ func (w *Workspace) Why(ctx context.Context, names []string) (output.Why, error)
 // inSandbox reports that a client runs this command with a view of the network, the files and the processes that is not
 // the user's. On Linux, the first process is then the sandbox's own.
 func inSandbox() bool {
-	if slices.ContainsFunc(clients.SandboxVariables, func(name string) bool { return os.Getenv(name) != "" }) {
+	isSet := func(variable string) bool { return os.Getenv(variable) != "" }
+	if slices.ContainsFunc(clients.All(), func(c *spec.Client) bool { return slices.ContainsFunc(c.SandboxVariables, isSet) }) {
 		return true
 	}
 	first := process.PID(1).Args()

@@ -25,6 +25,7 @@ var codex = read.Client{
 			TakesFlaws: spec.AnyFlaw &^ (spec.NoInput | spec.WrongProperties | spec.WrongOutput | spec.WrongField),
 		},
 		Reconnect:         health.AdviceNewThread,
+		SandboxVariables:  []string{"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
 		ForwardsVariables: true,
 		GatesProjects:     true,
 		Sending:           health.Sending{AddedBytes: len(`"type":"function","strict":false,`), Defers: true},

@@ -63,9 +63,6 @@ func recognise(s *read.Scan, file read.File) (_ *read.Client, _ read.Source, fol
 	return owner, from, folder
 }
 
-// SandboxVariables are those that Codex and Claude Code set for a command that they run in a sandbox.
-var SandboxVariables = []string{"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"}
-
 // OwnerOf names the client whose config a path is, by the path alone; "" if that does not tell.
 func OwnerOf(path string) health.Client {
 	s := new(read.Cache).Begin(read.Machine{GOOS: runtime.GOOS})

@@ -22,6 +22,8 @@ type Client struct {
 	Log      Log
 	// Reconnect is the way to get back a server that it has lost; "" if none is known.
 	Reconnect health.Advice
+	// SandboxVariables are set for a command that it runs in its sandbox.
+	SandboxVariables []string
 	// RenewSession is set for a client that keeps a dead HTTP session after an outage, and records nothing: it is the way to a new one.
 	RenewSession health.Advice
 

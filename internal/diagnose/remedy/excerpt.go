@@ -5,11 +5,13 @@ import (
 	"strings"
 )
 
+var insideNode = re(`^node:\S+:\d+$`)
+
 // Excerpt gives the few lines of stderr that tell why a process failed: the error, and where it was thrown or else what
 // stands around it.
 func Excerpt(stderr string) []string {
 	const around = 2
-	lines := Statements(stderr)
+	lines := slices.DeleteFunc(Statements(stderr), insideNode.In)
 	if len(lines) == 0 {
 		return nil
 	}

@@ -19,6 +19,9 @@ func TestExcerptHasTheErrorAndItsPlace(t *testing.T) {
 				"    at Object.readFileSync (node:fs:441:20)\n    at load (/srv/index.js:9:4)\n" + internal + "\nNode.js v22.14.0",
 			"/srv/index.js:9\nError: ENOENT: no such file, open 'a'",
 		},
+		"node has no frame of the server": {
+			"node:internal/modules/run:9\n  throw err;\n  ^\n\nError: no package\n" + internal, "Error: no package",
+		},
 		"python": {
 			"Traceback (most recent call last):\n  File \"<frozen runpy>\", line 198, in _run\n  File \"/srv/a.py\", line 2, in <module>\n" +
 				"    import b\n  File \"/srv/b.py\", line 7, in <module>\n    keys[0]\nIndexError: list index out of range",
