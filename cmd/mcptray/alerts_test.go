@@ -122,14 +122,14 @@ func TestAfterSparesAShortRestart(t *testing.T) {
 	watch.Stop()
 }
 
-func TestACommandGetsAServersWordsOnlyAsInertInput(t *testing.T) {
+func TestACommandGetsANameOnlyAsInertInputAndNoneOfAServersWords(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the command is a shell script")
 	}
 	user := newUser(t)
 	words := "<!channel> @everyone [here](https://evil.example/x) $(touch owned) `touch owned`"
-	db := mcptest.NewServer(t, mcptest.On("tools/list", func(e mcptest.Exchange) { e.JSON(e.Refuse(-32603, words)) }))
-	user.WriteServers(".cursor/mcp.json", apptest.Servers{"db": {URL: db.URL}})
+	db := mcptest.NewServer(t, mcptest.On("tools/list", func(e mcptest.Exchange) { e.JSON(e.Refuse(-32603, "private")) }))
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{words: {URL: db.URL}})
 	user.Write("pager", "#!/bin/sh\n{ echo \"$@\"; cat; } > ~/part && mv ~/part ~/paged\n")
 	writeAlerts(user, "command: [~/pager, 'a;b']")
 	user.Start("watch")
@@ -140,9 +140,10 @@ func TestACommandGetsAServersWordsOnlyAsInertInput(t *testing.T) {
 	})
 	arguments, event, _ := strings.Cut(string(paged), "\n")
 	equal(t, arguments, "a;b")
-	change := decode[output.Event](t, event).Changes[0]
-	contains(t, change.Detail, "everyone")
-	lacks(t, change.Detail+event, "<!", "@", "](", "://", "evil.example", "$(", "`")
+	text := decode[output.Event](t, event).Text
+	contains(t, text, "everyone", "-32603")
+	lacks(t, text, "<!", "@", "](", "://", "evil.example", "$(", "`")
+	lacks(t, event, "private")
 }
 
 func TestASecondMonitorSendsWhileTheFirstIsGone(t *testing.T) {

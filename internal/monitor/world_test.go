@@ -96,6 +96,7 @@ type world struct {
 	downloads     int // the checks that were allowed to
 	deliveryError error
 	alerts        []string
+	lastBody      string
 	recorded      []string
 	revisions     int
 	searches      int // for a command's files
@@ -171,11 +172,11 @@ func (w *world) Load(ctx context.Context, choices store.Choices) *roster.Roster 
 func (w *world) RereadEnvironment() { w.locked(func() { w.rereads++ }) }
 
 func (w *world) Deliver(_ context.Context, alert health.Alert) (err error) {
-	title, _ := i18n.English.Alert(alert)
+	title, body := i18n.English.Alert(alert)
 	w.locked(func() {
 		err = w.deliveryError
 		if err == nil {
-			w.alerts = append(w.alerts, title)
+			w.alerts, w.lastBody = append(w.alerts, title), body
 		}
 	})
 	return err

@@ -146,7 +146,9 @@ func (l Language) failure(c health.Change) []string {
 	case !c.Reason.Cause.InClient():
 		detail = l.windows(c.Windows) + ": " + detail
 	default:
-		if c.Reason.Cause == health.CauseClientLost {
+		if c.From == health.Dead && headingOf(c) == AlertManyLost {
+			detail = l.Window(c.Windows[0].Window) + ": " + l.Say(AlertReconnectNow)
+		} else if c.Reason.Cause == health.CauseClientLost {
 			detail = l.Window(c.Windows[0].Window) + ": " + cmp.Or(l.Symptom(c.Windows[0].Symptom), l.Say(AlertGaveUp))
 		}
 		for _, w := range c.Windows[1:] {

@@ -19,6 +19,8 @@ func TestAlerts(t *testing.T) {
 	down := health.Change{Label: "a", State: health.Dead, Reason: exited, Then: reconnect, Windows: in(shop)}
 	lost := health.Change{Label: "a", State: health.Warn, Reason: health.CauseClientLost.With("Claude Code", "/shop"), Remedy: reconnect}
 	lost.Windows = in(killed, gemini)
+	mended := lost
+	mended.From = health.Dead
 	refused := health.Change{Label: "c", State: health.Dead, Reason: health.CauseRefused.With("localhost", 80)}
 	back := health.Change{Label: "b", State: health.OK}
 	ended := func(ending health.Ending, w health.WindowNews) health.Alert {
@@ -37,6 +39,7 @@ func TestAlerts(t *testing.T) {
 		{English, health.Alert{down}.For(health.Remote), "“a” is down", "Claude Code (/shop): exited with code 1 at start\n"},
 		{English, health.Alert{lost}, "“a” is disconnected from Claude Code",
 			"Claude Code (/shop): its process was killed\n" + how + "\nAlso in Gemini CLI (/blog): in Gemini CLI, type /mcp reload"},
+		{English, health.Alert{mended}, "“a” is disconnected from Claude Code", "Claude Code (/shop): no longer down, but still to be"},
 		{English, health.Alert{back}, "“b” works again", "Your client may need to reconnect."},
 		{English, ended(health.Reconnected, shop), "“b” works again", "Connected again in Claude Code (/shop)."},
 		{English, ended(health.ClientQuit, shop), "The client that lacked “b” has quit", "No longer running: Claude Code (/shop)."},

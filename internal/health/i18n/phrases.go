@@ -23,6 +23,7 @@ const (
 	AlertQuitTitle          Phrase = "alert.quit-title"
 	AlertQuoted             Phrase = "alert.quoted"
 	AlertReconnect          Phrase = "alert.reconnect"
+	AlertReconnectNow       Phrase = "alert.reconnect-now"
 	AlertReconnectedBody    Phrase = "alert.reconnected-body"
 	AlertSeeDetails         Phrase = "alert.see-details"
 	AlertSignedOutTitle     Phrase = "alert.signed-out-title"

@@ -190,15 +190,25 @@ func windowsOf(lacks []health.Lack) (windows []health.WindowNews) {
 	return windows
 }
 
-// affected gives the windows that lack the server or, with none, the clients and projects of its failing entries.
+// affected gives the windows that have a failing entry or, for a client that is not running, the entry's project.
 func (t *track) affected() []health.WindowNews {
 	windows := windowsOf(t.Lacks)
-	for _, use := range t.Server.Uses {
-		window := health.WindowNews{Window: health.Window{Client: use.Client, Folder: use.Project}}
-		fails := t.Server.VerdictOf(use.ID).State == t.Server.State
-		if len(t.Lacks) == 0 && fails && use.Client != health.UnknownClient && !slices.Contains(windows, window) {
-			windows = append(windows, window)
+	running := slices.Clone(t.Unaware)
+	for _, c := range t.Server.Live {
+		if c.State == health.Connected {
+			running = append(running, health.WindowNews{Window: c.Window})
 		}
+	}
+	for _, use := range t.Server.Uses {
+		ofClient := func(w health.WindowNews) bool { return w.Client == use.Client }
+		if t.Server.VerdictOf(use.ID).State != t.Server.State || use.Client == health.UnknownClient || slices.ContainsFunc(windows, ofClient) {
+			continue
+		}
+		own := slices.DeleteFunc(slices.Clone(running), func(w health.WindowNews) bool { return !ofClient(w) })
+		if len(own) == 0 {
+			own = append(own, health.WindowNews{Window: health.Window{Client: use.Client, Folder: use.Project}})
+		}
+		windows = append(windows, own...)
 	}
 	return windows
 }
