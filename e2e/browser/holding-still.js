@@ -114,14 +114,16 @@ test("Reload and Back keep the filters and the place", async (t) => {
   }));
   const before = await place();
   assert.match(before, /\["server-","ok","cursor"\],"top":\d{3,},"open":2,"shown":50/);
+  const isBack = async () => (await place()) === before;
+  const expectBack = () => eventually("the place is back", isBack).catch(async () => assert.equal(await place(), before));
   await tab.page.reload();
-  await eventually("the place is back after Reload", async () => (await place()) === before);
+  await expectBack();
 
   await tab.page.$eval("nav [href='#cost']", (link) => link.click());
   await tab.shows(".by-server", /server-40/);
   await tab.click(".chips label");
   await tab.page.evaluate(() => history.back());
-  await eventually("the place is back after Back", async () => (await place()) === before);
+  await expectBack();
 });
 
 test("the keyboard's focus is never under the toolbar or a table's headings", async (t) => {

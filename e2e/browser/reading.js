@@ -108,15 +108,14 @@ test("the cost is each window's, and keeps a paused server", async (t) => {
   await tab.click(`${await tab.openCard("notes")} [name=pause]`);
   await tab.shows("[name=resume]", /./);
   await tab.click("nav [href='#cost']");
-  await tab.shows(".by-client tr", /^Claude Code at most: .* 2 4 ≈ \d+$/);
-  await tab.shows(".by-client tr", /^~\/code\/shop and 1 server whose tools are not known 3 5 ≈ \d+$/);
-  await tab.shows(".by-client tr", /^Codex at most: .* 1 1 ≈ \d+$/);
+  await tab.shows(".by-client tbody", /^Claude Code 2 4 ≈ \d+ at most: .* ~\/code\/shop 3 5 ≈ \d+ and 1 server whose tools are not known$/);
+  await tab.shows(".by-client tbody", /^Codex 1 1 ≈ \d+ at most: /);
   await tab.inspect("windows-cost");
   user.write(".config/mcptray/config.yaml", "language: ru\n");
   await tab.page.waitForSelector("html[lang=ru]");
   await tab.page.setViewport({ width: 360, height: 760 });
-  await tab.shows(".by-client tr", /^Claude Code не более/);
-  await tab.inspect("windows-cost-russian");
+  await tab.shows(".by-client tr", /^не более/);
+  await tab.inspect("windows-cost-russian", { fullPage: true });
 });
 
 test("a second watch, which has no history, claims no uptime", async (t) => {

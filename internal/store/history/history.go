@@ -18,8 +18,10 @@ const (
 	// heartbeat is how often the running interval is extended on disk, and so the most
 	// that a kill -9 turns into unknown time.
 	heartbeat = time.Minute
-	// runGap between two heartbeats means that the machine slept.
-	runGap = 2 * heartbeat
+	// tick is how often it is extended in memory.
+	tick = 10 * time.Second
+	// runGap between two ticks means that the machine slept, for long enough that the monitor reports every server again.
+	runGap = tick + 25*time.Second
 	// gather lets the outcomes of a round share a write.
 	gather = 300 * time.Millisecond
 	// batchSize bounds a transaction, whose pages exist twice until it ends.
@@ -70,18 +72,33 @@ func (h *History) Consume(event health.Event) {
 
 // Run writes until ctx ends.
 func (h *History) Run(ctx context.Context) {
-	ticker := time.NewTicker(heartbeat)
-	defer ticker.Stop()
+	heartbeats, ticks := time.Tick(heartbeat), time.Tick(tick)
 	for running := true; running; {
 		select {
 		case <-h.queue.Ready():
 			time.Sleep(gather)
-		case <-ticker.C:
+		case <-heartbeats:
+		case <-ticks:
+			if h.extendInMemory() {
+				continue
+			}
 		case <-ctx.Done():
 			running = false
 		}
 		h.flush()
 	}
+}
+
+// extendInMemory extends the current run without a write, unless it has ended.
+func (h *History) extendInMemory() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	now := h.now()
+	continues := h.continuesRun(now)
+	if continues {
+		h.extendRun(now)
+	}
+	return continues
 }
 
 func (h *History) flush() {

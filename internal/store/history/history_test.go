@@ -50,7 +50,7 @@ func (d *diary) restart(after time.Duration) {
 // watch lets time pass with mcptray running, and writes only the last heartbeat.
 func (d *diary) watch(length time.Duration) {
 	for end := d.clock.Add(length); d.clock.Before(end); {
-		d.clock = d.clock.Add(min(heartbeat, end.Sub(d.clock)))
+		d.clock = d.clock.Add(min(tick, end.Sub(d.clock)))
 		d.extendRun(d.clock)
 	}
 	d.flush()
@@ -151,6 +151,16 @@ func TestTimeNotWatchedIsUnknown(t *testing.T) {
 			d.expect("a", "ok 0-10, ok 70-75")
 		})
 	}
+}
+
+func TestAShortSleepIsNoOutage(t *testing.T) {
+	d := newDiary(t)
+	for range 2 {
+		d.note(server("a", health.Dead))
+		d.watch(time.Minute)
+		d.clock = d.clock.Add(time.Minute)
+	}
+	d.expect("a", "dead 0-1, dead 2-3")
 }
 
 func TestOutcomeQueuedBeforeASleepDoesNotCoverIt(t *testing.T) {

@@ -14,6 +14,7 @@ const SAVE_DELAY_MS = 200; // browsers limit how often the history may be writte
 const FILTERS = ["query", "state", "client"];
 
 let saveTimer = 0;
+let shownAnchor = "";
 
 /** @param {string} name */
 function field(name) {
@@ -28,6 +29,7 @@ const scrollers = () => [document.documentElement, ...document.querySelectorAll(
 
 function save() {
   clearTimeout(saveTimer);
+  if (location.hash !== shownAnchor) return; // the history has moved on, and the page has yet to follow
   /** @type {Place} */
   const place = {
     filters: Object.fromEntries(FILTERS.map((name) => [name, field(name).value])),
@@ -47,6 +49,7 @@ function saveSoon() {
 export function returnToPlace() {
   /** @type {Place | null} */
   const place = history.state;
+  shownAnchor = location.hash;
   followAddress();
   if (!place) return save();
   for (const name of FILTERS) field(name).value = place.filters[name];
