@@ -116,7 +116,8 @@ test("Reload and Back keep the filters and the place", async (t) => {
   assert.match(before, /\["server-","ok","cursor"\],"top":\d{3,},"open":2,"shown":50/);
   const isBack = async () => (await place()) === before;
   const expectBack = () => eventually("the place is back", isBack).catch(async () => assert.equal(await place(), before));
-  await tab.page.reload();
+  // The driver's own reload takes the page's last write to the history for the end of it.
+  await Promise.all([new Promise((loaded) => tab.page.once("load", loaded)), tab.page.evaluate(() => location.reload())]);
   await expectBack();
 
   await tab.page.$eval("nav [href='#cost']", (link) => link.click());
