@@ -1,5 +1,8 @@
 // Package check runs one MCP handshake and tool listing, and reports what it observed.
 // It judges nothing, produces no prose and masks no secrets.
+//
+// It has its own MCP client because a monitor must say why a handshake failed. The Go SDK's client hides HTTP statuses,
+// stops at a banner on stdout, accepts a reply with no tools, and leaves grandchildren running.
 package check
 
 import (

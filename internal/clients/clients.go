@@ -41,6 +41,9 @@ func All() []*spec.Client {
 	return list
 }
 
+// Declarations is All with the rules for reading, from which the reference is generated.
+func Declarations() []*read.Client { return all }
+
 // Find gives what a client declares about itself, or nil if no client has the id.
 func Find(id health.Client) *spec.Client {
 	if at := slices.IndexFunc(all, func(c *read.Client) bool { return c.ID == id }); at >= 0 {

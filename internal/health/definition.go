@@ -79,8 +79,8 @@ const (
 
 // A Difference is one thing that is not as a lock file has it. Its JSON names are public.
 type Difference struct {
-	Kind   DifferenceKind `json:"kind"`
-	Server string         `json:"server"`
-	Tool   string         `json:"tool,omitempty"`
+	Kind   DifferenceKind `json:"kind"`             // what differs
+	Server string         `json:"server"`           // the server's label
+	Tool   string         `json:"tool,omitempty"`   // the tool's name
 	Fields []string       `json:"fields,omitempty"` // the members of a redefined tool that have changed
 }

@@ -20,6 +20,7 @@ const (
 )
 
 // A Reason is a cause with its arguments. The zero value means "nothing wrong".
+// Results and history carry these and never prose, so that what is stored reads in any language.
 type Reason struct {
 	Cause Cause
 	Stage Stage

@@ -62,21 +62,20 @@ func CostByServer(servers []Server) (costs []ServerCost) {
 
 // A Cost is the context that the tools of one window take. Its JSON names are public.
 type Cost struct {
-	Folder  string `json:"folder,omitempty"` // "" for a window in no project
-	Servers int    `json:"servers"`
-	Tools   int    `json:"tools"`
-	Tokens  int    `json:"tokens"`
-	// Uncounted is how many more servers it may load, whose tools are not known.
-	Uncounted int `json:"uncounted"`
+	Folder    string `json:"folder,omitempty"` // the project's folder
+	Servers   int    `json:"servers"`          // how many servers count
+	Tools     int    `json:"tools"`            // how many tools they give
+	Tokens    int    `json:"tokens"`           // the estimate for those tools
+	Uncounted int    `json:"uncounted"`        // how many more servers it may load, whose tools are not known
 }
 
 // A ClientCost is the Cost of the user's own servers in a client, and of each project that loads others. Its JSON names are public.
 type ClientCost struct {
-	Client  Client `json:"client"`
-	Profile string `json:"profile,omitempty"`
+	Client  Client `json:"client"`            // which client
+	Profile string `json:"profile,omitempty"` // which of its profiles
 	Cost
-	Defers   bool   `json:"defers"`
-	Projects []Cost `json:"projects"`
+	Defers   bool   `json:"defers"`   // it sends a tool only once the model looks for it, so this is the most
+	Projects []Cost `json:"projects"` // the totals in each project that loads other servers
 }
 
 // An Entry is one use of a server, with the server.

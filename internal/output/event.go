@@ -13,28 +13,28 @@ import (
 
 // An Event is an alert as JSON: for a webhook, a command and watch --json. Its prose is English, and inert.
 type Event struct {
-	Text    string        `json:"text"`
-	Host    string        `json:"host"`
-	At      string        `json:"at"`
-	Changes []eventChange `json:"changes"`
+	Text    string        `json:"text"`    // the whole event in one line
+	Host    string        `json:"host"`    // the name of this machine
+	At      string        `json:"at"`      // when it was raised, not when it was delivered
+	Changes []eventChange `json:"changes"` // empty in a test event
 }
 
 type eventChange struct {
-	ID      string            `json:"id"`
-	Name    string            `json:"name"`
-	Kind    health.ChangeKind `json:"kind"`
-	From    health.State      `json:"from"`
-	To      health.State      `json:"to"`
-	Cause   health.Cause      `json:"cause"`
-	Detail  string            `json:"detail"`
-	Hint    string            `json:"hint"`
-	Ending  health.Ending     `json:"ending"`
-	Windows []eventWindow     `json:"windows"`
+	ID      string            `json:"id"`      // the server's id, or the path of an unreadable config
+	Name    string            `json:"name"`    // its name in the config
+	Kind    health.ChangeKind `json:"kind"`    // what has happened; "state" for a change of state
+	From    health.State      `json:"from"`    // what this destination was last told, or ""
+	To      health.State      `json:"to"`      // the state now, or ""
+	Cause   health.Cause      `json:"cause"`   // why it is not ok, or ""
+	Detail  string            `json:"detail"`  // what is wrong; for tools, the first names: +added -removed *redefined
+	Hint    string            `json:"hint"`    // what to do
+	Ending  health.Ending     `json:"ending"`  // how a failure has ended, or ""
+	Windows []eventWindow     `json:"windows"` // the running clients that it is about
 }
 
 type eventWindow struct {
-	Client health.Client `json:"client"`
-	Folder string        `json:"folder"`
+	Client health.Client `json:"client"` // which client
+	Folder string        `json:"folder"` // the folder that it runs in, or ""
 }
 
 // NewEvent gives the JSON form of an alert. One with no changes is a test.

@@ -13,71 +13,70 @@ import (
 // Data is the object of check --json and of the status route. Its prose is always
 // English, and its arrays are never null.
 type Data struct {
-	GeneratedAt  string    `json:"generatedAt"`
-	Config       string    `json:"config"`
-	Servers      []server  `json:"servers"`
-	CommentedOut []string  `json:"commentedOut"`
-	EDT          []project `json:"edt"`
-	OrphanPorts  []int     `json:"orphanPorts"`
-	Problems     []problem `json:"problems"`
-	// Differences are those from a lock file; nil without one.
-	Differences []health.Difference `json:"differences,omitzero"`
+	GeneratedAt  string              `json:"generatedAt"`          // when the checks ended
+	Config       string              `json:"config"`               // the first file that was read, DeepSeek Harness's if any; or ""
+	Servers      []server            `json:"servers"`              // one for each server, however many clients have it
+	CommentedOut []string            `json:"commentedOut"`         // the ids of DeepSeek Harness rows that are commented out
+	EDT          []project           `json:"edt"`                  // the 1C:EDT projects
+	OrphanPorts  []int               `json:"orphanPorts"`          // ports in the EDT range that speak MCP and belong to no project
+	Problems     []problem           `json:"problems"`             // what is wrong with configs, the settings and mcptray's own files
+	Differences  []health.Difference `json:"differences,omitzero"` // with --lock, how the tools differ from the lock file
 }
 
 type server struct {
-	ID        string           `json:"id"`
-	Name      string           `json:"name"`
-	Label     string           `json:"label"`
-	Transport health.Transport `json:"transport"`
-	Endpoint  string           `json:"endpoint"`
+	ID        string           `json:"id"`        // the id of its first entry
+	Name      string           `json:"name"`      // its name in the config
+	Label     string           `json:"label"`     // the name, made unique where two servers share one
+	Transport health.Transport `json:"transport"` // how it is reached
+	Endpoint  string           `json:"endpoint"`  // its URL or command line, with secrets masked
 	verdict
-	Clients []health.Client `json:"clients"`
-	Affects []health.Client `json:"affects"`
-	Notes   []string        `json:"notes"`
-	Live    []connection    `json:"live"`
-	Old     bool            `json:"old,omitempty"`
+	Clients []health.Client `json:"clients"`       // the clients that have it
+	Affects []health.Client `json:"affects"`       // whom a failure affects, if not all of them
+	Notes   []string        `json:"notes"`         // remarks that do not change the state
+	Live    []connection    `json:"live"`          // its connections in the running clients
+	Old     bool            `json:"old,omitempty"` // the result is stale
 
-	Stage         health.Stage `json:"stage,omitempty"`
-	ServerName    string       `json:"serverName,omitempty"`
-	ServerVersion string       `json:"serverVersion,omitempty"`
-	Protocol      string       `json:"protocolVersion,omitempty"`
-	ExitCode      *int         `json:"exitCode,omitempty"`
-	Stderr        string       `json:"stderr,omitempty"`
+	Stage         health.Stage `json:"stage,omitempty"`           // the part of the check that failed
+	ServerName    string       `json:"serverName,omitempty"`      // as the server gives it
+	ServerVersion string       `json:"serverVersion,omitempty"`   // as the server gives it
+	Protocol      string       `json:"protocolVersion,omitempty"` // the revision that was agreed
+	ExitCode      *int         `json:"exitCode,omitempty"`        // the exit code of a command that has ended
+	Stderr        string       `json:"stderr,omitempty"`          // the end of a failing command's stderr, masked
 }
 
 type connection struct {
-	Client      health.Client          `json:"client"`
-	State       health.ConnectionState `json:"state"`
-	PID         *int                   `json:"pid"`
-	MemoryBytes *uint64                `json:"memoryBytes"`
-	ClientPID   *int                   `json:"clientPid"`
-	Folder      string                 `json:"folder"`
-	Symptom     health.Symptom         `json:"symptom,omitempty"`
+	Client      health.Client          `json:"client"`            // whose connection it is
+	State       health.ConnectionState `json:"state"`             // what has become of it
+	PID         *int                   `json:"pid"`               // the server's process; null if none was seen
+	MemoryBytes *uint64                `json:"memoryBytes"`       // the memory of that process and its children
+	ClientPID   *int                   `json:"clientPid"`         // the client's process
+	Folder      string                 `json:"folder"`            // the folder that the client runs in, or ""
+	Symptom     health.Symptom         `json:"symptom,omitempty"` // what was seen of a connection that does not work
 }
 
 type verdict struct {
-	State  health.State `json:"state"`
-	MS     *int64       `json:"ms"`
-	Tools  *int         `json:"tools"`
-	Detail string       `json:"detail"`
-	Cause  health.Cause `json:"cause"`
-	Hint   string       `json:"hint"`
-	Fix    string       `json:"fix"`
+	State  health.State `json:"state"`  // the verdict
+	MS     *int64       `json:"ms"`     // milliseconds to the verdict; null if it was not checked
+	Tools  *int         `json:"tools"`  // how many it has; null unless the list was read
+	Detail string       `json:"detail"` // what is wrong
+	Cause  health.Cause `json:"cause"`  // why it is not ok, or ""
+	Hint   string       `json:"hint"`   // what to do
+	Fix    string       `json:"fix"`    // a command that does it, quoted for your shell, or ""
 }
 
 type project struct {
-	Project string `json:"project"`
-	URL     string `json:"url"`
+	Project string `json:"project"` // the name of its folder
+	URL     string `json:"url"`     // its address
 	verdict
 }
 
 type problem struct {
-	File       string       `json:"file"`
-	Line       int          `json:"line,omitempty"`
-	Detail     string       `json:"detail"`
-	Cause      health.Cause `json:"cause"`
-	Hint       string       `json:"hint"`
-	Unreadable bool         `json:"unreadable"`
+	File       string       `json:"file"`           // the file or folder
+	Line       int          `json:"line,omitempty"` // the line in it
+	Detail     string       `json:"detail"`         // what is wrong
+	Cause      health.Cause `json:"cause"`          // the code for it
+	Hint       string       `json:"hint"`           // what to do
+	Unreadable bool         `json:"unreadable"`     // whether it gives exit code 2
 }
 
 // Full gives everything, stderr included, for check --json.
@@ -95,12 +94,12 @@ func Full(s *health.Snapshot) Data {
 
 // An Envelope is the status route's answer.
 type Envelope struct {
-	OK         bool    `json:"ok"` // the round ran, whatever it found
-	FetchedAt  *int64  `json:"fetchedAt"`
-	DurationMS int64   `json:"durationMs"`
-	Refreshing bool    `json:"refreshing"`
-	Error      *string `json:"error"` // why there is no monitor to answer. A bad file is one of a round's problems.
-	Data       *Data   `json:"data"`
+	OK         bool    `json:"ok"`         // a round of checks has run, whatever it found
+	FetchedAt  *int64  `json:"fetchedAt"`  // when it ended, in Unix milliseconds; null until then
+	DurationMS int64   `json:"durationMs"` // how long it took, in milliseconds
+	Refreshing bool    `json:"refreshing"` // a round is running
+	Error      *string `json:"error"`      // why there is no monitor to answer. A bad file is among the problems
+	Data       *Data   `json:"data"`       // the results; null until the first round has ended
 }
 
 // NewEnvelope has no data until the first round has ended.

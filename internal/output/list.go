@@ -12,29 +12,29 @@ import (
 
 // List is the object of list --json.
 type List struct {
-	Servers      []listed  `json:"servers"`
-	CommentedOut []string  `json:"commentedOut"`
-	Problems     []problem `json:"problems"`
+	Servers      []listed  `json:"servers"`      // the entries
+	CommentedOut []string  `json:"commentedOut"` // the ids of DeepSeek Harness rows that are commented out
+	Problems     []problem `json:"problems"`     // what is wrong with configs, the settings and mcptray's own files
 }
 
 type listed struct {
-	ID        string            `json:"id"`
-	Name      string            `json:"name"`
-	Client    health.Client     `json:"client"`
-	Source    string            `json:"source"`
-	Profile   string            `json:"profile"`
-	Project   string            `json:"project"`
-	Transport health.Transport  `json:"transport"`
-	Command   string            `json:"command"`
-	Args      []string          `json:"args"`
-	Env       map[string]string `json:"env"`
-	Cwd       string            `json:"cwd"`
-	URL       string            `json:"url"`
-	Headers   map[string]string `json:"headers"`
-	Disabled  bool              `json:"disabled"`
-	SkipCause health.Cause      `json:"skipCause"`
-	Detail    string            `json:"detail"`
-	Hint      string            `json:"hint"`
+	ID        string            `json:"id"`        // its client, its profile or project, and its name
+	Name      string            `json:"name"`      // its name in the config
+	Client    health.Client     `json:"client"`    // whose entry it is
+	Source    string            `json:"source"`    // the file that it is in
+	Profile   string            `json:"profile"`   // the client's profile, or ""
+	Project   string            `json:"project"`   // the project's folder, or ""
+	Transport health.Transport  `json:"transport"` // how it is reached
+	Command   string            `json:"command"`   // the program, or ""
+	Args      []string          `json:"args"`      // its arguments
+	Env       map[string]string `json:"env"`       // the variables that the entry adds
+	Cwd       string            `json:"cwd"`       // the folder that the entry sets
+	URL       string            `json:"url"`       // the address, or ""
+	Headers   map[string]string `json:"headers"`   // the headers that are sent to it
+	Disabled  bool              `json:"disabled"`  // it is switched off in its client
+	SkipCause health.Cause      `json:"skipCause"` // why mcptray does not check an entry that is not disabled, or ""
+	Detail    string            `json:"detail"`    // why it is not checked, in words
+	Hint      string            `json:"hint"`      // what to do
 
 	reason health.Reason
 }

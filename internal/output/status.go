@@ -29,33 +29,33 @@ const (
 const stopped health.State = "stopped"
 
 type status struct {
-	Running  bool           `json:"running"`
-	State    health.State   `json:"state"`
-	Text     string         `json:"text"`
-	OK       int            `json:"ok"`
-	Total    int            `json:"total"`
-	Waiting  int            `json:"waiting"`
-	Servers  []statusServer `json:"servers"`
-	Problems []problem      `json:"problems"`
+	Running  bool           `json:"running"`  // a monitor runs
+	State    health.State   `json:"state"`    // the worst state, or "stopped" with no monitor
+	Text     string         `json:"text"`     // the status line
+	OK       int            `json:"ok"`       // how many servers answer
+	Total    int            `json:"total"`    // how many have a verdict
+	Waiting  int            `json:"waiting"`  // how many await their first check
+	Servers  []statusServer `json:"servers"`  // every server
+	Problems []problem      `json:"problems"` // what is wrong with configs, the settings and mcptray's own files
 }
 
 type statusServer struct {
-	ID      string          `json:"id"`
-	Name    string          `json:"name"`
-	Label   string          `json:"label"`
-	State   health.State    `json:"state"`
-	Tools   *int            `json:"tools"`
-	Cause   health.Cause    `json:"cause"`
-	Detail  string          `json:"detail"`
-	Hint    string          `json:"hint"`
-	Clients []health.Client `json:"clients"`
+	ID      string          `json:"id"`      // the id of its first entry
+	Name    string          `json:"name"`    // its name in the config
+	Label   string          `json:"label"`   // the name, made unique where two servers share one
+	State   health.State    `json:"state"`   // the verdict
+	Tools   *int            `json:"tools"`   // how many it has; null unless the list was read
+	Cause   health.Cause    `json:"cause"`   // why it is not ok, or ""
+	Detail  string          `json:"detail"`  // what is wrong
+	Hint    string          `json:"hint"`    // what to do
+	Clients []health.Client `json:"clients"` // the clients that have it
 }
 
 type waybar struct {
-	Text    string       `json:"text"`
-	Alt     health.State `json:"alt"`
-	Class   health.State `json:"class"`
-	Tooltip string       `json:"tooltip"`
+	Text    string       `json:"text"`    // the status line, in the monitor's language
+	Alt     health.State `json:"alt"`     // the worst state, or "stopped" with no monitor
+	Class   health.State `json:"class"`   // the same, for a style sheet
+	Tooltip string       `json:"tooltip"` // a summary, and a line for each failure
 }
 
 // WriteStatus prints one line for a status bar. The snapshot is nil if no monitor runs.

@@ -13,27 +13,27 @@ import (
 
 // Tools is the object of tools --json.
 type Tools struct {
-	Servers  []serverTools       `json:"servers"`
-	Clients  []health.ClientCost `json:"clients"`
-	Problems []problem           `json:"problems"`
+	Servers  []serverTools       `json:"servers"`  // the tools of each server
+	Clients  []health.ClientCost `json:"clients"`  // what one window of each client sends with your own servers
+	Problems []problem           `json:"problems"` // what is wrong with configs, the settings and mcptray's own files
 }
 
 type serverTools struct {
-	ID      string          `json:"id"`
-	Name    string          `json:"name"`
-	Label   string          `json:"label"`
-	State   health.State    `json:"state"`
-	Cause   health.Cause    `json:"cause"`
-	Detail  string          `json:"detail"`
-	Clients []health.Client `json:"clients"`
-	Tokens  int             `json:"tokens"`
-	Tools   []tool          `json:"tools"`
+	ID      string          `json:"id"`      // the id of its first entry
+	Name    string          `json:"name"`    // its name in the config
+	Label   string          `json:"label"`   // the name, made unique where two servers share one
+	State   health.State    `json:"state"`   // the verdict
+	Cause   health.Cause    `json:"cause"`   // why it is not ok, or ""
+	Detail  string          `json:"detail"`  // what is wrong
+	Clients []health.Client `json:"clients"` // the clients that have it
+	Tokens  int             `json:"tokens"`  // the estimate for all its tools
+	Tools   []tool          `json:"tools"`   // its tools
 }
 
 type tool struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Tokens      int    `json:"tokens"`
+	Name        string `json:"name"`        // as the server gives it
+	Description string `json:"description"` // the same, with secrets masked
+	Tokens      int    `json:"tokens"`      // the estimate for this tool
 }
 
 // NewTools gives the JSON form of a snapshot's tools. Every list has the costliest first.

@@ -39,7 +39,7 @@ func discover(ctx context.Context, serverURL string, challenges []string, app sp
 	switch {
 	case app.ClientID != "" && isEntra(asked): // it takes the audience from the scopes, and refuses a resource that differs
 		found.resource = ""
-	case app.ClientID != "":
+	case app.ClientID != "": // the user has chosen the provider, and Entra and Cognito support S256 without saying so
 	case issuer.RegistrationEndpoint == "", !sameIssuer(asked, issuer.Issuer), isEntraAppURI(found.resource, asked):
 		return discovery{}, health.CauseNoClient.With(RedirectURL(app.Callback))
 	case len(issuer.CodeChallengeMethodsSupported) == 0:

@@ -134,30 +134,6 @@ func TestEveryCauseReadsAsOneCleanLine(t *testing.T) {
 	}
 }
 
-func TestTheStatesPageListsExactlyTheCauses(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/states.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	listed := map[string]bool{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\| [^|]").FindAllSubmatch(page, -1) {
-		listed[string(row[1])] = true
-	}
-	want := []string{string(health.OK), string(health.Warn), string(health.Dead), string(health.Off), string(health.Skipped)}
-	for _, cause := range health.Causes() {
-		want = append(want, string(cause))
-	}
-	for _, code := range want {
-		if !listed[code] {
-			t.Errorf("docs/states.md has no row for %s", code)
-		}
-		delete(listed, code)
-	}
-	for code := range listed {
-		t.Errorf("docs/states.md has a row for %s, which does not exist", code)
-	}
-}
-
 // messages reads a language's catalog, by key.
 func messages(t *testing.T, l Language) map[string]*goi18n.Message {
 	byKey := map[string]*goi18n.Message{}

@@ -27,15 +27,14 @@ const (
 
 // A Lock is the content of a lock file. The zero value has no servers.
 type Lock struct {
-	Version int               `json:"version"`
-	Servers map[string]server `json:"servers"` // by label, which unlike an id holds no path
-	// Skipped are the servers whose tools could not be read. It is nil in a file from before they were recorded.
-	Skipped []string `json:"skipped,omitzero"`
+	Version int               `json:"version"`          // the version of this format
+	Servers map[string]server `json:"servers"`          // each server by its label, which unlike an id holds no path
+	Skipped []string          `json:"skipped,omitzero"` // servers whose tools could not be read; without this key, any may be skipped
 }
 
 type server struct {
-	Tools  map[string]json.RawMessage   `json:"tools"`
-	Masked map[string]map[string]string `json:"masked,omitempty"` // by tool; see health.Definition
+	Tools  map[string]json.RawMessage   `json:"tools"`            // each tool's whole definition, by its name
+	Masked map[string]map[string]string `json:"masked,omitempty"` // by tool and field, a PBKDF2 digest of masked text, or "none"
 }
 
 // Read fails with fs.ErrNotExist if the file is missing or empty. Its other errors are for the user.
