@@ -12,15 +12,18 @@ var codexLog = spec.Log{
 	Files: func(s spec.LogScope) []spec.Place {
 		return []spec.Place{{Folder: cmp.Or(s.Getenv("CODEX_SQLITE_HOME"), s.Folder("CODEX_HOME", ".codex")), Pattern: "logs_2.sqlite"}}
 	},
-	// The limits bound the work on a table of gigabytes.
+	// The limits bound the work on a table of gigabytes. Of a thread's other rows it takes the first span, which names the terminal.
 	Query: `
 		SELECT * FROM (
 			SELECT id, strftime('%Y-%m-%dT%H:%M:%S', ts, 'unixepoch') || printf('.%09dZ ', ts_nanos) ||
-				ifnull(thread_id, '') || ' ' || substr(feedback_log_body, 1, 8192)
-			FROM logs
-			WHERE id > max(?1, (SELECT max(id) FROM logs) - 100000)
-				AND target IN ('rmcp::service', 'codex_mcp_startup', 'codex_mcp::rmcp_client', 'codex_mcp::connection_manager::tool_catalog')
-				AND process_uuid LIKE 'pid:' || ?2 || ':%' AND instr(feedback_log_body, 'server_name=')
+				ifnull(thread_id, '') || ' ' || substr(feedback_log_body, 1, iif(mcp, 8192, instr(feedback_log_body, '}')))
+			FROM (
+				SELECT *, target IN (
+					'rmcp::service', 'codex_mcp_startup', 'codex_mcp::rmcp_client', 'codex_mcp::connection_manager::tool_catalog'
+				) AS mcp FROM logs
+			)
+			WHERE id > max(?1, (SELECT max(id) FROM logs) - 100000) AND process_uuid LIKE 'pid:' || ?2 || ':%'
+				AND iif(mcp, instr(feedback_log_body, 'server_name='), thread_id NOTNULL AND feedback_log_body LIKE 'app_server.request{%')
 			ORDER BY id DESC LIMIT 2000
 		)
 		UNION ALL SELECT max(id), NULL FROM logs
@@ -28,7 +31,7 @@ var codexLog = spec.Log{
 	Sessions: func(s spec.LogScope) spec.Place {
 		return spec.Place{Folder: filepath.Join(s.Folder("CODEX_HOME", ".codex"), "thread-writer-locks"), Pattern: "[^.]*.lock"}
 	},
-	Stamp:    `^(?P<time>\S+) (?P<session>\S*) `,
+	Stamp:    `^(?P<time>\S+) (?P<session>\S*) (?:app_server\.request\{[^}]*connection_id=(?P<terminal>\d+))?`,
 	Required: true,
 	Phrases: []spec.Phrase{
 		{

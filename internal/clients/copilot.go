@@ -113,7 +113,7 @@ func (p *copilotPolicy) Review(_ read.Project, servers []read.Definition) []read
 	return servers
 }
 
-// copilotLog names a server only when it fails, and not even then if its port is closed.
+// copilotLog names a server only when it fails, and by its URL alone if it cannot be reached.
 var copilotLog = spec.Log{
 	Files: func(s spec.LogScope) []spec.Place {
 		return []spec.Place{{Folder: s.Folder("COPILOT_HOME", ".copilot"), Pattern: "logs/process-*-" + strconv.Itoa(s.PID) + ".log"}}
@@ -125,6 +125,10 @@ var copilotLog = spec.Log{
 		{
 			Pattern: copilotSays + `HTTP 401 challenge .*\{"server":` + copilotServer + `,"error":"[^"]*"\}$`,
 			Means:   spec.LogSignIn | spec.LogRetried,
+		},
+		{
+			Pattern: copilotSays + `server/discover failed; [^{]*\{"error":"Client error: error sending request for url \((?P<url>[^"]+)\)"`,
+			Means:   spec.LogFailed | spec.LogRetried,
 		},
 		{Pattern: copilotSays + `Service initialized as client`, Means: spec.LogSomeConnected},
 		{Pattern: copilotSays},

@@ -18,8 +18,10 @@ const (
 	settleAfter = 4 * time.Second
 	// outliveAfter gives a server time to notice that its client is gone.
 	outliveAfter = 3 * time.Second
-	// shortestStartUp is how long any client has to start its servers, and longestTrying how long one may keep trying.
+	// shortestStartUp is how long any client has to start its servers, slowestStartUp how long one that has started none yet,
+	// and longestTrying how long one may keep trying.
 	shortestStartUp = 10 * time.Second
+	slowestStartUp  = time.Minute
 	longestTrying   = 3 * time.Minute
 	// failingLapses is how long failed calls count while no other call is made.
 	failingLapses = 10 * time.Minute
@@ -154,7 +156,8 @@ func (j *serverJudge) connection() health.Connection {
 		return j.byProcess(current)
 	case r.Status == record.Connected && !j.isCommand() && !r.Stopped.After(r.Since):
 		return j.byCalls(health.Connection{State: health.Connected, Proven: true})
-	case j.isCommand() && r.WasConnected && j.endedBefore(r.Since) && (r.Status == record.Connected || len(j.Processes) == 0):
+	case j.isCommand() && r.Status == record.Connected && j.endedBefore(r.Since),
+		j.isCommand() && len(j.Processes) == 0 && (r.WasConnected || !r.Dropped.IsZero()):
 		return j.byRecordAlone()
 	case len(j.Processes) > 0:
 		return j.byEnd()
@@ -240,15 +243,20 @@ var callSymptoms = map[record.CallFault]health.Symptom{
 // byRecordAlone judges a command that the client has connected to, and whose process was never seen.
 func (j *serverJudge) byRecordAlone() health.Connection {
 	r, w := j.Record, j.window
+	// A session may be recorded just after its own servers have connected.
+	begunSince := func(moment time.Time) bool { return w.NewestSession.Sub(moment) > retryGap }
+	// A daemon keeps those of a terminal's session, which the record is about.
+	keepsServers := w.Habits.Lifetime == spec.UntilQuit || w.Habits.Daemon && w.Folder != ""
 	calledSince := r.Faults == 0 && r.LastCall.After(w.Seen)
 	switch {
-	case j.lacked.Lacks() && !r.Since.After(j.lacked.Since):
+	case j.lacked.Lacks() && !r.Since.After(j.lacked.Since) && !begunSince(j.lacked.Since):
 		return j.lacked
-	case !r.Stopped.Before(r.Since), w.NewestSession.After(r.Since):
+	case !r.Stopped.Before(r.Since), begunSince(r.Since):
 		return health.Connection{}
 	case r.Status == record.Connected && (calledSince || slices.ContainsFunc(w.Unmatched, r.Since.Add(time.Second).After)):
 		return j.byCalls(health.Connection{State: health.Connected, Proven: true})
-	case w.Habits.Lifetime != spec.UntilQuit && r.Dropped.Before(r.Since):
+	case !keepsServers && r.Dropped.Before(r.Since),
+		r.Status != record.Connected && slices.ContainsFunc(w.Unmatched, r.Since.Before):
 		return health.Connection{}
 	case !j.passed(r.Since, afterViolence):
 		return j.undecided()
@@ -265,14 +273,18 @@ func (j *serverJudge) byAbsence() health.Connection {
 	var siblingStarted time.Time
 	recordsOthers := w.RecordsUnreadable
 	for _, other := range w.Servers {
-		recordsOthers = recordsOthers || other.Record.Status != record.Unknown
+		recordsOthers = recordsOthers || other.Record.WasConnected // a log of failures alone leaves no trace of a success
 		for _, p := range other.Processes {
 			if p.Runs() && other.Entry.Profile == j.Entry.Profile {
 				siblingStarted = latest(siblingStarted, p.Started)
 			}
 		}
 	}
-	if !j.passed(j.Wanted, max(shortestStartUp, j.Entry.Traits.StartupTimeout)) || !j.passed(siblingStarted, settleAfter+time.Second) {
+	startUp := shortestStartUp
+	if siblingStarted.IsZero() && !recordsOthers {
+		startUp = slowestStartUp
+	}
+	if !j.passed(j.Wanted, max(startUp, j.Entry.Traits.StartupTimeout)) || !j.passed(siblingStarted, settleAfter+time.Second) {
 		return j.undecided()
 	}
 	j.usage.Absent = true

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
 	"mcptray/internal/live/record"
@@ -53,6 +54,14 @@ func windowAt(now time.Time, transport health.Transport, steps []step) live.View
 func TestWhatAWindowHasAndLacks(t *testing.T) {
 	const url, command = health.HTTP, health.Stdio
 	connected := records(-50, record.Connected)
+	droppedEarlier := always(func(_ *live.Window, s *live.WindowServer) {
+		s.Record.Since, s.Record.Dropped = moment(-20), moment(-20)
+	})
+	daemonFor := func(folder string) step {
+		return always(func(w *live.Window, _ *live.WindowServer) {
+			w.Folder, w.Habits = folder, spec.Habits{Lifetime: spec.AtWill, Daemon: true}
+		})
+	}
 	suspended := seenAt(-50).with(func(l *life) { l.Suspended = moment(0) })
 	for name, c := range map[string]struct {
 		transport health.Transport
@@ -83,7 +92,19 @@ func TestWhatAWindowHasAndLacks(t *testing.T) {
 		"a new session that has not needed it": {
 			command, []step{connected, always(func(w *live.Window, _ *live.WindowServer) { w.NewestSession = moment(-9) })}, "0 none",
 		},
-		"a failed start, seen": {command, []step{has(seenAt(0).until(0, process.Failed))}, "0 stopped, 3 missing"},
+		"a new session after a loss that was not seen": {
+			command, []step{connected, {9, func(w *live.Window, _ *live.WindowServer) { w.NewestSession = moment(9) }}}, "0 lost, 9 none",
+		},
+		"a drop alone, before mcptray began": {command, []step{droppedEarlier}, "0 lost"},
+		"a drop, and then a strange child": {
+			command, []step{droppedEarlier, always(func(w *live.Window, _ *live.WindowServer) { w.Unmatched = []time.Time{moment(-9)} })}, "0 none",
+		},
+		"the session that has started it": {
+			command, []step{connected, always(func(w *live.Window, _ *live.WindowServer) { w.NewestSession = moment(-49) })}, "0 lost",
+		},
+		"a daemon's own copy, gone unseen":     {command, []step{connected, daemonFor("")}, "0 none"},
+		"a terminal's copy in it, gone unseen": {command, []step{connected, daemonFor("/shop")}, "0 lost"},
+		"a failed start, seen":                 {command, []step{has(seenAt(0).until(0, process.Failed))}, "0 stopped, 3 missing"},
 
 		"no trace, beside another server": {command, []step{holdsAnother}, "0 none, 10 missing"},
 		"no trace of any server":          {command, nil, "0 none"},
@@ -91,7 +112,11 @@ func TestWhatAWindowHasAndLacks(t *testing.T) {
 			command, []step{holdsAnother, always(func(w *live.Window, _ *live.WindowServer) { w.Unmatched = []time.Time{moment(1)} })}, "0 none",
 		},
 		"no trace in a client that would leave one": {
-			command, []step{holdsAnother, always(func(w *live.Window, _ *live.WindowServer) { w.Servers[1].Record.Status = record.Connected })}, "0 none",
+			command, []step{holdsAnother, always(func(w *live.Window, _ *live.WindowServer) { w.Servers[1].Record.WasConnected = true })}, "0 none",
+		},
+		"no trace in a client that logs only failures": {
+			command, []step{holdsAnother, always(func(w *live.Window, _ *live.WindowServer) { w.Servers[1].Record.Status = record.GaveUp })},
+			"0 none, 10 missing",
 		},
 		"no trace of an entry that came later": {
 			command, []step{holdsAnother, always(func(_ *live.Window, s *live.WindowServer) { s.Wanted = time.Time{} })}, "0 none",
@@ -99,6 +124,14 @@ func TestWhatAWindowHasAndLacks(t *testing.T) {
 	} {
 		if got := changes(700, func(now time.Time) live.View { return windowAt(now, c.transport, c.steps) }); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAClientThatHasStartedNothingYetIsStillStarting(t *testing.T) {
+	for second, want := range map[float64]bool{25: true, 61: false} {
+		if u := Clients(windowAt(moment(second), health.Stdio, nil), Running{}).ByEntry["files"]; u.Starting != want || u.Absent == want {
+			t.Errorf("after %v s: %+v", second, u)
 		}
 	}
 }

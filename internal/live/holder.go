@@ -40,6 +40,7 @@ type holder struct {
 	reader     *record.Reader
 	records    map[string]record.Record // by name
 	shared     map[string]record.Record // those that its daemon has written for it
+	served     map[string]*holder       // a daemon's terminals, by its own ids for them
 	unreadable bool
 }
 
@@ -60,7 +61,7 @@ func (list programs) readHolder(pid process.PID, now time.Time) *holder {
 	id, runs := pid.Identify()
 	h := &holder{
 		id: id, program: program, habits: program.Habits, args: args, environ: pid.Environ(), seen: now,
-		scripted: isInterpreter(programName(executable)), shared: map[string]record.Record{},
+		scripted: isInterpreter(programName(executable)), served: map[string]*holder{}, sessions: sessions{first: map[process.ID]string{}},
 	}
 	if !runs {
 		return nil

@@ -35,9 +35,13 @@ func (list programs) first(fits func(*program) bool) *program {
 	return nil
 }
 
-// isErrand reports a subcommand that starts servers only to look at them, or that makes the client a server itself.
+// isErrand reports a subcommand that starts servers only to look at them, that makes the client a server itself, or that
+// only looks after its daemon.
 func isErrand(args []string) bool {
 	for i, arg := range args {
+		if arg == "daemon" && i > 0 && args[i-1] == "app-server" {
+			return true
+		}
 		// With no subcommand of its own, "mcp" is a flag's value.
 		if arg == "mcp-server" || arg == "doctor" || arg == "mcp" && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
 			return true

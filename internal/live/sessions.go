@@ -1,19 +1,23 @@
 package live
 
 import (
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"mcptray/internal/sys/environ"
+	"mcptray/internal/sys/process"
 )
 
 // sessions follows a client's sessions by their lock files. Such a client stops a session's servers when it drops the
 // session, and logs that exactly as it logs a death.
 type sessions struct {
 	locks                      []string
-	newest                     time.Time // when the newest lock was made
+	made                       []fs.FileInfo         // the locks that newestSession has yet to see
+	first                      map[process.ID]string // each window's first lock
+	newest                     time.Time
 	read, lastBegun, lastEnded time.Time
 }
 
@@ -31,8 +35,8 @@ func (s *sessions) update(h *holder, now time.Time) {
 		if locks = append(locks, file.Name()); slices.Contains(s.locks, file.Name()) {
 			continue
 		}
-		if info, err := file.Info(); err == nil && info.ModTime().After(s.newest) {
-			s.newest = info.ModTime()
+		if info, err := file.Info(); err == nil {
+			s.made = append(s.made, info)
 		}
 		if !s.read.IsZero() {
 			s.lastBegun = now
@@ -44,13 +48,37 @@ func (s *sessions) update(h *holder, now time.Time) {
 	s.locks, s.read = locks, now
 }
 
+// newestSession is when a window may last have begun one. A lock does not say whose it is, but the first after another window's
+// start is that window's.
+func (t *tracker) newestSession(h *holder) time.Time {
+	const opening = 2 * time.Minute
+	s := &h.sessions
+	slices.SortFunc(s.made, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, lock := range s.made {
+		holders := t.byAge()
+		i := slices.IndexFunc(holders, func(other *holder) bool {
+			age := lock.ModTime().Sub(other.id.Started())
+			return other.program == h.program && age >= 0 && age < opening && s.first[other.id] == "" && !other.habits.Daemon && t.isWindow(other)
+		})
+		if i >= 0 {
+			s.first[holders[i].id] = lock.Name()
+		}
+		if i < 0 || holders[i] == h {
+			s.newest = lock.ModTime()
+		}
+	}
+	s.made = nil
+	return s.newest
+}
+
 // sessionOf gives what the sessions say about a process that has ended.
 func (t *tracker) sessionOf(s *server, now time.Time) Session {
 	const lead = 5 * time.Second // by which a lock may go before the servers do
 	sessions := s.holder.sessions
 	endedWithIt := sessions.lastEnded.After(s.Ended.Add(-lead)) && sessions.lastEnded.After(s.Seen) && now.Sub(s.Ended) < aftermath
+	wasAnothers := slices.Contains(sessions.locks, sessions.first[s.holder.id])
 	switch {
-	case s.Session == SessionOver, endedWithIt, sessions.lastBegun.Equal(now) && !t.justOpened(s, now):
+	case s.Session == SessionOver, endedWithIt && !wasAnothers, sessions.lastBegun.Equal(now) && !t.justOpened(s, now):
 		return SessionOver
 	case len(sessions.locks) > 0:
 		return SessionGoesOn

@@ -184,7 +184,7 @@ func (t *tracker) matcherFor(h *holder) matcher {
 	candidates := slices.DeleteFunc(slices.Clone(t.candidates), func(c *candidate) bool { return c.Command == "" || !h.mayLoad(c) })
 	for _, e := range h.entries {
 		if e.loaded != nil && e.loaded.Command != "" && !e.loaded.startsLike(e.candidate) {
-			candidates = append(candidates, e.loaded)
+			candidates = slices.Insert(candidates, 0, e.loaded) // it wins a tie: a restart need not read the file
 		}
 	}
 	held := func(c *candidate) bool {

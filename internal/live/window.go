@@ -1,8 +1,10 @@
 package live
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"mcptray/internal/clients/spec"
@@ -54,7 +56,7 @@ func (h *holder) chooseEntries(candidates []*candidate, now time.Time) {
 		switch {
 		case c.written().Before(h.id.Started().Add(slack)) && before == nil:
 			e.load(c, h.id.Started())
-		case c.written().Before(h.id.Started().Add(slack)), // it has been approved or switched on since
+		case c.written().Before(h.id.Started().Add(slack)) && e.loaded == nil, // it has been approved or switched on since
 			c.Scope != spec.Project && (now.Sub(h.id.Started()) < starting || !h.program.KeepsEntries):
 			e.load(c, now)
 		}
@@ -69,6 +71,7 @@ func (h *holder) readRecords() {
 	if h.reader == nil {
 		h.reader = record.NewReader(h.program.client.Log, record.Process{
 			PID: int(h.id.PID), Started: h.id.Started(), Folder: h.folder, Environ: func() []string { return h.environ },
+			ServerAt: h.serverAt,
 		})
 	}
 	names := make([]string, 0, len(h.entries))
@@ -79,19 +82,54 @@ func (h *holder) readRecords() {
 	h.records, h.unreadable = h.reader.Read(names)
 }
 
-// shareRecords hands what a daemon has recorded to its terminals. Its lines name none of them, so a failure goes to the
-// newest, and a success to all: an alarm must be able to clear.
-func (t *tracker) shareRecords(daemon *holder, before map[string]record.Record) {
-	for name, r := range daemon.records {
-		if r == before[name] {
-			continue
+func (h *holder) serverAt(url string) (name string) {
+	for _, e := range h.entries {
+		if strings.TrimSuffix(e.URL, "/") == strings.TrimSuffix(url, "/") {
+			name = max(name, e.Name) // of several, always the same
 		}
-		terminals := t.terminalsOf(daemon, r.Since)
-		if r.Status != record.Connected {
-			terminals = terminals[max(0, len(terminals)-1):]
+	}
+	return name
+}
+
+// shareRecords hands what a daemon has recorded to its terminals. It knows them by numbers: a new one is that of the newest
+// terminal without any.
+func (t *tracker) shareRecords(daemon *holder) {
+	if daemon.reader == nil {
+		return
+	}
+	for _, logged := range daemon.reader.Terminals() {
+		terminal, known := daemon.served[logged.ID]
+		if !known {
+			for _, h := range t.terminalsOf(daemon, logged.First) {
+				if !slices.Contains(slices.Collect(maps.Values(daemon.served)), h) {
+					terminal = h
+				}
+			}
+			daemon.served[logged.ID] = terminal
 		}
-		for _, terminal := range terminals {
-			terminal.shared[name] = r
+		if terminal != nil {
+			terminal.shared = logged.Records
+		}
+	}
+	t.shareProcesses(daemon)
+}
+
+// shareProcesses corrects the guesses of terminalFor: a terminal's copy is the last one started before its recorded connection.
+func (t *tracker) shareProcesses(daemon *holder) {
+	const longestStart = 30 * time.Second
+	for _, e := range daemon.entries {
+		terminals := slices.DeleteFunc(slices.Collect(maps.Values(daemon.served)), func(h *holder) bool {
+			return h == nil || !h.runs() || h.shared[e.Name].Status != record.Connected
+		})
+		slices.SortFunc(terminals, func(a, b *holder) int { return a.shared[e.Name].Since.Compare(b.shared[e.Name].Since) })
+		free := slices.DeleteFunc(slices.Clone(t.servers), func(s *server) bool { return s.holder != daemon || s.entry.id != e.id })
+		slices.SortFunc(free, func(a, b *server) int { return cmp.Or(b.Started.Compare(a.Started), b.PID-a.PID) })
+		for _, h := range terminals {
+			since := h.shared[e.Name].Since
+			if i := slices.IndexFunc(free, func(s *server) bool { return !s.Started.After(since) }); i >= 0 && since.Sub(free[i].Started) < longestStart {
+				free[i].window = h
+				free = slices.Delete(free, i, i+1)
+			}
 		}
 	}
 }
@@ -155,10 +193,10 @@ func (t *tracker) view(now time.Time) View {
 		if h.moved || h.entries == nil {
 			h.chooseEntries(t.candidates, now)
 		}
-		if before := h.records; h.habits.Daemon || h.hasArgument(h.program.WindowArguments...) || t.isWindow(h) {
+		if h.habits.Daemon || h.hasArgument(h.program.WindowArguments...) || t.isWindow(h) {
 			h.readRecords()
 			if h.habits.Daemon {
-				t.shareRecords(h, before)
+				t.shareRecords(h)
 			}
 		}
 	}
@@ -188,7 +226,7 @@ func (t *tracker) folders() (folders []spec.ClientFolder) {
 func (t *tracker) describe(h *holder, projects *spec.ProjectsInUse, now time.Time) Window {
 	w := Window{
 		Window: health.Window{Client: h.program.client.ID, PID: int(h.id.PID), Started: h.id.Started(), RecordsUnreadable: h.unreadable},
-		Seen:   h.seen, Habits: h.habits, Lazy: h.program.Lazy || h.habits.Daemon || len(h.shared) > 0, NewestSession: h.sessions.newest,
+		Seen:   h.seen, Habits: h.habits, Lazy: h.isLazy(), NewestSession: t.newestSession(h),
 	}
 	if h.hasFolder() {
 		w.Folder = h.folder
@@ -206,7 +244,8 @@ func (t *tracker) describe(h *holder, projects *spec.ProjectsInUse, now time.Tim
 			e.load(e.candidate, r.Since)
 		}
 		w.Servers = append(w.Servers, WindowServer{
-			Entry: &e.Entry, ID: id, Client: e.Declared(), Wanted: e.wanted, AddedLater: e.addedLater || h.hasPassedOver(e, now), Record: r,
+			Entry: &e.Entry, ID: id, Client: e.Declared(), Wanted: e.wanted, Record: r,
+			AddedLater: r == record.Record{} && (e.addedLater || h.hasPassedOver(e, now)),
 		})
 		trusted := e.Declared().GatesProjects && !e.Untrusted || r != record.Record{}
 		if e.Project != "" && e.loaded != nil && e.loaded.startsLike(e.candidate) && trusted {
@@ -221,10 +260,12 @@ func (t *tracker) describe(h *holder, projects *spec.ProjectsInUse, now time.Tim
 	return w
 }
 
+func (h *holder) isLazy() bool { return h.program.Lazy || h.habits.Daemon || h.shared != nil }
+
 // hasPassedOver reports an entry whose file is newer than the window, and which would have left a trace by now had it been loaded.
 func (h *holder) hasPassedOver(e *loadedEntry, now time.Time) bool {
 	const startUp = 30 * time.Second
-	leavesTrace := e.Command != "" || slices.ContainsFunc(slices.Collect(maps.Values(h.records)), func(r record.Record) bool {
+	leavesTrace := e.Command != "" && !h.isLazy() || slices.ContainsFunc(slices.Collect(maps.Values(h.records)), func(r record.Record) bool {
 		return !r.Loaded.IsZero()
 	})
 	return e.loaded == nil && h.program.KeepsEntries && leavesTrace && len(h.unmatched) == 0 && now.Sub(h.id.Started()) > startUp

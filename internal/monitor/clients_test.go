@@ -196,7 +196,7 @@ func TestAClientThatStartsNoProcessCallsForOneCheckOnceItHasHadItsTime(t *testin
 		w.takeChecks("other")
 		w.set("files", crashing)
 		w.openClient(files)
-		w.pass(9 * time.Second)
+		w.pass(59 * time.Second)
 		w.checked("files", 0)
 		w.pass(5 * time.Second)
 		w.shows("files dead, other ok")

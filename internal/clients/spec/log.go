@@ -25,7 +25,7 @@ type Log struct {
 	Sessions func(LogScope) Place
 
 	// Stamp is a regular expression that every line of the client's own matches. Its group "time" is in RFC 3339, or else in
-	// local time with a space for the T. The groups "run" and "session" are for logs that several of them share.
+	// local time with a space for the T. The groups "run", "session" and "terminal" are for logs that several of them share.
 	Stamp string
 	// Phrases are tried in order, and the first that matches a line decides.
 	Phrases []Phrase
@@ -38,7 +38,7 @@ type Place struct{ Folder, Pattern string }
 
 // A Phrase gives a meaning to the lines that match a regular expression. Anchor it, or a server's words that a line quotes could
 // match. In a log of several servers the group "server", which may be a quoted string, names one; or the group "tool" does,
-// with the server's name, "_" and more.
+// with the server's name, "_" and more; or the group "url" does.
 type Phrase struct {
 	Pattern string
 	Means   LogEvent

@@ -133,3 +133,22 @@ func TestAChangedSessionFileIsUnreadable(t *testing.T) {
 	c.save()
 	w.want("gave-up", "web")
 }
+
+func TestOnlyAFirstTryShowsThatAnEntryWasLoaded(t *testing.T) {
+	w := open(t, "claude-code")
+	c := w.claude(pid, "a")
+	c.log("web", dial)
+	loaded := w.now
+	c.log("web", dialFailed, "Sending SIGINT to MCP server process", dial)
+	w.want("trying stopped", "web", "swept")
+	w.must(os.Remove(c.file("web")))
+	w.want("unknown stopped", "web", "swept")
+	c.log("web", dial)
+	if r := w.want("trying stopped", "web", "swept"); !r.Loaded.Equal(loaded.Truncate(time.Millisecond)) {
+		t.Errorf("loaded at %v, want %v", r.Loaded, loaded)
+	}
+	c.log("swept", "HTTP transport closed/disconnected, attempting automatic reconnection", dial)
+	if r := w.want("trying dropped", "swept", "web"); !r.Loaded.IsZero() {
+		t.Errorf("a log that begins with a retry: %+v", r)
+	}
+}

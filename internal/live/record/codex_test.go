@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
+
+	"mcptray/internal/testkit/mcptest"
 )
 
 // A codexRun writes as Codex does, and keeps its database open.
@@ -19,7 +22,9 @@ type codexRun struct {
 const codexHome = "codex #1 100%"
 
 func openCodex(t testing.TB) *codexRun {
-	w := open(t, "codex")
+	w, usual := open(t, "codex"), slowQuery
+	slowQuery = queryTimeout
+	t.Cleanup(func() { slowQuery = usual })
 	w.env = append(w.env, "CODEX_HOME="+w.path(codexHome))
 	w.restart()
 	db, err := sql.Open("sqlite", w.path(codexHome+"/logs_2.sqlite"))
@@ -111,6 +116,37 @@ func TestWhatCodexsDaemonRecordedEndsWithTheThread(t *testing.T) {
 	c.want("unknown", "web")
 }
 
+func TestEachTerminalOfCodexsDaemonHasItsOwnRecords(t *testing.T) {
+	c := openCodex(t)
+	from := func(terminal string) string {
+		return strings.Replace(starting, "}", " app_server.connection_id="+terminal+"}", 1)
+	}
+	want := func(want string) {
+		t.Helper()
+		c.reader.Read([]string{"web"})
+		var got []string
+		for _, terminal := range c.reader.Terminals() {
+			got = append(got, terminal.ID+" "+summary(terminal.Records["web"]))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	const cached = inTurn + " using cached MCP catalog without waiting for startup server_name=web"
+	c.log("", "codex_mcp_startup", from("2")+unavailable)
+	c.log("t2", "codex_core::shell_snapshot", from("5")+unavailable) // only its first span is read
+	want("2 gave-up, 5 unknown")
+	c.log("t2", catalog, cached)
+	c.log("t2", "rmcp::service", inTurn+initialized)
+	want("2 gave-up, 5 connected")
+	c.restart()
+	want("2 gave-up, 5 connected")
+	c.log("nobodys", catalog, inTurn+omitted)
+	want("2 gave-up, 5 connected")
+	c.log("nobodys", catalog, cached)
+	want("2 unknown, 5 connected")
+}
+
 func TestCodexsDatabaseIsLeftAsItWas(t *testing.T) {
 	c := openCodex(t)
 	c.log("", "codex_mcp_startup", starting+unavailable)
@@ -130,6 +166,19 @@ func TestAChangedDatabaseEndsInSilence(t *testing.T) {
 	c.want("gave-up", "web") // one failure may pass
 	c.want("unknown unreadable", "web")
 	open(t, "codex").want("unknown unreadable", "web") // it has none
+}
+
+func TestASlowQueryIsAnsweredAtALaterRead(t *testing.T) {
+	c := openCodex(t)
+	c.log("", "codex_mcp_startup", starting+unavailable)
+	slowQuery = 0
+	c.want("gave-up", "web")
+	c.log("", "rmcp::service", starting+initialized)
+	c.want("gave-up", "web")
+	mcptest.Eventually(t, "the answer", func() bool {
+		records, _ := c.reader.Read([]string{"web"})
+		return records["web"].Status == Connected
+	})
 }
 
 func BenchmarkCodexsNewRow(b *testing.B) {

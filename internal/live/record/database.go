@@ -94,6 +94,43 @@ type databaseLog struct {
 	versions [2]version // of the database and its write-ahead log, as last read
 	failures int        // in a row
 	failedAt time.Time
+	answer   chan answer // of the query that is under way, if any
+}
+
+type answer struct {
+	output   []byte
+	err      error
+	versions [2]version // as they were before the query
+}
+
+// slowQuery is how long a read waits for a query, as all other clients wait with it. A later read takes a late answer.
+var slowQuery = 500 * time.Millisecond
+
+// ask gives false while there is no answer. It waits for the first in full: a single check has no later read.
+func (d *databaseLog) ask(versions [2]version) (answer, bool) {
+	if d.answer == nil {
+		d.answer = make(chan answer, 1)
+		done, wait := make(chan struct{}), slowQuery
+		if d.After == 0 && d.failedAt.IsZero() {
+			wait = queryTimeout
+		}
+		go func(q query, to chan<- answer) {
+			defer close(done)
+			output, err := q.run()
+			to <- answer{output, err, versions}
+		}(d.query, d.answer)
+		select {
+		case <-done:
+		case <-time.After(wait):
+		}
+	}
+	select {
+	case a := <-d.answer:
+		d.answer = nil
+		return a, true
+	default:
+		return answer{}, false
+	}
 }
 
 func (d *databaseLog) read(each func(text []byte), gap func()) error {
@@ -106,8 +143,13 @@ func (d *databaseLog) read(each func(text []byte), gap func()) error {
 	case d.failures == 0 && versions == d.versions:
 		return nil
 	}
-	output, err := d.run()
-	if err != nil {
+	a, answered := d.ask(versions)
+	switch {
+	case !answered && d.failures > 1:
+		return errQuery
+	case !answered:
+		return nil
+	case a.err != nil:
 		d.failures, d.failedAt = d.failures+1, time.Now()
 		if d.failures == 1 { // it may only have been busy
 			return nil
@@ -117,7 +159,7 @@ func (d *databaseLog) read(each func(text []byte), gap func()) error {
 	}
 	d.failures = 0
 	var last int64
-	for row := range bytes.Lines(output) {
+	for row := range bytes.Lines(a.output) {
 		id, text, _ := bytes.Cut(bytes.TrimRight(row, "\r\n"), []byte(" "))
 		last, _ = strconv.ParseInt(string(id), 10, 64)
 		if len(text) > 0 {
@@ -126,8 +168,8 @@ func (d *databaseLog) read(each func(text []byte), gap func()) error {
 	}
 	if last < d.After { // the table was made anew
 		gap()
-		last, versions = 0, [2]version{}
+		last, a.versions = 0, [2]version{}
 	}
-	d.After, d.versions = last, versions
+	d.After, d.versions = last, a.versions
 	return nil
 }

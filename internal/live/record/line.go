@@ -10,9 +10,10 @@ import (
 
 // A line is what a line of a log says.
 type line struct {
-	time                               time.Time
-	means                              spec.LogEvent
-	run, session, server, tool, folder string
+	time                      time.Time
+	means                     spec.LogEvent
+	run, session, terminal    string
+	server, tool, url, folder string
 }
 
 func (l line) has(events spec.LogEvent) bool { return l.means&events != 0 }
@@ -46,14 +47,14 @@ func (f format) stamped(text []byte) (line, bool) {
 	if err != nil {
 		at, err = time.ParseInLocation(time.DateTime, group("time"), time.Local)
 	}
-	return line{time: at, run: group("run"), session: group("session")}, err == nil
+	return line{time: at, run: group("run"), session: group("session"), terminal: group("terminal")}, err == nil
 }
 
 // interpret fills in what the first matching phrase says, and reports whether there is one.
 func (f format) interpret(text []byte, l *line) bool {
 	for _, p := range f.phrases {
 		if group := match(p.pattern, text); group != nil {
-			l.means, l.server, l.tool, l.folder = p.means, group("server"), group("tool"), group("folder")
+			l.means, l.server, l.tool, l.url, l.folder = p.means, group("server"), group("tool"), group("url"), group("folder")
 			return true
 		}
 	}

@@ -42,7 +42,10 @@ func (w *window) restart() {
 }
 
 func (w *window) process() Process {
-	return Process{PID: pid, Started: w.started, Folder: filepath.Join(w.home, "my shop"), Environ: func() []string { return w.env }}
+	return Process{
+		PID: pid, Started: w.started, Folder: filepath.Join(w.home, "my shop"), Environ: func() []string { return w.env },
+		ServerAt: func(url string) string { return map[string]string{"http://127.0.0.1:9/mcp": "web"}[url] },
+	}
 }
 
 func (w *window) scope() spec.LogScope { return scopeOf(w.process()) }

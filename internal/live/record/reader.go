@@ -27,14 +27,16 @@ type Process struct {
 	Started time.Time
 	Folder  string
 	Environ func() []string // may be nil, or give nothing, where the system does not tell
+	// ServerAt gives the name of its server with that URL, or "". It may be nil.
+	ServerAt func(url string) string
 }
 
 // A Reader follows the records of one process. It holds nothing open between reads, and is not safe for concurrent use.
 type Reader struct {
-	log    spec.Log
-	format format
-	scope  spec.LogScope
-	folder string
+	log     spec.Log
+	format  format
+	scope   spec.LogScope
+	process Process
 
 	servers   []string
 	consulted consulted // by the latest search for the files
@@ -43,8 +45,9 @@ type Reader struct {
 
 	run        string // this process's mark on the lines of a shared log
 	recognized bool   // some line has matched a phrase
-	states     map[string]*state
+	states     states
 	sessions   sessions
+	terminals  terminals
 }
 
 // A source is one file of the log.
@@ -61,7 +64,7 @@ type source struct {
 
 // NewReader reads nothing yet.
 func NewReader(log spec.Log, process Process) *Reader {
-	r := &Reader{log: log, folder: process.Folder, states: map[string]*state{}}
+	r := &Reader{log: log, process: process, states: states{}}
 	if log.Files != nil {
 		r.format, r.scope = compile(log), scopeOf(process)
 	}
@@ -108,16 +111,20 @@ func (r *Reader) Read(servers []string) (records map[string]Record, unreadable b
 	if r.log.Required && located && !r.recognized && time.Since(r.scope.Started) > startUp {
 		unreadable = true
 	}
-	records = map[string]Record{}
 	if r.log.Sessions != nil {
 		r.sessions.update(r.log.Sessions(r.scope))
 	}
-	for _, name := range servers {
-		if s := r.states[name]; s != nil && r.sessions.goesOn(s.session, s.seen) && s.Record != (Record{}) {
+	return r.recordsOf(r.states), unreadable
+}
+
+func (r *Reader) recordsOf(states states) map[string]Record {
+	records := map[string]Record{}
+	for _, name := range r.servers {
+		if s := states[name]; s != nil && r.sessions.goesOn(s.session, s.seen) && s.Record != (Record{}) {
 			records[name] = s.Record
 		}
 	}
-	return records, unreadable
+	return records
 }
 
 // search adds the files that have appeared. Those found before are still followed.
@@ -208,11 +215,14 @@ func (r *Reader) take(s *source, text []byte) {
 		return
 	}
 	s.stamped = true
-	if l.time.Before(r.scope.Started) || !r.format.interpret(text, &l) {
+	if l.time.Before(r.scope.Started) {
+		return
+	}
+	if r.terminals.note(l); !r.format.interpret(text, &l) {
 		return
 	}
 	r.recognized = true
-	if l.has(spec.LogRunBegins) && r.run == "" && filepath.Clean(l.folder) == r.folder && l.time.Sub(r.scope.Started) < startUp {
+	if l.has(spec.LogRunBegins) && r.run == "" && filepath.Clean(l.folder) == r.process.Folder && l.time.Sub(r.scope.Started) < startUp {
 		r.run = l.run
 	}
 	if l.run != r.run {
@@ -223,20 +233,37 @@ func (r *Reader) take(s *source, text []byte) {
 		return
 	}
 	name := cmp.Or(s.server, l.server, r.ownerOf(l.tool))
-	if r.states[name] == nil && name != "" && len(r.states) < maxServers {
-		r.states[name] = &state{}
+	if l.url != "" && r.process.ServerAt != nil {
+		name = r.process.ServerAt(l.url)
 	}
-	if state := r.states[name]; state != nil {
-		state.apply(l)
+	r.states.apply(name, l)
+	r.terminals.apply(name, l)
+}
+
+// states are by a server's name.
+type states map[string]*state
+
+func (all states) apply(name string, l line) {
+	if all[name] == nil && name != "" && len(all) < maxServers {
+		all[name] = &state{}
+	}
+	if s := all[name]; s != nil {
+		s.apply(l)
 	}
 }
 
 // forEach acts on the state of one server, or of all for "".
 func (r *Reader) forEach(server string, act func(*state)) {
-	for name, s := range r.states {
-		if server == "" || server == name {
-			act(s)
+	each := func(all states) {
+		for name, s := range all {
+			if server == "" || server == name {
+				act(s)
+			}
 		}
+	}
+	each(r.states)
+	for _, t := range r.terminals {
+		each(t.states)
 	}
 }
 

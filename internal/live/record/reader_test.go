@@ -219,3 +219,18 @@ func FuzzClaudeCodesSessionFile(f *testing.F) {
 		}
 	})
 }
+
+func TestAServerThatIsLoggedByItsURL(t *testing.T) {
+	w := open(t, "copilot")
+	log := func(message string) {
+		w.add(".copilot/logs/process-1700000000000-4100.log", w.stamp()+" [WARNING] [rust:mcp::client] "+message+"\n")
+	}
+	const failed = `server/discover failed; retrying with legacy initialize {"error":"Client error: error sending request for url (`
+	log(failed + `http://127.0.0.1:9/other)"}`)
+	w.want("unknown", "web")
+	log(failed + `http://127.0.0.1:9/mcp)"}`)
+	log(failed + `http://127.0.0.1:9/mcp)"}`)
+	w.want("gave-up", "web")
+	log(`Service initialized as client {"peer_info":"…"}`)
+	w.want("maybe", "web")
+}

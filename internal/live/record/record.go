@@ -38,7 +38,8 @@ type Record struct {
 	// Status is the latest evidence on the connection, and Since is its time. A good call means Connected.
 	Status Status
 	Since  time.Time
-	// Loaded is when the client last read the entry: for its first try, or for one that the user asked for.
+	// Loaded is when the client read the entry for its first try. No log tells a later try with the entry as it was from
+	// one that has read it again.
 	Loaded time.Time
 	// WasConnected says that it was connected at some time in this run of the client.
 	WasConnected bool
@@ -60,9 +61,6 @@ type state struct {
 	transportAt time.Time
 }
 
-// reloadTakes is the most that lies between a deliberate stop and the try that replaces it.
-const reloadTakes = 5 * time.Second
-
 // sameCall is the most that lies between a fault in transport and the end of the call that it fails.
 const sameCall = 250 * time.Millisecond
 
@@ -83,7 +81,7 @@ func (s *state) apply(l line) {
 	}
 	switch {
 	case l.has(spec.LogTrying):
-		if l.time.Sub(s.Stopped) < reloadTakes || s.Status == Unknown && !s.WasConnected {
+		if s.seen.IsZero() && !l.has(spec.LogDropped) {
 			s.Loaded = l.time
 		}
 		s.set(Trying, l)
