@@ -137,7 +137,7 @@ func (p pc) autostartPicksTheWindowlessProgram() {
 	}
 }
 
-// Nothing is announced here: after a failed toast, Wine crashes a Go program as it exits.
+// The first start is greeted by a toast, so this is also a Quit with COM loaded.
 func (p pc) childrenAreUnseenAndEndWithQuit() {
 	p.user.Write(profile+"AppData/Roaming/mcptray/config.yaml", "stdioTimeout: 5m")
 	witness := p.configure(apptest.Servers{"db": {URL: mcptest.NewServer(p.t, nil).URL}}, "stubborn-mute")

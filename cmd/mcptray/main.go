@@ -13,6 +13,7 @@ import (
 
 	"mcptray/internal/app"
 	"mcptray/internal/output"
+	"mcptray/internal/sys/process"
 )
 
 // An exitCode is an error that sets the exit code and prints nothing.
@@ -29,7 +30,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
 	log.SetOutput(io.Discard) // libraries log what servers send; only the monitor keeps a log
-	os.Exit(run())
+	process.Exit(run())
 }
 
 func run() int {

@@ -46,3 +46,6 @@ func endingOf(status syscall.WaitStatus) Ending {
 	}
 	return Failed
 }
+
+// Exit ends this process.
+func Exit(code int) { os.Exit(code) }

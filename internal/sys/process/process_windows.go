@@ -3,6 +3,7 @@ package process
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
 	"unsafe"
 
@@ -116,4 +117,10 @@ func endingOf(code uint32) Ending {
 func (pid PID) Environ() []string {
 	environ, _ := pid.handle().Environ()
 	return environ
+}
+
+// Exit ends this process without unloading its DLLs. After a toast, COM could otherwise call back into a runtime that is exiting.
+func Exit(code int) {
+	_ = windows.TerminateProcess(windows.CurrentProcess(), uint32(code))
+	os.Exit(code)
 }
