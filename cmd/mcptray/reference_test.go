@@ -33,7 +33,7 @@ func TestReference(t *testing.T) {
 		"commands": commandSections, "sharedFlags": sharedFlagTables,
 		"settingsTemplate": func() string { return settingsTemplate(t) },
 		"causes":           source.causeSections, "advice": source.adviceSections,
-		"value": source.value, "fields": source.fieldTable,
+		"value": source.value, "asTyped": strings.NewReplacer(" min", "m", " s", "s").Replace, "fields": source.fieldTable,
 		"clients": func() []clientSection { return clientSections(t, source) }, "sdkVariables": sdkVariables,
 		"metrics": metricsTable, "alertRules": alertRulesTable,
 	}).ParseGlob("testdata/reference/*.md")
