@@ -17,12 +17,12 @@ const DSH health.Client = "dsh"
 // deepSeekHarness composes its servers from patches, so package dsh reads its files.
 var deepSeekHarness = read.Client{Client: spec.Client{
 	ID: DSH, Title: "DeepSeek Harness",
-	Traits:         spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true, TakesFlaws: spec.DanglingRef},
-	Reconnect:      health.AdviceAwaitRetries,
-	RenewSession:   health.AdviceRestartClient,
-	Log:            dshLog,
-	VariableSyntax: "!!js process.env.NAME",
-	Sending:        health.Sending{NamePrefix: "mcp__{server}__"},
+	Traits:           spec.Traits{NoSignIn: true, NoSSEFallback: true, RejectsDuplicates: true, TakesFlaws: spec.DanglingRef},
+	Reconnect:        health.AdviceAwaitRetries,
+	KeepsDeadSession: true,
+	Log:              dshLog,
+	VariableSyntax:   "!!js process.env.NAME",
+	Sending:          health.Sending{NamePrefix: "mcp__{server}__"},
 	Programs: []spec.Program{{
 		Names: []string{"dsh"}, Paths: []string{"/@deepseek-ai/dsh/"},
 		Habits:       dshHabits,

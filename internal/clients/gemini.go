@@ -19,12 +19,12 @@ import (
 var gemini = read.Client{
 	Client: spec.Client{
 		ID: "gemini", Title: "Gemini CLI",
-		Traits:         spec.Traits{TakesFlaws: spec.DanglingRef},
-		Reconnect:      health.AdviceReloadCommand,
-		RenewSession:   health.AdviceReloadCommand,
-		VariableSyntax: "$NAME",
-		GatesProjects:  true,
-		Sending:        health.Sending{NamePrefix: "mcp_{server}_", AddedBytes: 270}, // a parameter of its own, wait_for_previous
+		Traits:           spec.Traits{TakesFlaws: spec.DanglingRef},
+		Reconnect:        health.AdviceReloadCommand,
+		KeepsDeadSession: true,
+		VariableSyntax:   "$NAME",
+		GatesProjects:    true,
+		Sending:          health.Sending{NamePrefix: "mcp_{server}_", AddedBytes: 270}, // a parameter of its own, wait_for_previous
 		Programs: []spec.Program{{
 			Names: []string{"gemini"}, Paths: []string{"/@google/gemini-cli/"},
 			Habits:       spec.Habits{Lifetime: spec.UntilQuit, QuitsFast: true},

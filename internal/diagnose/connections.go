@@ -134,8 +134,7 @@ func (j *serverJudge) judge() {
 		j.usage.Connections = append(j.usage.Connections, c)
 	} else if j.AddedLater {
 		j.usage.AddedLater = append(j.usage.AddedLater, c)
-	} else if j.Client.RenewSession != "" && !j.isCommand() && j.Entry.Standing == spec.Loaded {
-		c.Reconnect = j.Client.RenewSession
+	} else if j.Client.KeepsDeadSession && !j.isCommand() && j.Entry.Standing == spec.Loaded {
 		j.usage.Unaware = append(j.usage.Unaware, health.WindowNews{Window: c.Window, Reconnect: reconnectIn(c, j.Entry.Name)})
 	}
 	keepsTrying := c.Lacks() && j.window.Habits.MaxRestartDelay > 0 && !j.passed(c.Since, longestTrying)

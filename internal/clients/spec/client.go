@@ -24,8 +24,8 @@ type Client struct {
 	Reconnect health.Advice
 	// SandboxVariables are set for a command that it runs in its sandbox.
 	SandboxVariables []string
-	// RenewSession is set for a client that keeps a dead HTTP session after an outage, and records nothing: it is the way to a new one.
-	RenewSession health.Advice
+	// KeepsDeadSession marks a client that goes on using its HTTP session after an outage, and records nothing of it.
+	KeepsDeadSession bool
 
 	// VariableSyntax is how an entry refers to the client's variable NAME; "" if it cannot.
 	VariableSyntax string

@@ -38,7 +38,7 @@ func TestAlerts(t *testing.T) {
 			"Claude Code (/shop): exited with code 1 at start: SyntaxError: x\n" + English.Hint(exited) + "; then " + how},
 		{English, health.Alert{down}.For(health.Remote), "“a” is down", "Claude Code (/shop): exited with code 1 at start\n"},
 		{English, health.Alert{lost}, "“a” is disconnected from Claude Code",
-			"Claude Code (/shop): its process was killed\n" + how + "\nAlso in Gemini CLI (/blog): in Gemini CLI, type /mcp reload"},
+			"Claude Code (/shop): its process was killed\n" + how + "\nalso in Gemini CLI (/blog): in Gemini CLI, type /mcp reload"},
 		{English, health.Alert{mended}, "“a” is disconnected from Claude Code", "Claude Code (/shop): no longer down, but still to be"},
 		{English, health.Alert{back}, "“b” works again", "Your client may need to reconnect."},
 		{English, ended(health.Reconnected, shop), "“b” works again", "Connected again in Claude Code (/shop)."},
