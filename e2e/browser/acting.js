@@ -82,7 +82,7 @@ test("a client's copy is shown running, lost and left over, and a leftover is en
   await tab.shows(".window", /Has ● files 2 tools$/);
   await tab.click("nav [href='#servers']");
   await tab.shows("h1", /1 of 1/);
-  await tab.shows(".glance", /clients run 2 copies, \d+ MiB/);
+  await tab.shows(".glance", /clients run 2 server processes, \d+ MiB/);
   await tab.openCard("files");
   assert.equal(await tab.page.$("[name=end]"), null);
 
@@ -93,7 +93,7 @@ test("a client's copy is shown running, lost and left over, and a leftover is en
   await tab.shows(".card.warn .detail", /client-lost/);
   await tab.inspect("copies");
   await tab.click("nav [href='#clients']");
-  await tab.shows(".window.warn", new RegExp(`pid ${first.pid} .* Lacks ▲ files lost.* /mcp reconnect files$`));
+  await tab.shows(".window.warn", new RegExp(`pid ${first.pid} .* Lacks ▲ files disconnected.* /mcp reconnect files$`));
   await tab.inspect("windows");
   await tab.fitsAPhone(/files/);
   await tab.click("nav [href='#clients']");

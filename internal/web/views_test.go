@@ -14,9 +14,9 @@ func TestACardShowsCopiesItsLastCheckAndTheFix(t *testing.T) {
 	server.At, server.Remedy.Fix = time.Date(2020, 3, 4, 5, 6, 0, 0, time.Local), "npm install -g db"
 	server.Live = []health.Connection{connected, leftover, {Window: health.Window{Client: "vscode"}, State: health.Lost, PID: 43}}
 	s := newSite(t, nil, server)
-	has(t, wordsOf(s.get(s.page)), "clients run 1 copy, 84 MiB", "1 left over, 1.5 GiB")
+	has(t, wordsOf(s.get(s.page)), "clients run 1 server process, 84 MiB", "1 left over, 1.5 GiB")
 	words := s.view("servers")
-	hasInOrder(t, words, "checked Mar 4", "npm install -g db Copy fix", "pid 41 · 84 MiB", "pid 42 · 1.5 GiB End process", "lost pid 43")
+	hasInOrder(t, words, "checked Mar 4", "npm install -g db Copy fix", "pid 41 · 84 MiB", "pid 42 · 1.5 GiB End process", "disconnected pid 43")
 	if count := strings.Count(words, "End process"); count != 1 {
 		t.Errorf("%d copies can be ended", count)
 	}
