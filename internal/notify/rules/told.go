@@ -54,8 +54,11 @@ func (t *track) unverified() bool {
 
 // newLacks gives the windows in which the user has to act, and has not been told so.
 func (t *track) newLacks() []health.Lack {
+	mended := t.Server.Reason.Cause.InClient() && t.Server.Checked() && slices.ContainsFunc(t.told, health.Failure.ByCheck)
 	return slices.DeleteFunc(slices.Clone(t.Lacks), func(lack health.Lack) bool {
 		switch f := lack.Failure(); {
+		case mended && !t.flapping:
+			return false
 		case slices.ContainsFunc(t.told, f.Same):
 			return true
 		case t.unverified():

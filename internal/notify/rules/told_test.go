@@ -174,6 +174,9 @@ func TestAMendedServerIsNotBackWhileAWindowLacksIt(t *testing.T) {
 	d.bothGot("warn 1", "dead 1")
 	d.checks(health.OK)
 	d.bothGot("warn 1 2")
+	d.checks(health.Warn)
+	d.checks(health.OK)
+	d.bothGot("warn 1 2", "warn 1 2")
 }
 
 func TestARecoveryWaitsForAClientThatMayYetGiveUp(t *testing.T) {
