@@ -15,7 +15,8 @@ func TestASecondLaunchNamesBothVersions(t *testing.T) {
 		build.Version():      "",
 		store.UnknownVersion: "",
 		"0.9.0":              "Version 0.9.0 is running, " + this + "run mcptray quit, then start mcptray again.",
-		"":                   "An earlier version is running, " + this + "choose Quit in its menu, or stop mcptray watch, then start mcptray again.",
+		"": "An earlier version is running, " + this +
+			"choose Quit in its menu, or stop mcptray watch, then start mcptray again.",
 	} {
 		running := Running{Status: store.Status{Snapshot: &health.Snapshot{}, Version: version}}
 		equal(t, running.otherVersion(i18n.English), want)

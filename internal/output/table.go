@@ -16,7 +16,8 @@ func (t Terminal) Table(s *health.Snapshot) {
 	if len(s.Servers) > 0 {
 		heading := func(p i18n.Phrase, right bool) cell { return cell{text: l.Say(p), style: bold, right: right} }
 		rows := []row{{cells: []cell{
-			{text: "  " + l.Say(i18n.TerminalColumnServer), style: bold}, heading(i18n.TerminalColumnState, false), heading(i18n.TerminalColumnTools, true),
+			{text: "  " + l.Say(i18n.TerminalColumnServer), style: bold},
+			heading(i18n.TerminalColumnState, false), heading(i18n.TerminalColumnTools, true),
 			heading(i18n.TerminalColumnTime, true), heading(i18n.TerminalColumnClients, false), heading(i18n.TerminalColumnDetail, false),
 		}}}
 		for _, server := range s.ProblemsFirst() {

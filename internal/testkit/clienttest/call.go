@@ -112,7 +112,8 @@ func (r *Rig) Shell(client Client, command string, flags ...string) string {
 	quoted, _, found := strings.Cut(rest, end)
 	var output string
 	if !found || json.Unmarshal([]byte(`"`+quoted+`"`), &output) != nil {
-		r.t.Fatalf("the command did not run: %+v\n%s", ending, regexp.MustCompile(`(tool_result|function_call_output).{0,900}`).FindString(request))
+		result := regexp.MustCompile(`(tool_result|function_call_output).{0,900}`).FindString(request)
+		r.t.Fatalf("the command did not run: %+v\n%s", ending, result)
 	}
 	return output
 }
