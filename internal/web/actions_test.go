@@ -12,9 +12,13 @@ import (
 )
 
 var (
-	connected = health.Connection{Window: health.Window{Client: "cursor"}, State: health.Connected, PID: 41, Started: time.Unix(100, 0), MemoryBytes: 84 << 20}
-	leftover  = health.Connection{Window: health.Window{Client: "claude-code"}, State: health.Leftover, PID: 42, Started: time.Unix(200, 0), MemoryBytes: 3 << 29}
-	locked    = named("tracker", health.Unchecked(health.Skipped, health.CauseSignIn))
+	connected = health.Connection{
+		Window: health.Window{Client: "cursor"}, State: health.Connected, PID: 41, Started: time.Unix(100, 0), MemoryBytes: 84 << 20,
+	}
+	leftover = health.Connection{
+		Window: health.Window{Client: "claude-code"}, State: health.Leftover, PID: 42, Started: time.Unix(200, 0), MemoryBytes: 3 << 29,
+	}
+	locked = named("tracker", health.Unchecked(health.Skipped, health.CauseSignIn))
 )
 
 // newBusySite offers every action.

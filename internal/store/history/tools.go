@@ -58,7 +58,8 @@ func compare(at time.Time, before, after toolList) health.ToolChange {
 			change.Reworded = append(change.Reworded, rewording(name, []rune(old), []rune(after.descriptions[name])))
 		}
 		if old, known := before.parameters[name]; known && !maps.Equal(old, after.parameters[name]) {
-			change.Parameters = append(change.Parameters, health.ParameterChange{Tool: name, Diff: health.CompareDigests(old, after.parameters[name])})
+			parameters := health.CompareDigests(old, after.parameters[name])
+			change.Parameters = append(change.Parameters, health.ParameterChange{Tool: name, Diff: parameters})
 		}
 	}
 	return change
