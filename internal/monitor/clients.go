@@ -179,7 +179,7 @@ func (m *Monitor) followClients(plan *wakeUp) {
 			}
 		}
 		if c.deferred {
-			m.deferCheck(t, plan.now)
+			m.deferCheck(t)
 		}
 		if plan.due(c.showAt) {
 			c.showAt = time.Time{}
@@ -189,7 +189,7 @@ func (m *Monitor) followClients(plan *wakeUp) {
 }
 
 // deferCheck lets the last result stand, if it is of the same entries.
-func (m *Monitor) deferCheck(t *tracked, now time.Time) {
+func (m *Monitor) deferCheck(t *tracked) {
 	t.abandon()
 	t.round.awaited = false
 	if t.schedule.Confirming() {

@@ -63,8 +63,9 @@ func TestAlerts(t *testing.T) {
 
 func TestALongSummaryNamesFiveAndCountsTheRest(t *testing.T) {
 	var alert health.Alert
+	wordy := health.CauseExited.With(1).Quoting(strings.Repeat("x", 500))
 	for _, name := range strings.Split("abcdefg", "") {
-		alert = append(alert, health.Change{Label: name, State: health.Dead, Reason: health.CauseExited.With(1).Quoting(strings.Repeat("x", 500))})
+		alert = append(alert, health.Change{Label: name, State: health.Dead, Reason: wordy})
 	}
 	title, body := Russian.Alert(alert)
 	expect(t, title, "7 серверов не работают: «a», «b», «c», «d», «e», …")

@@ -114,7 +114,7 @@ func (t *track) markTold() {
 	if t.unverified() { // what a window lacks becomes news once a check has passed
 		current = slices.DeleteFunc(current, func(f health.Failure) bool { return f.Lack.State == health.Missing })
 	}
-	t.told = append(current, dormant...)
+	t.told = slices.Concat(current, dormant)
 }
 
 // newlyWrong reports a failure that has come about while mcptray was not running.

@@ -29,9 +29,10 @@ func newDesk(t *testing.T, check health.State) *desk {
 func (d *desk) event() health.Event {
 	event := checked("a", d.check)
 	row := &event.Server
-	if d.check == "" {
+	switch d.check {
+	case "":
 		row.Outcome = health.Unchecked(health.Skipped, health.CauseUnwatched)
-	} else if d.check == health.Skipped {
+	case health.Skipped:
 		row.Outcome = health.Unchecked(health.Skipped, health.CausePaused)
 	}
 	row.Live, event.Retrying = slices.Clone(d.live), d.retrying
