@@ -18,6 +18,12 @@ func (pid PID) Defunct() bool {
 	return err == nil && info.Proc.P_stat == zombie
 }
 
+// Ours reports whether the process runs as this user.
+func (pid PID) Ours() bool {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", int(pid))
+	return err == nil && int(info.Eproc.Pcred.P_ruid) == unix.Getuid()
+}
+
 // Suspended reports a process that a signal has stopped.
 func (pid PID) Suspended() bool {
 	const stopped = 4 // SSTOP

@@ -37,6 +37,12 @@ func (pid PID) Defunct() bool {
 	return defunct
 }
 
+// Ours reports whether the process runs as this user.
+func (pid PID) Ours() bool {
+	var info unix.Stat_t
+	return unix.Stat("/proc/"+strconv.Itoa(int(pid)), &info) == nil && int(info.Uid) == os.Geteuid()
+}
+
 // Suspended reports a process that a signal has stopped.
 func (pid PID) Suspended() bool {
 	fields := pid.stat()
@@ -45,7 +51,15 @@ func (pid PID) Suspended() bool {
 
 // stat gives the fields of /proc/PID/stat that follow the name, which may hold anything.
 func (pid PID) stat() []string {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	// os.ReadFile would take ten system calls in place of three, for each server at every other tick.
+	fd, err := unix.Open("/proc/"+strconv.Itoa(int(pid))+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = unix.Close(fd) }()
+	var buffer [1500]byte
+	length, _ := unix.Read(fd, buffer[:])
+	stat := buffer[:max(length, 0)]
 	return strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 }
 

@@ -3,7 +3,6 @@
 package process
 
 import (
-	"os"
 	"syscall"
 
 	psutil "github.com/shirou/gopsutil/v4/process"
@@ -15,12 +14,6 @@ func list(visit func(pid, parent PID)) error {
 		visit(PID(pid), unlisted)
 	}
 	return err
-}
-
-// Ours reports whether the process runs as this user.
-func (pid PID) Ours() bool {
-	users, err := pid.handle().Uids()
-	return err == nil && len(users) > 0 && int(users[0]) == os.Getuid()
 }
 
 // signalBase is what shells, npm and docker add to the signal that ended the program below them.
