@@ -8,7 +8,7 @@ linters:
   enable: [bodyclose, depguard, errorlint, gocritic, lll, misspell, nolintlint, revive, unconvert, unparam]
   settings:
     depguard:
-      # One rule for each folder under internal. The layers are described in docs/architecture.md.
+      # One rule for each folder under internal. The layers are described in docs/contributing/architecture.md.
       rules:
         sys: # plumbing that knows nothing of MCP
           list-mode: lax

@@ -99,7 +99,7 @@ func TestPrometheusScrapesWatchAndRaisesTheShippedAlert(t *testing.T) {
 
 	owner, address := newUser(t), mcptest.FreeAddress(t)
 	owner.Write("mcptray.rules.yml", readProjectFile(t, "packaging/prometheus/mcptray.rules.yml"))
-	documented := strings.Replace(recipe(t, "metrics.md", "scrape_configs"), "localhost:9391", target, 1)
+	documented := strings.Replace(recipe(t, "reference/metrics.md", "scrape_configs"), "localhost:9391", target, 1)
 	config := owner.Write("prometheus.yml", "global: {scrape_interval: 1s, evaluation_interval: 1s}\n"+documented)
 	apptest.Start(t, owner.Command("prometheus", "--config.file", config, "--web.listen-address", address, "--storage.tsdb.path", "data"))
 	awaitNames := func(query string, want ...string) {

@@ -48,7 +48,7 @@ func TestTheRecipesForCI(t *testing.T) {
 	putOnPath(user)
 	run := func(words string, code int, printed string) {
 		t.Helper()
-		shell := user.Command("sh", "-ec", recipe(t, "ci.md", words))
+		shell := user.Command("sh", "-ec", recipe(t, "guide/automation.md", words))
 		shell.Dir = filepath.Join(user.Home, "repo")
 		if output, _ := shell.CombinedOutput(); shell.ProcessState.ExitCode() != code || !strings.Contains(string(output), printed) {
 			t.Errorf("%s: want exit %d and %q, got %v:\n%s", shell, code, printed, shell.ProcessState, output)
@@ -86,7 +86,7 @@ func followStatus(t *testing.T, user *apptest.User, awaitShown func(line string)
 func TestTheRecipeForTmux(t *testing.T) {
 	user := newUser(t)
 	putOnPath(user)
-	config := user.Write(".tmux.conf", recipe(t, "status.md", "status-right")+"set -g status-interval 1\n")
+	config := user.Write(".tmux.conf", recipe(t, "guide/automation.md", "status-right")+"set -g status-interval 1\n")
 	// A status line is drawn only for an attached client, so one tmux serves as the terminal of another.
 	user.Env = append(user.Env, "TMUX_TMPDIR="+user.Home)
 	tmux := func(args ...string) string {
@@ -108,6 +108,6 @@ func TestTheRecipeForClaudeCodesStatusLine(t *testing.T) {
 	rig := clienttest.New(t, user)
 	putOnPath(user)
 	rig.Configure(clienttest.ClaudeCode, apptest.Servers{})
-	user.Write(".claude/settings.json", recipe(t, "status.md", "statusLine"))
+	user.Write(".claude/settings.json", recipe(t, "guide/automation.md", "statusLine"))
 	followStatus(t, user, rig.Open(clienttest.ClaudeCode).Await)
 }

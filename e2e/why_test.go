@@ -55,7 +55,7 @@ func TestWhyInTheClientsSandboxes(t *testing.T) {
 
 func TestTheHookTellsClaudeCodeWhatItHasLost(t *testing.T) {
 	inWorkday(t, clienttest.ClaudeCode, "", func(d workday) {
-		d.rig.User.Write(".claude/settings.json", recipe(t, "why.md", "UserPromptSubmit"))
+		d.rig.User.Write(".claude/settings.json", recipe(t, "guide/automation.md", "UserPromptSubmit"))
 		bin := t.TempDir()
 		if err := os.Symlink(d.rig.User.Program, filepath.Join(bin, "mcptray")); err != nil {
 			t.Fatal(err)
