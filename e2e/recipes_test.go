@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -70,6 +72,50 @@ func TestTheRecipesForCI(t *testing.T) {
 	run(compare, 0, "mcp.lock.json")
 	db.SetTools(strings.Replace(mcptest.Tools(3), "tool_1", "renamed", 1))
 	run(compare, 1, "db: tool_1 was removed")
+}
+
+// commandIn gives the command line that follows the words in a recipe, with the built program in place of the installed one.
+func commandIn(t *testing.T, after string) string {
+	_, rest, _ := strings.Cut(recipe(t, "guide/automation.md", after), after)
+	line, _, _ := strings.Cut(rest, "\n")
+	return strings.ReplaceAll(line, "/usr/bin/mcptray", binary)
+}
+
+func TestTheRecipeForCron(t *testing.T) {
+	user, db := newUser(t), mcptest.NewServer(t, nil)
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{"db": {URL: db.URL}})
+	mail := func() string {
+		output, _ := user.Command("sh", "-c", commandIn(t, "*/10 * * * * ")).CombinedOutput()
+		return string(output)
+	}
+	if text := mail(); text != "" || !bytes.Contains(readFile(t, filepath.Join(user.Home, "mcp-status.json")), []byte(`"ok"`)) {
+		t.Errorf("with all well, the file is wrong or cron mails %q", text)
+	}
+	db.Stop()
+	if text := mail(); !strings.Contains(text, "connection refused") {
+		t.Errorf("with the server down, cron mails %q", text)
+	}
+}
+
+func TestTheRecipesForSystemdAndWaybar(t *testing.T) {
+	user, address := newUser(t), mcptest.FreeAddress(t)
+	putOnPath(user)
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{"db": {URL: mcptest.NewServer(t, nil).URL}})
+	var bar map[string]struct{ Exec string }
+	if err := json.Unmarshal([]byte("{"+recipe(t, "guide/automation.md", "custom/mcp")+"}"), &bar); err != nil {
+		t.Fatal(err)
+	}
+	awaitClass := func(class string) {
+		mcptest.Eventually(t, "Waybar's class is "+class, func() bool {
+			output, err := user.Command("sh", "-c", bar["custom/mcp"].Exec).Output()
+			var module struct{ Class string }
+			return err == nil && json.Unmarshal(output, &module) == nil && module.Class == class
+		})
+	}
+	awaitClass("stopped")
+	service := strings.Fields(strings.Replace(commandIn(t, "ExecStart="), "127.0.0.1:7391", address, 1))
+	apptest.Start(t, user.Command(service[0], service[1:]...)).Await("Details: http://" + address)
+	awaitClass("ok")
 }
 
 // followStatus takes a bar through all three exit codes of status.

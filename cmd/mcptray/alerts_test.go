@@ -160,7 +160,7 @@ func TestASecondMonitorSendsWhileTheFirstIsGone(t *testing.T) {
 	mcptest.Eventually(t, "the delivery is stored", func() bool {
 		files, _ := filepath.Glob(filepath.Join(state, "mcptray", "alerts-*", "alerts.json"))
 		stored, _ := os.ReadFile(strings.Join(files, ""))
-		return strings.Contains(string(stored), `"told"`) && !strings.Contains(string(stored), `"outbox"`)
+		return strings.Contains(string(stored), `"failures"`) && !strings.Contains(string(stored), `"outbox"`)
 	})
 	first.Kill()
 	db.Start()

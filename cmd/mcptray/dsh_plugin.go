@@ -89,5 +89,5 @@ func installCommand(shell launch.Quoting, profile, folder string) string {
 		}
 		folder = dshplugin.Name + "@link:" + filepath.ToSlash(relative)
 	}
-	return shell.Join("dsh", "plugin", "--profile", filepath.Base(profile), "add", folder)
+	return shell.Join(clients.DSHAddPlugin(profile, folder)...)
 }

@@ -52,12 +52,18 @@ func TestNoPlantedSecretReachesAnyOutputOrFile(t *testing.T) {
 	}
 	mcptest.Eventually(t, "the alert", func() bool {
 		get("/plugin/mcp-status?refresh=1")
-		return strings.Contains(strings.Join(hook.Bodies(), ""), "DB_PASSWORD=")
+		return strings.Contains(strings.Join(hook.Bodies(), ""), `"name":"failing"`)
 	})
 	equal(t, checkLock(user, "--update-lock").Code, 0)
 	shown := map[string]string{
 		"list": user.Run("list").Stdout, "list --json": user.Run("list", "--json").Stdout, "check": user.Run("check").Stdout,
-		"check --json": user.Check().Stdout, "route": get("/plugin/mcp-status"), "page": get(page), "alerts": strings.Join(hook.Bodies(), ""),
+		"check --json": user.Check().Stdout, "route": get("/plugin/mcp-status"), "page": get(page),
+		"why": user.Run("why").Stdout, "why --json": user.Run("why", "--json").Stdout, "status": user.Run("status", "--format", "json").Stdout,
+	}
+	for path, content := range filesUnder(t, user.Home) {
+		if strings.HasSuffix(path, "status.json") { // it is emptied at the end
+			shown["status.json"] = content
+		}
 	}
 	watch.Stop()
 	shown["watch"] = watch.Output()
@@ -70,6 +76,7 @@ func TestNoPlantedSecretReachesAnyOutputOrFile(t *testing.T) {
 			}
 		}
 	}
+	files["alerts"] = strings.Join(hook.Bodies(), "") // which quote no server at all
 	delete(files, "mcp.json")
 	delete(files, ".claude.json")
 	for place, text := range shown {

@@ -60,3 +60,8 @@ func DSHProfiles(home string) (folders []string) {
 	}
 	return folders
 }
+
+// DSHAddPlugin gives the command that adds a plugin to the profile in that folder.
+func DSHAddPlugin(profile, plugin string) []string {
+	return []string{"dsh", "plugin", "--profile", filepath.Base(profile), "add", plugin}
+}

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"os"
 	"syscall"
 
 	psutil "github.com/shirou/gopsutil/v4/process"
