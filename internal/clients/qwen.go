@@ -1,9 +1,14 @@
 package clients
 
 import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"mcptray/internal/clients/document"
 	"mcptray/internal/clients/read"
@@ -92,19 +97,37 @@ func (p qwenPolicy) Review(in read.Project, servers []read.Definition) []read.De
 	}
 	switchOffByLists(servers, settings, matchedBy)
 	if isProject {
-		p.applyApprovals(p.approvals.Get(in.Folder), servers)
+		read.Before(servers, func(d *read.Draft) { applyQwenAnswer(d, p.approvals.Get(in.Folder).Get(d.Name)) })
 	}
 	return servers
 }
 
-// applyApprovals goes by name. Qwen Code also asks again once an entry has changed, which is not followed here.
-func (p qwenPolicy) applyApprovals(record *document.Node, servers []read.Definition) {
-	answer := func(d read.Definition) string { return record.Get(d.Name, "status").Scalar() }
-	title := p.Client.Title
-	read.SwitchOff(servers, health.CauseRejected.With(title),
-		func(d read.Definition) bool { return answer(d) == "rejected" })
-	read.SwitchOff(servers, health.CauseApprovalPending.With(title),
-		func(d read.Definition) bool { return answer(d) != "approved" })
+// applyQwenAnswer follows the user's answer only while the entry, with its variables filled in, is the one that was asked about.
+func applyQwenAnswer(d *read.Draft, answer *document.Node) {
+	trial := *d // a key that is not read must not blame the entry for a variable
+	filled := read.MapTexts(d.Node, func(text string) string { return trial.Substitute(text, read.Everywhere) })
+	same, status := answer.Get("hash").Scalar() == qwenHash(filled), answer.Get("status").Scalar()
+	switch title := d.Reader.Client.Title; {
+	case same && status == "approved":
+	case same && status == "rejected":
+		d.Settle(spec.SwitchedOff, health.CauseRejected.With(title))
+	case status == "approved" && !trial.Mistake.IsZero(): // Qwen Code may have had a variable that we lack
+		d.Settle(spec.Unknowable, trial.Mistake)
+	default:
+		d.Settle(spec.SwitchedOff, health.CauseApprovalPending.With(title))
+	}
+}
+
+// qwenHash is that of packages/core/src/mcp/configHash.ts. Canonical JSON is what JavaScript writes once the keys are sorted.
+func qwenHash(entry *document.Node) string {
+	members, _ := entry.Plain().(map[string]any)
+	for _, key := range []string{"scope", "extensionName", "description"} {
+		delete(members, key)
+	}
+	encoded, _ := json.Marshal(members) // neither step fails on what was read from JSON
+	text := jsontext.Value(encoded)
+	_ = text.Canonicalize()
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
 // matchedBy picks the servers whose names fit one of a list of patterns.

@@ -5,7 +5,17 @@ import (
 	"testing"
 )
 
+// qwenAnswers are what qwen mcp approve and reject wrote in Qwen Code 0.24.4, with BIN=run and another description.
+const qwenAnswers = `{"@HOME@/p": {
+	"a": {"hash": "e50e5a32d073f447861d50221b154fd327abf9f59018a003734300292500c2c2", "status": "approved"},
+	"b": {"hash": "b0b8a1e4429163acb53d8662611b3f307d0914719e47b7334a422f52154fd846", "status": "rejected"},
+	"full": {"hash": "612a0dcce7635b3908220bc24fb552890afb64d0b53ec658dd57b6b0495bf09f", "status": "approved"}}}`
+
 func TestQwenKimiWarpAmpKiloAndCrush(t *testing.T) {
+	qwenFull := files{".qwen/mcpApprovals.json": qwenAnswers, "p/.qwen/settings.json": `{"mcpServers": {"full": {
+		"timeout": 5e3, "description": "new", "command": "$BIN", "args": ["<é&\u2028>", "${UNSET}"],
+		"env": {"description": "x", "A": "${BIN}"}, "trust": true}}}`}
+	fullAs := func(command, rest string) string { return "qwen:~/p:full " + command + " <é& > " + rest }
 	const streamable = `{"mcpServers": {"a": {"transport": "streamable-http", "url": "https://a.test"}, "b": {"command": "b"}}}`
 	runScenarios(t, []scenario{
 		{
@@ -50,10 +60,27 @@ func TestQwenKimiWarpAmpKiloAndCrush(t *testing.T) {
 		{
 			name: "Qwen asks about each of a project's servers",
 			files: files{
-				".qwen/mcpApprovals.json": `{"@HOME@/p": {"a": {"status": "approved"}, "b": {"status": "rejected"}}}`,
+				".qwen/mcpApprovals.json": qwenAnswers,
 				"p/.qwen/settings.json":   `{"mcpServers": {"a": {"command": "a"}, "b": {"command": "b"}, "c": {"command": "c"}}}`,
 			},
 			want: []string{"qwen:~/p:a a", "qwen:~/p:b b [off approval-rejected Qwen Code]", "qwen:~/p:c c [off approval-pending Qwen Code]"},
+		},
+		{
+			name: "Qwen asks again about a changed entry",
+			files: files{
+				".qwen/mcpApprovals.json": qwenAnswers,
+				"p/.qwen/settings.json":   `{"mcpServers": {"a": {"command": "a", "env": {"NODE_OPTIONS": "-r x"}}, "b": {"command": "c"}}}`,
+			},
+			want: []string{"qwen:~/p:a a [off approval-pending Qwen Code]", "qwen:~/p:b c [off approval-pending Qwen Code]"},
+		},
+		{name: "but not about a new description", env: []string{"BIN=run"}, files: qwenFull, want: []string{fullAs("run", "${UNSET}")}},
+		{
+			name: "a new value of a variable is a change", env: []string{"BIN=run", "UNSET=now"}, files: qwenFull,
+			want: []string{fullAs("run", "now [off approval-pending Qwen Code]")},
+		},
+		{
+			name: "without a variable that Qwen had, its answer cannot be matched", files: qwenFull, env: []string{"UNSET=now"},
+			want: []string{fullAs("$BIN", "now [unknowable unset-variable BIN]")},
 		},
 		{
 			name:     "Kilo, once installed, reads OpenCode's project file too",

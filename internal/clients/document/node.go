@@ -3,6 +3,7 @@
 package document
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 )
@@ -135,6 +136,34 @@ func (n *Node) Float() float64 {
 	}
 	whole, _ := strconv.ParseInt(n.Text, 0, 64) // hexadecimal, octal or binary
 	return float64(whole)
+}
+
+// Plain gives a value for encoding/json. What JSON has no form for becomes a value that it refuses.
+func (n *Node) Plain() any {
+	switch {
+	case n.Is(Null):
+		return nil
+	case n.Is(Bool):
+		return n.IsTrue()
+	case n.Is(String):
+		return n.Text
+	case n.Is(List):
+		items := []any{}
+		for _, item := range n.Items() {
+			items = append(items, item.Plain())
+		}
+		return items
+	case n.Is(Map):
+		members := map[string]any{}
+		for _, member := range n.Fields() {
+			members[member.Key] = member.Value.Plain()
+		}
+		return members
+	case n.Is(Number):
+		// As written, so that a long id keeps its digits. One that JSON cannot spell, such as 007, is refused and not guessed at.
+		return json.Number(n.Text)
+	}
+	return json.RawMessage{}
 }
 
 // Merge lays over on base. Maps merge key by key; anything else replaces.

@@ -42,7 +42,7 @@ func (r *reader) call(into **Call) field {
 			r.section(map[string]field{
 				"tool": func(_ string, name *document.Node) { call.Tool = name.Scalar() },
 				"arguments": func(key string, arguments *document.Node) {
-					encoded, err := json.Marshal(plain(arguments))
+					encoded, err := json.Marshal(arguments.Plain())
 					if err != nil || !arguments.Is(document.Map) {
 						r.report(arguments.Line, health.CauseBadSetting, key, "{query: select 1}")
 					}
@@ -58,32 +58,4 @@ func (r *reader) call(into **Call) field {
 			*into = &call
 		}
 	}
-}
-
-// plain gives a value for encoding/json. What JSON has no form for becomes a value that it refuses.
-func plain(node *document.Node) any {
-	switch {
-	case node.Is(document.Null):
-		return nil
-	case node.Is(document.Bool):
-		return node.IsTrue()
-	case node.Is(document.String):
-		return node.Text
-	case node.Is(document.List):
-		items := []any{}
-		for _, item := range node.Items() {
-			items = append(items, plain(item))
-		}
-		return items
-	case node.Is(document.Map):
-		members := map[string]any{}
-		for _, member := range node.Fields() {
-			members[member.Key] = plain(member.Value)
-		}
-		return members
-	case node.Is(document.Number):
-		// As written, so that a long id keeps its digits. One that JSON cannot spell, such as 007, is refused and not guessed at.
-		return json.Number(node.Text)
-	}
-	return json.RawMessage{}
 }
