@@ -141,3 +141,15 @@ func refusalNotes(failure health.Reason, r check.Refusal) []health.Reason {
 	}
 	return []health.Reason{health.CauseRefusedByOther.With(r.Request).Quoting(strings.Trim(r.MediaType+", "+r.Software, ", "))}
 }
+
+// Harm says why a check should not be repeated unasked, if it has shown a reason. A held port or lock is none: another
+// program may have it for a moment, and trying again takes nothing from anyone.
+func Harm(result check.Result) health.Reason {
+	switch {
+	case result.Detached.PID != 0:
+		return health.CauseLeavesHelper.With(result.Detached.Program, result.Detached.PID)
+	case remedy.HasClient(result):
+		return health.Reason{Cause: health.CauseSingleClient}
+	}
+	return health.Reason{}
+}

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -72,4 +73,44 @@ func (s Server) Waiting() bool { return s.Old || s.Reason.Cause == CausePending 
 // Prominent reports whether the server has a row of its own, not one under "Not checked".
 func (s Server) Prominent() bool {
 	return s.State.Judged() || s.WantsSignIn() || s.Reason.Cause == CausePending || s.Reason.Cause == CauseNotCounted
+}
+
+// A Client is the stable id of an AI client. Package clients declares them.
+type Client string
+
+// UnknownClient stands for the client of a named file whose origin cannot be told.
+const UnknownClient Client = "config"
+
+var clientTitles = map[Client]string{}
+
+// RegisterClient gives a client its title. Package clients calls it from init, so that what shows a stored id need
+// not import the readers.
+func RegisterClient(id Client, title string) { clientTitles[id] = title }
+
+// Title is the client's name as its makers write it, or else its id.
+func (c Client) Title() string { return cmp.Or(clientTitles[c], string(c)) }
+
+// Transport is how a server is reached.
+type Transport string
+
+// The transports. SSE is the HTTP+SSE transport of revision 2024-11-05.
+const (
+	Stdio Transport = "stdio"
+	HTTP  Transport = "http"
+	SSE   Transport = "sse"
+)
+
+// A ListedEntry is an entry as configured. Its secrets are masked unless the user has asked to see them.
+type ListedEntry struct {
+	Use
+	Profile   string
+	Transport Transport
+	Command   string
+	Args      []string
+	Env       map[string]string
+	Cwd       string
+	URL       string
+	Headers   map[string]string
+	// Unchecked says why it will not be checked; the zero value if it will.
+	Unchecked Verdict
 }

@@ -110,3 +110,12 @@ func (t Terminal) Delivery(label string, line int, failure health.Reason) {
 	name := t.Language.Say(i18n.DestinationAtLine, "kind", label, "line", strconv.Itoa(line))
 	t.grid([]row{{cells: []cell{{text: i18n.Mark(state) + " " + name, style: stateStyles[state]}, {text: outcome}}, below: t.hint(hint)}})
 }
+
+// Differences prints a line for each way in which the tools differ from a lock file.
+func (t Terminal) Differences(differences []health.Difference) {
+	const longest = 300
+	for _, d := range differences {
+		words := t.Language.Say(i18n.DifferenceOf(d.Kind), "tool", d.Tool, "fields", strings.Join(d.Fields, ", "))
+		t.Line("  " + safetext.Line(d.Server+": "+words, longest))
+	}
+}

@@ -4,6 +4,7 @@ package i18n
 
 import (
 	"embed"
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -125,3 +126,46 @@ func fill(text string, pairs ...string) string {
 	}
 	return strings.NewReplacer(marked...).Replace(text)
 }
+
+// An Error is put into words only when it is shown, as the user's language may not be known where it arises.
+type Error struct {
+	phrase Phrase
+	pairs  []string
+}
+
+// NewError gives an error that says a phrase, with its places filled from name, value pairs.
+func NewError(p Phrase, pairs ...string) error { return &Error{phrase: p, pairs: pairs} }
+
+func (e *Error) Error() string { return English.Say(e.phrase, e.pairs...) }
+
+// Error words any error. Those of the system stay as they are.
+func (l Language) Error(err error) string {
+	if worded, ok := errors.AsType[*Error](err); ok {
+		return l.Say(worded.phrase, worded.pairs...)
+	}
+	return err.Error()
+}
+
+// CommandHelp is the words for one command. Only Short is never empty.
+type CommandHelp struct{ Short, Long, Example string }
+
+// Command gives the help of the command at a path such as "mcptray check".
+func (l Language) Command(path string) CommandHelp {
+	key := "help." + commandKey(path)
+	return CommandHelp{Short: l.Say(Phrase(key + ".short")), Long: l.Say(Phrase(key + ".long")), Example: l.Say(Phrase(key + ".example"))}
+}
+
+// Flag describes a flag of the command at a path: in that command's own words, or else in those that all commands share.
+func (l Language) Flag(path, name string) string {
+	if own := l.Say(Phrase("help." + commandKey(path) + ".flag-" + name)); own != "" {
+		return own
+	}
+	return l.Say(Phrase("flag." + name))
+}
+
+func commandKey(path string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(path, "mcptray "), " ", "-")
+}
+
+// SettingsComment explains a group of keys in the settings template.
+func (l Language) SettingsComment(name string) string { return l.Say(Phrase("template." + name)) }
