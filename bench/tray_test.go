@@ -60,10 +60,12 @@ func BenchmarkIdleTray(b *testing.B) {
 		time.Sleep(500 * time.Millisecond)
 	}
 	const idle = 2 * time.Minute
+	b.ReportMetric(residentMiB(b, tray), "RSS-MiB-while-checking")
+	time.Sleep(5 * time.Second)
 	before, resident := cpuTime(tray), residentMiB(b, tray)
 	time.Sleep(idle)
 	b.ReportMetric(100*float64(cpuTime(tray)-before)/float64(idle), "%-of-a-core")
-	b.ReportMetric(max(resident, residentMiB(b, tray)), "RSS-MiB") // the kernel may reclaim idle pages meanwhile
+	b.ReportMetric(max(resident, residentMiB(b, tray)), "RSS-MiB") // it may grow or shrink meanwhile
 
 	menu.Click("Details")
 	mcptest.Eventually(b, "the page has been read", func() bool {

@@ -19,7 +19,6 @@ var errNoMetadata = errors.New("no metadata there")
 // errTakesNoGet is from an MCP endpoint that answers every path, the well-known ones too.
 var errTakesNoGet = fmt.Errorf("%w", errNoMetadata)
 
-
 // fetchMetadata reads a public JSON document. It sends no credentials.
 func fetchMetadata[T any](ctx context.Context, address string, into *T) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
