@@ -126,8 +126,11 @@ func (j *serverJudge) judge() {
 	c.Entry, c.Window, c.Reconnect = j.ID, j.window.Window, j.Client.Reconnect
 	c.Window.Client = j.Client.ID // an extension in an editor is a client of its own
 	if c.Lacks() && c.State != health.Failing && j.lacked.Lacks() {
-		again := j.lacked.Retried || c.Since.Sub(j.lacked.Since) > retryGap
-		c.State, c.Since, c.PID, c.Started, c.Retried = j.lacked.State, j.lacked.Since, j.lacked.PID, j.lacked.Started, again
+		c.RetriedAt = j.lacked.RetriedAt
+		if c.Since.Sub(j.lacked.Since) > retryGap {
+			c.RetriedAt = c.Since
+		}
+		c.State, c.Since, c.PID, c.Started = j.lacked.State, j.lacked.Since, j.lacked.PID, j.lacked.Started
 		c.Symptom = cmp.Or(c.Symptom, j.lacked.Symptom)
 	}
 	if c.State != "" {
@@ -161,7 +164,7 @@ func (j *serverJudge) connection() health.Connection {
 	case len(j.Processes) > 0:
 		return j.byEnd()
 	case !j.isCommand() || r != record.Record{}:
-	case j.lacked.Lacks() && !j.window.NewestSession.After(j.lacked.Since):
+	case j.lacked.Lacks() && !j.window.NewestSession.After(latest(j.lacked.Since, j.lacked.RetriedAt)):
 		return j.lacked
 	default:
 		return j.byAbsence()

@@ -159,7 +159,9 @@ func TestTheRunningClientDecides(t *testing.T) {
 	command := func(outcome health.Outcome) Own { return Own{Outcome: outcome, StartsProcess: true} }
 	lost := health.Connection{State: health.Lost, Reconnect: health.AdviceReconnectCommand}
 	retried := lost
-	retried.Retried = true
+	retried.RetriedAt = moment(5)
+	mended := command(passed)
+	mended.PassingSince = moment(9)
 	runs, proven := health.Connection{State: health.Connected, Settled: true}, health.Connection{State: health.Connected, Proven: true}
 	for name, c := range map[string]struct {
 		own        Own
@@ -171,6 +173,7 @@ func TestTheRunningClientDecides(t *testing.T) {
 		"lost, and broken":           {command(crashed), lost, "dead exited then reconnect-command"},
 		"lost, and never ours":       {Own{Outcome: crashed, FailedBeside: health.CauseExited}, lost, "warn client-lost reconnect-command note exited"},
 		"lost, and reconnect failed": {command(passed), retried, "warn client-lost compare-start then reconnect-command"},
+		"lost, and mended since":     {mended, retried, "warn client-lost reconnect-command"},
 		"lost, and switched off":     {command(health.Unchecked(health.Off, health.CauseDisabled)), lost, "off disabled"},
 		"missing":                    {command(passed), health.Connection{State: health.Missing}, "warn client-missing reconnect-restart"},
 		"not signed in":              {Own{Outcome: passed}, health.Connection{State: health.Missing, Symptom: health.WantsSignIn}, "warn client-sign-in sign-in-in-client"},

@@ -68,7 +68,9 @@ func (j *serverJudge) byEnd() health.Connection {
 		if failedToStart(p) && !j.Record.WasConnected {
 			c.State = health.Missing
 		}
-		c.Retried = p != j.Processes[len(j.Processes)-1]
+		if newest := j.Processes[len(j.Processes)-1]; newest != p {
+			c.RetriedAt = newest.Ended
+		}
 		return c
 	}
 	j.usage.Starting = j.usage.Starting || !j.passed(p.Ended, afterAnyEnd+j.restartDelay())

@@ -24,6 +24,9 @@ func AsMonitored(own Own, usage Usage, row health.Server) (Own, Usage) {
 	if row.Reason.Cause.InClient() && slices.ContainsFunc(row.Notes, failedAlike) {
 		own.FailedBeside = own.Reason.Cause
 	}
+	if row.Remedy.Advice != health.AdviceCompareStart {
+		own.PassingSince = own.At
+	}
 	return own, usage
 }
 

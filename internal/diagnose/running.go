@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"time"
 
 	"mcptray/internal/health"
 	"mcptray/internal/sys/safetext"
@@ -19,6 +20,8 @@ type Own struct {
 	Counted *int
 	// FailedBeside is how a check has failed while the server worked in a client.
 	FailedBeside health.Cause
+	// PassingSince is when the checks of these entries began to pass. A client's earlier tries may have met a fault that is now mended.
+	PassingSince time.Time
 }
 
 // WithClients gives a server's outcome. Where a client runs, what happened to it decides, and our own check only explains.
@@ -113,7 +116,7 @@ func (own Own) whenLacking(verdict health.Verdict, use health.Use, c health.Conn
 		return verdict
 	}
 	warning := health.Verdict{State: health.Warn, Reason: lackOf(c), Remedy: reconnect, Notes: verdict.Notes}
-	if c.Retried && !fails && own.StartsProcess {
+	if c.RetriedAt.After(own.PassingSince) && !fails && own.StartsProcess {
 		warning.Remedy, warning.Then = health.AdviceCompareStart.With(c.Window.Client.Title()), reconnect
 	}
 	if verdict.State.Failing() {

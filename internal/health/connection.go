@@ -57,8 +57,8 @@ type Connection struct {
 	// Proven says that the client has recorded the connection, and Settled that its process has got past its start.
 	Proven  bool `json:"proven,omitempty"`
 	Settled bool `json:"settled,omitempty"`
-	// Retried says that the client has tried again since, and failed again.
-	Retried bool `json:"retried,omitempty"`
+	// RetriedAt is when the client last tried again and failed again; zero if it has not.
+	RetriedAt time.Time `json:"retriedAt,omitzero"`
 	// Reconnect is the way to get the server back in that client; "" if none is known.
 	Reconnect Advice `json:"reconnect,omitempty"`
 

@@ -50,9 +50,10 @@ type clientMemory struct {
 	quietUntil time.Time // see afterLastHolder
 	deferred   bool      // its checks wait for a client
 	explain    bool      // a client lacks it, and the next check is to say why
-	// counted and failedBeside are those of diagnose.Own.
+	// counted, failedBeside and passingSince are those of diagnose.Own.
 	counted      *int
 	failedBeside health.Cause
+	passingSince time.Time
 	spans        []checkSpan
 }
 
@@ -123,7 +124,7 @@ func (m *Monitor) applyUsage(t *tracked, usage diagnose.Usage, now time.Time) {
 	m.blameChecks(t, usage.Deaths)
 	isNew := func(lack health.Connection) bool {
 		return !slices.ContainsFunc(before.Lacking(), func(old health.Connection) bool {
-			return old.Entry == lack.Entry && old.Window.Same(lack.Window) && old.Retried == lack.Retried
+			return old.Entry == lack.Entry && old.Window.Same(lack.Window) && old.RetriedAt.IsZero() == lack.RetriedAt.IsZero()
 		})
 	}
 	if slices.ContainsFunc(usage.Lacking(), isNew) || usage.Absent && !before.Absent {
@@ -223,7 +224,7 @@ func (m *Monitor) showClients(t *tracked) {
 func (t *tracked) withClients(usage diagnose.Usage) health.Outcome {
 	own := diagnose.Own{Outcome: t.checked, StartsProcess: t.StartsProcess(), Deferred: t.clients.deferred}
 	if t.history.definition == t.Definition() {
-		own.Counted, own.FailedBeside = t.clients.counted, t.clients.failedBeside
+		own.Counted, own.FailedBeside, own.PassingSince = t.clients.counted, t.clients.failedBeside, t.clients.passingSince
 	}
 	outcome := diagnose.WithClients(own, t.Identity, usage)
 	if outcome.Tools == nil && outcome.ToolCount != nil {
@@ -236,6 +237,11 @@ func (t *tracked) withClients(usage diagnose.Usage) health.Outcome {
 func (c *clientMemory) learn(outcome health.Outcome, sameEntries bool) {
 	if !sameEntries {
 		c.counted, c.failedBeside = nil, ""
+	}
+	if outcome.State != health.OK {
+		c.passingSince = time.Time{}
+	} else if c.passingSince.IsZero() || !sameEntries {
+		c.passingSince = outcome.At
 	}
 	switch {
 	case outcome.State == health.OK:

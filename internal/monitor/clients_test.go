@@ -10,6 +10,7 @@ import (
 	"mcptray/internal/clients/spec"
 	"mcptray/internal/health"
 	"mcptray/internal/live"
+	"mcptray/internal/live/record"
 	"mcptray/internal/sys/process"
 )
 
@@ -164,6 +165,38 @@ func TestALossOfABrokenServerIsToldOnceAsDead(t *testing.T) {
 		w.shows("files dead")
 		w.notified("“files” is down")
 		w.checked("files", 1)
+	})
+}
+
+func TestOnlyAReconnectThatFailsAfterARepairBlamesTheClient(t *testing.T) {
+	files := command("files")
+	simulate(t, []spec.Entry{files}, func(w *world) {
+		failToReconnect := func() {
+			w.changeClient(func() {
+				w.clients.server.Record = record.Record{Status: record.GaveUp, Since: time.Now(), WasConnected: true}
+			})
+			w.pass(time.Minute)
+		}
+		advises := func(want health.Advice) {
+			t.Helper()
+			if got := w.server("files").Remedy.Advice; got != want {
+				t.Fatalf("the advice is %s, want %s", got, want)
+			}
+		}
+		w.startHeld(files)
+		w.set("files", crashing)
+		w.kill()
+		w.pass(time.Minute)
+		failToReconnect()
+		w.shows("files dead")
+
+		w.set("files", fake{outcome: health.Outcome{ToolCount: new(3)}})
+		w.Refresh()
+		w.pass(time.Minute)
+		advises(health.AdviceToggleInSettings)
+
+		failToReconnect()
+		advises(health.AdviceCompareStart)
 	})
 }
 
