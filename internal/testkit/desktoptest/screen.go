@@ -85,6 +85,9 @@ func (d *Desktop) Save(name string, part image.Rectangle) {
 		return
 	}
 	time.Sleep(time.Second) // until it has been painted
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		d.t.Fatal(err)
+	}
 	if err := os.WriteFile(filepath.Join(dir, name+".png"), d.capture(part), 0o600); err != nil {
 		d.t.Fatal(err)
 	}
