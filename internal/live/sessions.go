@@ -76,7 +76,9 @@ func (t *tracker) sessionOf(s *server, now time.Time) Session {
 	const lead = 5 * time.Second // by which a lock may go before the servers do
 	sessions := s.holder.sessions
 	endedWithIt := sessions.lastEnded.After(s.Ended.Add(-lead)) && sessions.lastEnded.After(s.Seen) && now.Sub(s.Ended) < aftermath
-	wasAnothers := slices.Contains(sessions.locks, sessions.first[s.holder.id])
+	// Locks may be mixed up between terminals that were opened together, and a daemon ends a session's servers with SIGTERM.
+	owner := s.owner()
+	wasAnothers := slices.Contains(sessions.locks, owner.sessions.first[owner.id]) && (owner == s.holder || s.Ending != process.Terminated)
 	switch {
 	case s.Session == SessionOver, endedWithIt && !wasAnothers, sessions.lastBegun.Equal(now) && !t.justOpened(s, now):
 		return SessionOver

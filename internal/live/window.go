@@ -237,7 +237,7 @@ func (t *tracker) describe(h *holder, projects *spec.ProjectsInUse, now time.Tim
 	for _, id := range slices.Sorted(maps.Keys(h.entries)) {
 		e := h.entries[id]
 		r, own := h.records[e.Name]
-		if !own {
+		if !own || h.hasArgument(h.program.DetachedArgument) { // its records are its terminals', also those that have closed
 			r = h.shared[e.Name]
 		}
 		if r.Status != record.Unknown && (e.loaded == nil && e.Scope != spec.Project || r.Loaded.After(e.written())) {

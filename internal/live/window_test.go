@@ -100,6 +100,18 @@ func TestAnotherWindowsQuitDoesNotExplainAnEnd(t *testing.T) {
 	}
 }
 
+func TestAClosedTerminalsFailureIsNotItsDaemons(t *testing.T) {
+	files := candidatesOf([]spec.Entry{sample(t, "codex", "files")})[0]
+	args := []string{"codex", "app-server", "--managed-daemon"}
+	daemon := &holder{
+		program: programsOf(clients.All()).recognise("/bin/codex", args), args: args, habits: spec.Habits{Daemon: true},
+		entries: map[string]*loadedEntry{files.id: {candidate: files}}, records: map[string]record.Record{"files": {Status: record.GaveUp}},
+	}
+	if got := new(tracker).describe(daemon, &spec.ProjectsInUse{}, time.Now()).Servers[0].Record; got != (record.Record{}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestADaemonsCopyGoesToTheTerminalThatHasRecordedIt(t *testing.T) {
 	at := func(second int64) time.Time { return time.Unix(second, 0) }
 	files := candidatesOf([]spec.Entry{sample(t, "codex", "files")})[0]

@@ -145,6 +145,12 @@ func TestEachTerminalOfCodexsDaemonHasItsOwnRecords(t *testing.T) {
 	want("2 gave-up, 5 connected")
 	c.log("nobodys", catalog, cached)
 	want("2 unknown, 5 connected")
+	c.log("", "codex_mcp_startup", from("2")+unavailable)
+	c.log("t3", "codex_core::shell_snapshot", from("2"))
+	want("2 gave-up, 5 connected")
+	c.now = c.now.Add(time.Minute)
+	c.log("t4", "codex_core::shell_snapshot", from("2"))
+	want("2 unknown, 5 connected")
 }
 
 func TestCodexsDatabaseIsLeftAsItWas(t *testing.T) {

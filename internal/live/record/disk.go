@@ -138,11 +138,13 @@ func (s *sessions) update(place spec.Place) {
 	}
 }
 
+// sessionLead is how long before the first sign of a session its servers may start.
+const sessionLead = 10 * time.Second
+
 // goesOn reports whether a line's session is still open. A line that names none is of one that had just begun.
 func (s *sessions) goesOn(session string, at time.Time) bool {
-	const lead = 10 * time.Second // by which a session's servers may start before its file is made
 	for name, began := range s.began {
-		justBegun := began.After(at.Add(-startUp)) && began.Before(at.Add(lead))
+		justBegun := began.After(at.Add(-startUp)) && began.Before(at.Add(sessionLead))
 		if name == session || session == "" && justBegun {
 			return true
 		}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -55,6 +56,8 @@ func (list *terminals) note(l line) {
 	}
 	if l.session != "" && !slices.Contains(t.sessions, l.session) {
 		t.sessions = append(t.sessions, l.session)
+		// The terminal has left its session of before, though the daemon keeps that for a while.
+		maps.DeleteFunc(t.states, func(_ string, s *state) bool { return s.session != "" || l.time.Sub(s.seen) > sessionLead })
 	}
 }
 
