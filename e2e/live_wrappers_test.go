@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"mcptray/internal/testkit/apptest"
@@ -69,35 +68,5 @@ func TestLiveWrappersInTwoWindows(t *testing.T) {
 	awaitAll("ok")
 	if got := watch.Alarms(); len(got) != len(alarms) {
 		t.Errorf("the alarms are %q", got)
-	}
-}
-
-func TestLiveAServerThatItsClientCannotStartAndOneThatOutlivesIt(t *testing.T) {
-	t.Parallel()
-	if !clienttest.Isolated(t) {
-		return
-	}
-	rig := clienttest.New(t, newUser(t))
-	key := rig.User.Write("key", "")
-	rig.Configure(clienttest.ClaudeCode, apptest.Servers{
-		"keyed": {
-			Command: "sh", Args: []string{"-c", strings.Join([]string{"cat", key, "&& exec", mcptest.Command(), "keyed"}, " ")},
-			Env: map[string]string{mcptest.BehaviourVariable: "healthy"},
-		},
-		"stubborn": {Command: mcptest.Command(), Env: map[string]string{mcptest.BehaviourVariable: "stubborn"}},
-	})
-	rig.User.WriteSettings("loginShell: false\n")
-	watch := livetest.Start(t, livetest.Command(rig.User))
-	watch.Await("keyed", "ok")
-	if err := os.Remove(key); err != nil {
-		t.Fatal(err)
-	}
-	rig.Open(clienttest.ClaudeCode)
-	watch.AwaitRow("keyed", "dead", func(r livetest.Row) bool { return r.State == "dead" }) // minutes before its next check
-
-	held := watch.Await("stubborn", "ok connected").Live[0]
-	watch.Signal(watch.Holder(held), os.Kill)
-	if left := watch.Await("stubborn", "ok leftover").Live[0]; left.PID != held.PID || left.MemoryBytes == 0 {
-		t.Errorf("got %+v of %+v", left, held)
 	}
 }

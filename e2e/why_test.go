@@ -24,7 +24,8 @@ func TestWhyInTheClientsSandboxes(t *testing.T) {
 		"claude-code":        {clienttest.ClaudeCode, []string{"--settings", sandboxed}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorkday(t, c.client, "", func(d workday) {
+			inWorkday(t, c.client, func(d *workday) {
+				d.watchTwo()
 				d.rig.User.WriteServers(".cursor/mcp.json", apptest.Servers{
 					"web": {URL: mcptest.NewServer(t, nil).URL}, "gone": {URL: "http://" + mcptest.FreeAddress(t)},
 				})
@@ -54,7 +55,8 @@ func TestWhyInTheClientsSandboxes(t *testing.T) {
 }
 
 func TestTheHookTellsClaudeCodeWhatItHasLost(t *testing.T) {
-	inWorkday(t, clienttest.ClaudeCode, "", func(d workday) {
+	inWorkday(t, clienttest.ClaudeCode, func(d *workday) {
+		d.watchTwo()
 		d.rig.User.Write(".claude/settings.json", recipe(t, "guide/automation.md", "UserPromptSubmit"))
 		bin := t.TempDir()
 		if err := os.Symlink(d.rig.User.Program, filepath.Join(bin, "mcptray")); err != nil {

@@ -27,6 +27,8 @@ type Client struct {
 	shell, shellArguments string
 	// configure saves the user's servers, with whatever spares the first start its questions.
 	configure func(r *Rig, servers apptest.Servers)
+	// project gives the name and the text of a project's file with these servers.
+	project func(servers apptest.Servers) (name string, content []byte, err error)
 }
 
 // object is for the parts of config files that are only ever written.
@@ -43,6 +45,7 @@ var (
 				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 			}
 		},
+		project: projectFile(".mcp.json"),
 		configure: func(r *Rig, servers apptest.Servers) {
 			allowed := []string{}
 			for name := range servers {
@@ -66,15 +69,19 @@ var (
 				"-c", `model_providers.mock={name="mock",wire_api="responses",base_url="` + url + `/v1"}`,
 			}
 		},
-		configure: configureCodex,
+		configure: configureCodex, project: codexProjectFile,
 	}
 	// CodexDaemon holds them in a shared process that outlives the terminal. It needs Configure.
-	CodexDaemon = Client{ID: "codex", program: "codex", quit: "/quit", ready: Codex.ready, configure: configureCodex}
+	CodexDaemon = Client{ID: "codex", program: "codex", quit: "/quit", ready: Codex.ready, configure: configureCodex, project: codexProjectFile}
 	Gemini      = Client{
 		ID: "gemini", program: "gemini", quit: "/quit", ready: `Type your message`,
 		headless: []string{"--yolo", "-p", "hello"}, // it hides the tools that it would have to ask about
 		env: func(url string) []string {
 			return []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_MODEL=mock"}
+		},
+		project: func(servers apptest.Servers) (string, []byte, error) {
+			content, err := json.Marshal(object{"mcpServers": trustedByGemini(servers)})
+			return ".gemini/settings.json", content, err
 		},
 		configure: func(r *Rig, servers apptest.Servers) {
 			r.writeJSON(".gemini/trustedFolders.json", object{r.Project: "TRUST_FOLDER"})
@@ -100,7 +107,13 @@ var (
 					`"options":{"baseURL":"` + url + `/v1"},"models":{"mock":{}}}}}`,
 			}
 		},
-		configure: configureOpenCode,
+		project: func(servers apptest.Servers) (string, []byte, error) {
+			content, err := json.Marshal(openCodeFile(servers))
+			return "opencode.json", content, err
+		},
+		configure: func(r *Rig, servers apptest.Servers) {
+			r.writeJSON(".config/opencode/opencode.json", openCodeFile(servers))
+		},
 	}
 	Copilot = Client{
 		ID: "copilot", program: "copilot", quit: "/exit", ready: `commands`, headless: []string{"-p", "hello"},
@@ -108,6 +121,7 @@ var (
 		env: func(url string) []string {
 			return []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_MODEL=mock"}
 		},
+		project: projectFile(".github/mcp.json"),
 		configure: func(r *Rig, servers apptest.Servers) {
 			r.writeJSON(".copilot/config.json", object{"trustedFolders": []string{r.Project}})
 			r.User.WriteServers(".copilot/mcp-config.json", typed(servers))
@@ -145,7 +159,19 @@ func withoutEmpty(entry object) object {
 	return entry
 }
 
-func configureCodex(r *Rig, servers apptest.Servers) {
+func projectFile(name string) func(apptest.Servers) (string, []byte, error) {
+	return func(servers apptest.Servers) (string, []byte, error) {
+		content, err := json.Marshal(object{"mcpServers": typed(servers)})
+		return name, content, err
+	}
+}
+
+func codexProjectFile(servers apptest.Servers) (string, []byte, error) {
+	content, err := toml.Marshal(object{"mcp_servers": codexTables(servers)})
+	return ".codex/config.toml", content, err
+}
+
+func codexTables(servers apptest.Servers) object {
 	tables := object{}
 	for name, server := range servers {
 		tables[name] = withoutEmpty(object{
@@ -153,8 +179,12 @@ func configureCodex(r *Rig, servers apptest.Servers) {
 			"default_tools_approval_mode": "approve",
 		})
 	}
+	return tables
+}
+
+func configureCodex(r *Rig, servers apptest.Servers) {
 	content, err := toml.Marshal(object{
-		"mcp_servers": tables, "model": "mock", "model_provider": "mock", "analytics": object{"enabled": false},
+		"mcp_servers": codexTables(servers), "model": "mock", "model_provider": "mock", "analytics": object{"enabled": false},
 		"model_providers": object{"mock": object{"name": "mock", "wire_api": "responses", "base_url": r.Model.URL + "/v1"}},
 		"projects":        object{r.Project: object{"trust_level": "trusted"}},
 	})
@@ -178,7 +208,7 @@ func configureDSH(r *Rig, servers apptest.Servers) {
 	r.User.Write(".dsh/cordis.patch.yml", string(content))
 }
 
-func configureOpenCode(r *Rig, servers apptest.Servers) {
+func openCodeFile(servers apptest.Servers) object {
 	entries := object{}
 	for name, server := range servers {
 		entry := object{"type": "local", "command": append([]string{server.Command}, server.Args...), "environment": server.Env}
@@ -187,5 +217,5 @@ func configureOpenCode(r *Rig, servers apptest.Servers) {
 		}
 		entries[name] = withoutEmpty(entry)
 	}
-	r.writeJSON(".config/opencode/opencode.json", object{"mcp": entries})
+	return object{"mcp": entries}
 }

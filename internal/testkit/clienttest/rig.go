@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,6 +31,10 @@ type Rig struct {
 	User    *apptest.User
 	Model   *Model
 	Project string // the folder that the clients start in; a test may change it
+	// Env is what the clients' shell has, and mcptray lacks.
+	Env []string
+	// JobControl puts a shell above the clients, so that Ctrl-Z suspends one. Enter then continues it.
+	JobControl bool
 
 	t         testing.TB
 	installed string
@@ -71,13 +76,25 @@ func exists(path string) bool {
 // Configure saves commands and URLs as the client's user-wide servers, allows calls to them, and marks Project as trusted.
 func (r *Rig) Configure(client Client, servers apptest.Servers) { client.configure(r, servers) }
 
+// ConfigureProject saves servers in Project's own file, and approves them where the client would ask.
+func (r *Rig) ConfigureProject(client Client, servers apptest.Servers) {
+	name, content, err := client.project(servers)
+	r.must(err)
+	folder, err := filepath.Rel(r.User.Home, r.Project)
+	r.must(err)
+	r.User.Write(filepath.Join(folder, name), string(content))
+	if client.ID == ClaudeCode.ID {
+		r.writeJSON(filepath.Join(folder, ".claude/settings.local.json"), object{"enabledMcpjsonServers": slices.Sorted(maps.Keys(servers))})
+	}
+}
+
 // Command prepares the client to run in Project with the model as its provider.
 func (r *Rig) Command(client Client, args ...string) *exec.Cmd {
 	if client.flags != nil {
 		args = slices.Concat(client.flags(r.Model.URL), args)
 	}
 	cmd := r.User.Command(filepath.Join(r.installed, "node_modules", ".bin", client.program), args...)
-	cmd.Dir = r.Project
+	cmd.Dir, cmd.Env = r.Project, append(cmd.Env, r.Env...)
 	if client.env != nil {
 		cmd.Env = append(cmd.Env, client.env(r.Model.URL)...)
 	}

@@ -36,6 +36,9 @@ func (r *Rig) Launch(client Client, args ...string) *Terminal {
 	r.must(err)
 	term := &Terminal{rig: r, client: client, socket: filepath.Join(folder, "socket")}
 	cmd := r.Command(client, slices.Concat(client.interactive, args)...)
+	if r.JobControl {
+		cmd.Args = append([]string{"sh", "-mc", `"$@"; while [ $? -gt 128 ] && echo suspended-job && read line; do fg; done`, "sh"}, cmd.Args...)
+	}
 	// Given one word, tmux would pass it to a shell.
 	start := term.tmux(slices.Concat([]string{"new-session", "-d", "-x", "160", "-y", "50", "env"}, cmd.Args)...)
 	start.Env, start.Dir = cmd.Env, cmd.Dir
@@ -75,6 +78,12 @@ func (term *Terminal) Await(pattern string) {
 	term.rig.t.Helper()
 	wanted := regexp.MustCompile(pattern)
 	term.rig.Eventually("a screen like "+pattern, func() bool { return wanted.MatchString(term.Screen()) })
+}
+
+// AwaitGone waits until the screen no longer shows a text.
+func (term *Terminal) AwaitGone(text string) {
+	term.rig.t.Helper()
+	term.rig.Eventually("a screen without "+text, func() bool { return !strings.Contains(term.Screen(), text) })
 }
 
 // Type enters a line.

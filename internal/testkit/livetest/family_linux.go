@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 // Server gives the copy with the pid of the server itself, below any wrappers.
@@ -21,14 +19,4 @@ func (c Copy) Server() Copy {
 		}
 	}
 	return c
-}
-
-// Holder stands for the client's process, for Signal. The copy must run.
-func (w *Watch) Holder(c Copy) Copy {
-	w.t.Helper()
-	parent, err := (&process.Process{Pid: int32(c.PID)}).Ppid()
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	return Copy{PID: int(parent)}
 }

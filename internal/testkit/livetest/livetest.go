@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,14 +21,16 @@ const patience = 2 * time.Minute
 
 // A Copy is an element of a server's live array.
 type Copy struct {
-	Client, State string
-	PID           int
-	MemoryBytes   uint64
+	Client, State, Folder string
+	PID, ClientPID        int
+	MemoryBytes           uint64
 }
 
 // A Row is a server of the JSON.
 type Row struct {
 	Name, State, Cause, Hint string
+	Tools                    int
+	Notes                    []string
 	Live                     []Copy
 }
 
@@ -71,26 +74,51 @@ func StartTray(t testing.TB, user *apptest.User) *Watch {
 // Rows is empty until the first round has ended.
 func (w *Watch) Rows() []Row {
 	w.t.Helper()
-	response, err := http.Get("http://" + w.Address + "/plugin/mcp-status")
+	rows, err := w.fetch()
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	defer func() { _ = response.Body.Close() }()
-	var answer struct{ Data struct{ Servers []Row } }
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
-		w.t.Fatal(err)
-	}
-	return answer.Data.Servers
+	return rows
 }
 
-// Row is the zero value if no server has the name.
+func (w *Watch) fetch() ([]Row, error) {
+	response, err := http.Get("http://" + w.Address + "/plugin/mcp-status")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	var answer struct{ Data struct{ Servers []Row } }
+	err = json.NewDecoder(response.Body).Decode(&answer)
+	return answer.Data.Servers, err
+}
+
+// Lacks holds the moment at which a window was first seen to lack a server, by keys such as "files lost".
+type Lacks struct{ sync.Map }
+
+// Record adds to lacks for as long as the monitor runs. It sees what lasts too short a time for a notification.
+func (w *Watch) Record(lacks *Lacks) {
+	go func() {
+		for ; w.Running(); time.Sleep(200 * time.Millisecond) {
+			rows, _ := w.fetch() // fails while it stops
+			for _, row := range rows {
+				for _, c := range row.Live {
+					if c.State == "lost" || c.State == "missing" || c.State == "failing" {
+						lacks.LoadOrStore(row.Name+" "+c.State, time.Now())
+					}
+				}
+			}
+		}
+	}()
+}
+
+// Row is the zero value if no server has the name. Of several, it prefers one that a client runs.
 func (w *Watch) Row(name string) Row {
 	w.t.Helper()
 	rows := w.Rows()
-	if at := slices.IndexFunc(rows, func(r Row) bool { return r.Name == name }); at >= 0 {
-		return rows[at]
+	if rows = slices.DeleteFunc(rows, func(r Row) bool { return r.Name != name }); len(rows) == 0 {
+		return Row{}
 	}
-	return Row{}
+	return slices.MaxFunc(rows, func(a, b Row) int { return len(a.Live) - len(b.Live) })
 }
 
 // Await waits until a server has that Summary.
