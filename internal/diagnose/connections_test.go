@@ -70,20 +70,32 @@ func TestWhatAWindowHasAndLacks(t *testing.T) {
 	}{
 		"nothing is known of a URL": {url, []step{holdsAnother}, "0 none"},
 		"given up at the start":     {url, []step{records(0, record.GaveUp)}, "0 none, 3 missing"},
-		"tried again in time":       {url, []step{records(0, record.GaveUp), records(2, record.Trying), records(9, record.Connected)}, "0 none, 9 connected"},
-		"given up later":            {url, []step{connected, records(10, record.GaveUp)}, "0 connected, 10 none, 13 lost"},
-		"a sign-in":                 {url, []step{records(0, record.NeedsSignIn), records(20, record.Connected)}, "0 none, 3 missing, 20 connected"},
-		"a reconnect that fails":    {url, []step{records(-5, record.GaveUp), records(10, record.Trying), records(16, record.GaveUp)}, "0 missing"},
-		"a failure that is unsure":  {url, []step{records(0, record.MayHaveGivenUp)}, "0 none"},
-		"a log that falls silent":   {url, []step{records(-5, record.GaveUp), records(9, record.Unknown)}, "0 missing, 9 none"},
+		"tried again in time": {
+			url, []step{records(0, record.GaveUp), records(2, record.Trying), records(9, record.Connected)}, "0 none, 9 connected",
+		},
+		"given up later": {url, []step{connected, records(10, record.GaveUp)}, "0 connected, 10 none, 13 lost"},
+		"a sign-in": {
+			url, []step{records(0, record.NeedsSignIn), records(20, record.Connected)}, "0 none, 3 missing, 20 connected",
+		},
+		"a reconnect that fails": {
+			url, []step{records(-5, record.GaveUp), records(10, record.Trying), records(16, record.GaveUp)}, "0 missing",
+		},
+		"a failure that is unsure": {url, []step{records(0, record.MayHaveGivenUp)}, "0 none"},
+		"a log that falls silent":  {url, []step{records(-5, record.GaveUp), records(9, record.Unknown)}, "0 missing, 9 none"},
 
 		"two refused calls":   {url, []step{connected, callsFail(5, record.Refused, 2)}, "0 connected"},
 		"three refused calls": {url, []step{connected, callsFail(5, record.Refused, 3)}, "0 connected, 5 failing, 605 connected"},
-		"two timeouts":        {url, []step{connected, callsFail(5, record.TimedOut, 2), callsFail(9, record.NoFault, 0)}, "0 connected, 5 failing, 9 connected"},
-		"SIGSTOP":             {command, []step{has(suspended)}, "0 connected, 1 failing"},
-		"Ctrl-Z":              {command, []step{has(suspended), always(func(w *live.Window, _ *live.WindowServer) { w.Suspended = true })}, "0 connected"},
+		"two timeouts": {
+			url, []step{connected, callsFail(5, record.TimedOut, 2), callsFail(9, record.NoFault, 0)}, "0 connected, 5 failing, 9 connected",
+		},
+		"SIGSTOP": {command, []step{has(suspended)}, "0 connected, 1 failing"},
+		"Ctrl-Z": {
+			command, []step{has(suspended), always(func(w *live.Window, _ *live.WindowServer) { w.Suspended = true })}, "0 connected",
+		},
 
-		"a start that hangs":           {command, []step{has(seenAt(0)), records(0, record.Trying), records(30, record.GaveUp)}, "0 none, 33 missing"},
+		"a start that hangs": {
+			command, []step{has(seenAt(0)), records(0, record.Trying), records(30, record.GaveUp)}, "0 none, 33 missing",
+		},
 		"a success that is not logged": {command, []step{records(-5, record.GaveUp), has(seenAt(10))}, "0 missing, 15 connected"},
 		"a loss before mcptray began":  {command, []step{connected}, "0 lost"},
 		"a process that fits no entry": {
@@ -168,28 +180,44 @@ func TestTheRunningClientDecides(t *testing.T) {
 		connection health.Connection
 		want       string // the state, the cause, the advice, what to do then, and the first note
 	}{
-		"lost, and sound":            {command(passed), lost, "warn client-lost reconnect-command"},
-		"lost, and not checked":      {waiting, lost, "warn client-lost reconnect-command"},
-		"lost, and broken":           {command(crashed), lost, "dead exited then reconnect-command"},
-		"lost, and never ours":       {Own{Outcome: crashed, FailedBeside: health.CauseExited}, lost, "warn client-lost reconnect-command note exited"},
+		"lost, and sound":       {command(passed), lost, "warn client-lost reconnect-command"},
+		"lost, and not checked": {waiting, lost, "warn client-lost reconnect-command"},
+		"lost, and broken":      {command(crashed), lost, "dead exited then reconnect-command"},
+		"lost, and never ours": {
+			Own{Outcome: crashed, FailedBeside: health.CauseExited, StartsProcess: true}, lost,
+			"warn client-lost reconnect-command note exited",
+		},
 		"lost, and reconnect failed": {command(passed), retried, "warn client-lost compare-start then reconnect-command"},
 		"lost, and mended since":     {mended, retried, "warn client-lost reconnect-command"},
-		"lost, and switched off":     {command(health.Unchecked(health.Off, health.CauseDisabled)), lost, "off disabled"},
-		"missing":                    {command(passed), health.Connection{State: health.Missing}, "warn client-missing reconnect-restart"},
-		"not signed in":              {Own{Outcome: passed}, health.Connection{State: health.Missing, Symptom: health.WantsSignIn}, "warn client-sign-in sign-in-in-client"},
-		"failing":                    {Own{Outcome: passed}, health.Connection{State: health.Failing}, "warn calls-failing reconnect-restart"},
-		"stopped":                    {command(passed), health.Connection{State: health.Stopped}, "ok"},
-		"held, never counted":        {waiting, runs, "skipped not-counted"},
-		"held, once counted":         {counted, runs, "ok"},
-		"held, and recorded":         {waiting, proven, "ok"},
-		"held, cannot start afresh":  {command(crashed), runs, "ok note fresh-start-fails"},
-		"only just started":          {command(crashed), health.Connection{State: health.Connected}, "dead exited"},
-		"held, with a bad tool":      {command(badTool), runs, "warn tool-name"},
-		"connected, and we get 401":  {Own{Outcome: check(health.Dead, health.CauseUnauthorized)}, proven, "ok note works-in-client"},
-		"connected, and signed out":  {Own{Outcome: check(health.Skipped, health.CauseSignIn)}, proven, "ok note works-in-client"},
-		"connected, by its own ways": {Own{Outcome: health.Unchecked(health.Skipped, health.CauseClientValue)}, proven, "ok note works-in-client"},
-		"connected, and now down":    {Own{Outcome: check(health.Dead, health.CauseRefused)}, proven, "dead refused"},
-		"a bridge that waits":        {Own{Outcome: check(health.Skipped, health.CauseSignIn)}, runs, "skipped sign-in"},
+		"lost, and we saw it go first": {
+			Own{Outcome: check(health.Dead, health.CauseRefused), FailedBeside: health.CauseRefused}, lost,
+			"dead refused then reconnect-command",
+		},
+		"lost, and never open to us": {
+			Own{Outcome: check(health.Dead, health.CauseUnauthorized), FailedBeside: health.CauseUnauthorized}, lost,
+			"warn client-lost reconnect-command note unauthorized",
+		},
+		"lost, and switched off": {command(health.Unchecked(health.Off, health.CauseDisabled)), lost, "off disabled"},
+		"missing":                {command(passed), health.Connection{State: health.Missing}, "warn client-missing reconnect-restart"},
+		"not signed in": {
+			Own{Outcome: passed}, health.Connection{State: health.Missing, Symptom: health.WantsSignIn},
+			"warn client-sign-in sign-in-in-client",
+		},
+		"failing":                   {Own{Outcome: passed}, health.Connection{State: health.Failing}, "warn calls-failing reconnect-restart"},
+		"stopped":                   {command(passed), health.Connection{State: health.Stopped}, "ok"},
+		"held, never counted":       {waiting, runs, "skipped not-counted"},
+		"held, once counted":        {counted, runs, "ok"},
+		"held, and recorded":        {waiting, proven, "ok"},
+		"held, cannot start afresh": {command(crashed), runs, "ok note fresh-start-fails"},
+		"only just started":         {command(crashed), health.Connection{State: health.Connected}, "dead exited"},
+		"held, with a bad tool":     {command(badTool), runs, "warn tool-name"},
+		"connected, and we get 401": {Own{Outcome: check(health.Dead, health.CauseUnauthorized)}, proven, "ok note works-in-client"},
+		"connected, and signed out": {Own{Outcome: check(health.Skipped, health.CauseSignIn)}, proven, "ok note works-in-client"},
+		"connected, by its own ways": {
+			Own{Outcome: health.Unchecked(health.Skipped, health.CauseClientValue)}, proven, "ok note works-in-client",
+		},
+		"connected, and now down": {Own{Outcome: check(health.Dead, health.CauseRefused)}, proven, "dead refused"},
+		"a bridge that waits":     {Own{Outcome: check(health.Skipped, health.CauseSignIn)}, runs, "skipped sign-in"},
 	} {
 		c.connection.Entry = "mine"
 		row := WithClients(c.own, health.Identity{Uses: []health.Use{{ID: "mine"}}}, Usage{Connections: []health.Connection{c.connection}})

@@ -111,7 +111,9 @@ func working(own health.Verdict, notes ...health.Reason) health.Verdict {
 func (own Own) whenLacking(verdict health.Verdict, use health.Use, c health.Connection) health.Verdict {
 	reconnect := reconnectIn(c, use.Name)
 	fails := verdict.State == health.Dead || verdict.State == health.Warn && own.ToolCount == nil
-	if fails && verdict.Reason.Cause != own.FailedBeside {
+	// A URL that goes down fails our check before its client has noticed, so there only a want of credentials is ours alone.
+	oursAlone := verdict.Reason.Cause == own.FailedBeside && (own.StartsProcess || !isAboutTheURL(verdict))
+	if fails && !oursAlone {
 		verdict.Then = reconnect
 		return verdict
 	}
