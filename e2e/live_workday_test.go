@@ -121,9 +121,9 @@ func (d *workday) awaitWarning(name, summary, cause string) livetest.Row {
 	return d.AwaitRow(name, summary+" "+cause, func(r livetest.Row) bool { return r.Summary() == summary && r.Cause == cause })
 }
 
-func (d *workday) awaitState(name, state string) livetest.Row {
+func (d *workday) awaitState(name, state string) {
 	d.t.Helper()
-	return d.AwaitRow(name, state, func(r livetest.Row) bool { return r.State == state })
+	d.AwaitRow(name, state, func(r livetest.Row) bool { return r.State == state })
 }
 
 // lose ends the copy of the oldest window, and waits for the warning.

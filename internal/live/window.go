@@ -126,7 +126,8 @@ func (t *tracker) shareProcesses(daemon *holder) {
 		slices.SortFunc(free, func(a, b *server) int { return cmp.Or(b.Started.Compare(a.Started), b.PID-a.PID) })
 		for _, h := range terminals {
 			since := h.shared[e.Name].Since
-			if i := slices.IndexFunc(free, func(s *server) bool { return !s.Started.After(since) }); i >= 0 && since.Sub(free[i].Started) < longestStart {
+			i := slices.IndexFunc(free, func(s *server) bool { return !s.Started.After(since) })
+			if i >= 0 && since.Sub(free[i].Started) < longestStart {
 				free[i].window = h
 				free = slices.Delete(free, i, i+1)
 			}

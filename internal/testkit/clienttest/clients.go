@@ -72,8 +72,10 @@ var (
 		configure: configureCodex, project: codexProjectFile,
 	}
 	// CodexDaemon holds them in a shared process that outlives the terminal. It needs Configure.
-	CodexDaemon = Client{ID: "codex", program: "codex", quit: "/quit", ready: Codex.ready, configure: configureCodex, project: codexProjectFile}
-	Gemini      = Client{
+	CodexDaemon = Client{
+		ID: "codex", program: "codex", quit: "/quit", ready: Codex.ready, configure: configureCodex, project: codexProjectFile,
+	}
+	Gemini = Client{
 		ID: "gemini", program: "gemini", quit: "/quit", ready: `Type your message`,
 		headless: []string{"--yolo", "-p", "hello"}, // it hides the tools that it would have to ask about
 		env: func(url string) []string {
