@@ -72,12 +72,14 @@ func toggleEach(terminal *clienttest.Terminal, names ...string) {
 
 func TestLiveTwoWindows(t *testing.T) {
 	for name, can := range map[string]abilities{
-		"claude-code":  {program: clienttest.ClaudeCode, namesFailedURLs: true, namesConnectedURLs: true, reconnect: reconnectEach},
-		"codex":        {program: clienttest.Codex, namesFailedURLs: true, namesConnectedURLs: true, reconnect: entering("/new")},
-		"codex-daemon": {program: clienttest.CodexDaemon, namesFailedURLs: true, namesConnectedURLs: true, lazy: true, reconnect: entering("/new")},
-		"opencode":     {program: clienttest.OpenCode, namesFailedURLs: true, reconnect: toggleEach},
-		"copilot":      {program: clienttest.Copilot, namesFailedURLs: true, followsEdits: true, reconnect: entering("/mcp reload")},
-		"gemini":       {program: clienttest.Gemini, reconnect: reloadGemini},
+		"claude-code": {program: clienttest.ClaudeCode, namesFailedURLs: true, namesConnectedURLs: true, reconnect: reconnectEach},
+		"codex":       {program: clienttest.Codex, namesFailedURLs: true, namesConnectedURLs: true, reconnect: entering("/new")},
+		"codex-daemon": {
+			program: clienttest.CodexDaemon, namesFailedURLs: true, namesConnectedURLs: true, lazy: true, reconnect: entering("/new"),
+		},
+		"opencode": {program: clienttest.OpenCode, namesFailedURLs: true, reconnect: toggleEach},
+		"copilot":  {program: clienttest.Copilot, namesFailedURLs: true, followsEdits: true, reconnect: entering("/mcp reload")},
+		"gemini":   {program: clienttest.Gemini, reconnect: reloadGemini},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorkday(t, can.program, func(d *workday) {

@@ -133,11 +133,12 @@ func (j *serverJudge) judge() {
 		c.State, c.Since, c.PID, c.Started = j.lacked.State, j.lacked.Since, j.lacked.PID, j.lacked.Started
 		c.Symptom = cmp.Or(c.Symptom, j.lacked.Symptom)
 	}
-	if c.State != "" {
+	switch {
+	case c.State != "":
 		j.usage.Connections = append(j.usage.Connections, c)
-	} else if j.AddedLater {
+	case j.AddedLater:
 		j.usage.AddedLater = append(j.usage.AddedLater, c)
-	} else if j.Client.KeepsDeadSession && !j.isCommand() && j.Entry.Standing == spec.Loaded {
+	case j.Client.KeepsDeadSession && !j.isCommand() && j.Entry.Standing == spec.Loaded:
 		j.usage.Unaware = append(j.usage.Unaware, health.WindowNews{Window: c.Window, Reconnect: reconnectIn(c, j.Entry.Name)})
 	}
 	keepsTrying := c.Lacks() && j.window.Habits.MaxRestartDelay > 0 && !j.passed(c.Since, longestTrying)
