@@ -270,6 +270,10 @@ func (d *workday) watchTwo() {
 func (d *workday) open(args ...string) (*clienttest.Terminal, livetest.Row) {
 	d.t.Helper()
 	terminal := d.rig.Open(d.client, args...)
+	for _, name := range []string{"files", "other"} {
+		d.AwaitRow(name, "held", func(r livetest.Row) bool { return len(r.Live) > 0 })
+	}
+	d.mcptray("refresh", "--wait") // the client may have come before the first check
 	d.Await("other", "ok connected")
 	return terminal, d.Await("files", "ok connected")
 }

@@ -7,9 +7,16 @@ import (
 	"path/filepath"
 )
 
+// binaryVariable hands the build to a test that is run again in isolation, and spares each such run the linker.
+const binaryVariable = "MCPTRAY_TEST_BINARY"
+
 // WithBinary builds mcptray as a release is built, and removes it after use. This build
 // finds no machine-wide configs, such as those in /etc.
 func WithBinary(use func(path string)) {
+	if path := os.Getenv(binaryVariable); path != "" {
+		use(path)
+		return
+	}
 	dir, err := os.MkdirTemp("", "mcptray")
 	if err != nil {
 		log.Fatal(err)
@@ -20,6 +27,9 @@ func WithBinary(use func(path string)) {
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, output)
+	}
+	if err := os.Setenv(binaryVariable, path); err != nil {
+		log.Panic(err)
 	}
 	use(path)
 }
