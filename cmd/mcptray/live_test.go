@@ -93,7 +93,8 @@ func TestEverySurfaceGivesOneAnswerAboutALoss(t *testing.T) {
 		}
 		equal(t, report.Servers, []livetest.Row{watch.Row("held")})
 	}
-	contains(t, user.Run("why").Stdout, "▲ held — warn since", "Claude Code (~): disconnected since", "1. in Claude Code, type /mcp reconnect held")
+	contains(t, user.Run("why").Stdout,
+		"▲ held — warn since", "Claude Code (~): disconnected since", "1. in Claude Code, type /mcp reconnect held")
 	contains(t, user.Run("status", "--format", "route").Stdout, `"cause":"client-lost"`)
 	contains(t, get(t, watch.Process.Await(`Details: (\S+)`)), "1 of 2 answering", "/mcp reconnect held")
 	contains(t, get(t, "http://"+watch.Address+"/metrics"), `mcptray_server_up{id="claude-code:held",name="held",transport="stdio"} 0`)

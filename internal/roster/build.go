@@ -21,7 +21,9 @@ import (
 // Build makes the roster for an inventory, EDT aside.
 func Build(inventory spec.Inventory, set settings.Settings, choices store.Choices) *Roster {
 	trust := trust{pinned: set.Projects, choices: choices, accepted: inventory.InUse.Accepted}
-	roster := &Roster{Settings: set, InUse: inventory.InUse, Consulted: slices.Clone(inventory.Consulted), distant: trust.distantPaths(inventory)}
+	roster := &Roster{
+		Settings: set, InUse: inventory.InUse, Consulted: slices.Clone(inventory.Consulted), distant: trust.distantPaths(inventory),
+	}
 	byKey := make(map[string][]*Server, len(inventory.Entries))
 	for _, e := range inventory.Entries {
 		server := &Server{Fixed: fixedOutcome(e, diagnose.Facts{Unwatched: !trust.allows(e), Ignored: set.For(e).Ignore})}

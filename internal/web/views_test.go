@@ -16,7 +16,8 @@ func TestACardShowsCopiesItsLastCheckAndTheFix(t *testing.T) {
 	s := newSite(t, nil, server)
 	has(t, wordsOf(s.get(s.page)), "clients run 1 server process, 84 MiB", "1 left over, 1.5 GiB")
 	words := s.view("servers")
-	hasInOrder(t, words, "checked Mar 4", "npm install -g db Copy fix", "pid 41 · 84 MiB", "pid 42 · 1.5 GiB End process", "disconnected pid 43")
+	hasInOrder(t, words, "checked Mar 4", "npm install -g db Copy fix",
+		"pid 41 · 84 MiB", "pid 42 · 1.5 GiB End process", "disconnected pid 43")
 	if count := strings.Count(words, "End process"); count != 1 {
 		t.Errorf("%d copies can be ended", count)
 	}

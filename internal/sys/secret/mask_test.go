@@ -234,7 +234,8 @@ func TestReasonIsMaskedBeforeItIsCut(t *testing.T) {
 	for padding := 170; padding < 250; padding++ {
 		text := strings.Repeat("-", padding) + token + strings.Repeat("-", 100)
 		got := health.CauseCannotStart.With(text).Quoting(text).Masked(mask)
-		if strings.Contains(got.Arg("program")+got.Quote, token[:1]) || !strings.HasSuffix(got.Arg("program"), "…") || !strings.HasSuffix(got.Quote, "…") {
+		if strings.Contains(got.Arg("program")+got.Quote, token[:1]) ||
+			!strings.HasSuffix(got.Arg("program"), "…") || !strings.HasSuffix(got.Quote, "…") {
 			t.Fatalf("after %d characters: %+v", padding, got)
 		}
 	}
