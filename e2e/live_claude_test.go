@@ -151,6 +151,7 @@ func TestLiveClaudeCodesProjects(t *testing.T) {
 		killed := d.rig.Open(d.client)
 		d.wantCall(killed, "stubborn", mcptest.GoodTool, true)
 		d.must(syscall.Kill(killed.PID(), syscall.SIGKILL))
+		d.rig.Eventually("its terminal closes", func() bool { return killed.Screen() == "" })
 		d.startMonitor()
 		d.Await("stubborn", "ok leftover")
 		d.Await("added", "skipped")
