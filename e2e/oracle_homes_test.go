@@ -146,7 +146,7 @@ func geminiSettings(e entries) string {
 
 var geminiHomes = []home{
 	{
-		lacks: "boolenv emptylist httpassse listed nothing numberenv numberhead serverurl spaced sseashttp tilde zerotime",
+		lacks: "boolenv httpassse listed nothing numberenv numberhead serverurl spaced sseashttp tilde zerotime",
 		name:  "entries", env: companyEnv,
 		files: files{
 			".gemini/settings.json":         geminiSettings(usual.with(company).with(ownFolder).with(entries{"twice": shadowed})),
@@ -222,7 +222,7 @@ const (
 
 var dshHomes = []home{
 	{
-		lacks: "proxied sse tilde",
+		lacks: "proxied sse tilde", differs: "proxied", // later versions of DSH follow the proxy, and mcptray cannot tell the version
 		name:  "entries", env: companyEnv,
 		files: files{
 			".dsh/.env": "E_FILE=file\nPLAIN=file\n",

@@ -62,6 +62,9 @@ func (s shop) agree(want map[string]string) {
 	s.takeStarts()
 	_, ending := s.Headless(s.client)
 	theirs := s.takeStarts()
+	for i := range theirs { // where the client uses its own folder, a check uses the home folder, wherever it is run
+		theirs[i] = strings.Replace(theirs[i], " in ~/project with", " in ~ with", 1)
+	}
 	check := s.User.Command(s.User.Program, "check", "--json", "--client", s.client.ID)
 	check.Dir = s.Project
 	output, _ := check.Output()

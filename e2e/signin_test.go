@@ -259,6 +259,7 @@ func TestSignInFromTheMenu(t *testing.T) {
 	u := newOAuthUser(t)
 	s := &seat{Desktop: u.startKeyringOn(desktoptest.New(t)), t: t, user: u.User}
 	u.RecordOpening()
+	u.Write(instanceLock, "") // it is not the first start
 	s.launch()
 	s.menu.Await("tracker — reachable, needs sign-in")
 	if _, err := os.Stat(filepath.Join(u.Home, apptest.Opened)); err == nil {

@@ -39,5 +39,6 @@ func TestOnlyANumberIsToldToTakeQuotes(t *testing.T) {
 
 func TestAnEmptyListIsNoMapForAClientThatChecksTypes(t *testing.T) {
 	equal(t, withServer(t, "claude-code", `"command": "x", "env": []`).only().Reason.Cause, health.CauseWantMap)
+	equal(t, withServer(t, "gemini", `"command": "x", "env": []`).only().Reason.Cause, "")
 	equal(t, withServer(t, "cursor", `"command": "x", "env": []`).only().Reason.Cause, "")
 }

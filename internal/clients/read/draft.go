@@ -281,7 +281,7 @@ func (d *Draft) checksTypes(in Part) bool {
 func (d *Draft) Pairs(key string, in Part) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		n := d.Node.Get(key)
-		if n.IsScalar() || len(n.Items()) > 0 || n.Is(document.List) && d.checksTypes(in) {
+		if n.IsScalar() || len(n.Items()) > 0 || n.Is(document.List) && d.Reader.Client.DropsFileOverEntry {
 			d.Refuse(health.CauseWantMap.With(key))
 		}
 		for _, member := range n.Fields() {
