@@ -13,11 +13,12 @@ import (
 	"mcptray/internal/testkit/mcptest"
 )
 
-// heldByClaude gives Claude Code two servers, and starts a stand-in for it. serve has that start a copy of "held".
+// heldByClaude starts a stand-in for Claude Code, and serve has that start its server "held". "idle" is a closed client's.
 func heldByClaude(t *testing.T, user *apptest.User) (client *holdertest.Holder, serve func() (pid int)) {
 	held, idle := stdio("healthy", nil), stdio("healthy", nil)
 	held.Args, idle.Args = []string{t.Name(), "held"}, []string{t.Name(), "idle"}
-	user.WriteServers(".claude.json", apptest.Servers{"held": held, "idle": idle})
+	user.WriteServers(".claude.json", apptest.Servers{"held": held})
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{"idle": idle})
 	client = holdertest.Start(t, user.Home, "claude")
 	return client, func() int {
 		return client.Serve([]string{mcptest.BehaviourVariable + "=healthy"}, held.Command, t.Name(), "held")
@@ -26,7 +27,7 @@ func heldByClaude(t *testing.T, user *apptest.User) (client *holdertest.Holder, 
 
 func TestCheckListsTheCopiesThatRun(t *testing.T) {
 	user := newUser(t)
-	_, serve := heldByClaude(t, user)
+	client, serve := heldByClaude(t, user)
 	pid := serve()
 	copies := func() (held, idle []livetest.Copy) {
 		var report struct{ Servers []livetest.Row }
@@ -40,7 +41,10 @@ func TestCheckListsTheCopiesThatRun(t *testing.T) {
 	if len(held) != 1 || held[0].MemoryBytes < 1<<20 {
 		t.Fatalf("got %+v", held)
 	}
-	equal(t, held[0], livetest.Copy{Client: "claude-code", State: "connected", PID: pid, MemoryBytes: held[0].MemoryBytes})
+	folder, _ := filepath.EvalSymlinks(user.Home)
+	equal(t, held[0], livetest.Copy{
+		Client: "claude-code", State: "connected", Folder: folder, PID: pid, ClientPID: client.PID(), MemoryBytes: held[0].MemoryBytes,
+	})
 	equal(t, idle, []livetest.Copy{}) // and not null
 
 	user.WriteSettings("loginShell: false\nwatchClients: false\n")

@@ -3,6 +3,7 @@ package process
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -49,7 +50,10 @@ func (pid PID) Executable() string {
 // Folder is the working folder.
 func (pid PID) Folder() string {
 	folder, _ := pid.handle().Cwd()
-	return folder
+	if folder == "" {
+		return ""
+	}
+	return filepath.Clean(folder) // Windows ends it with a backslash, which a client's own record of it lacks
 }
 
 // Memory is the resident size in bytes.
