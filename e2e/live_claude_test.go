@@ -190,3 +190,34 @@ func TestLiveClaudeCodesProjects(t *testing.T) {
 		d.wantLacksOnly("added")
 	})
 }
+
+func TestLiveServersThatBearNoSecondCopy(t *testing.T) {
+	inWorkday(t, clienttest.ClaudeCode, func(d *workday) {
+		servers := apptest.Servers{
+			"pidfile": d.commandIf("pidfile", "{ test ! -e ~/pid || kill $(cat ~/pid); echo $$ > ~/pid; }"),
+			"locking": d.commandIf("locking", "exec 9> ~/lock && flock -n 9"),
+		}
+		d.rig.Configure(d.client, servers)
+		terminal := d.rig.Open(d.client)
+		d.wantCall(terminal, "pidfile", mcptest.GoodTool, true)
+		d.startMonitor()
+		d.Await("pidfile", "ok connected")
+		d.Await("locking", "ok connected")
+
+		d.mcptray("refresh", "--wait", "locking")
+		d.AwaitRow("locking", "noted", func(r livetest.Row) bool { return r.Summary() == "ok connected" && len(r.Notes) > 0 })
+		d.stopMonitor()
+		d.startMonitor()
+		livetest.OutwaitLoss()
+		for name := range servers {
+			d.Await(name, "ok connected")
+			d.wantCall(terminal, name, mcptest.GoodTool, true)
+		}
+		d.wantLacksOnly()
+
+		// The user may ask for a second copy, and is then told what it has done.
+		d.mcptray("refresh", "--wait", "pidfile")
+		d.awaitWarning("pidfile", "warn lost", "client-lost")
+		d.wantCall(terminal, "pidfile", mcptest.GoodTool, false)
+	})
+}

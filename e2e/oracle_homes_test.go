@@ -223,7 +223,7 @@ const (
 var dshHomes = []home{
 	{
 		lacks: "proxied sse tilde", differs: "proxied", // later versions of DSH follow the proxy, and mcptray cannot tell the version
-		name:  "entries", env: companyEnv,
+		name: "entries", env: companyEnv,
 		files: files{
 			".dsh/.env": "E_FILE=file\nPLAIN=file\n",
 			dshFile: entries{

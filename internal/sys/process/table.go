@@ -11,7 +11,7 @@ type Table struct {
 	round uint32
 	stamp string
 	// lastPIDs are the last that the system had given out at the two latest updates, where it tells.
-	lastPIDs [2]PID
+	lastPIDs [2]PID //nolint:unused,nolintlint // only Linux does
 }
 
 type row struct {
