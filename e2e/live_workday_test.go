@@ -97,7 +97,7 @@ func (d *workday) stopMonitor() {
 func (d *workday) mcptray(args ...string) string {
 	d.t.Helper()
 	ending := d.rig.User.Run(args...)
-	if strings.Contains(ending.Stdout+ending.Stderr, clienttest.Marker) {
+	if strings.Contains(ending.Stdout+ending.Stderr, clienttest.Marker) || args[0] == "refresh" && ending.Code != 0 {
 		d.t.Errorf("%v: %+v", args, ending)
 	}
 	return ending.Stdout

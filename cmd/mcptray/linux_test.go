@@ -97,3 +97,13 @@ func TestWithNoDesktopTheDemoPlaysAndStoresNothing(t *testing.T) {
 	contains(t, ending.Stdout, "▲ search", "● files", "postgres  ok → dead", "postgres  dead → ok")
 	equal(t, filesUnder(t, user.Home), before)
 }
+
+func TestRefreshWaitsForAMonitorThatIsStillReadingItsConfigs(t *testing.T) {
+	user := newUser(t)
+	user.WriteSettings("language: en\n")
+	user.Env = append(user.Env, "SHELL="+user.Write("slow-shell", "#!/bin/sh\nsleep 2\nexec /bin/sh \"$@\"\n"))
+	user.WriteServers(".cursor/mcp.json", apptest.Servers{"files": stdio("healthy", nil)})
+	user.Start("watch", "--no-edt")
+	mcptest.Eventually(t, "the monitor runs", func() bool { return user.Run("status").Code != 3 })
+	equal(t, user.Run("refresh", "--wait", "files"), apptest.Ending{})
+}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -86,7 +87,12 @@ func (r Running) Named(names []string) (rows []health.Server, err error) {
 
 // Refresh has the monitor check the servers that are named, or all. With wait, it returns once their results can be read.
 func (r Running) Refresh(ctx context.Context, names []string, wait bool) error {
-	if err := r.Current(); err != nil {
+	// A monitor that has only just started does not know the names yet.
+	err := poll(ctx, func() bool {
+		r = FindRunning()
+		return r.Current() != nil || r.Snapshot.Loaded || r.Version == store.UnknownVersion
+	})
+	if err = cmp.Or(err, r.Current()); err != nil {
 		return err
 	}
 	rows, err := r.Named(names)
