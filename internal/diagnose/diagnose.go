@@ -39,6 +39,8 @@ type Check struct {
 	Offline bool
 	// ProxyScript is set if the client leaves the choice of proxy to a script, so that the check went without one.
 	ProxyScript bool
+	// EitherWay is set if only some versions of the client use the proxy, and WentDirect if that did not lead to the server.
+	EitherWay, WentDirect bool
 	// MissingPath is a relative path in the command that leads nowhere from our folder.
 	MissingPath string
 	// ShellPath is the command's full path, if only the login shell's PATH leads to it.
@@ -131,6 +133,12 @@ func byCheck(e spec.Entry, c Check) health.Verdict {
 		verdict.Notes = append(verdict.Notes, health.CauseCertificateEnds.With(ends))
 	}
 	verdict.Notes = append(verdict.Notes, signInNotes(c)...)
+	switch {
+	case c.WentDirect:
+		verdict.Notes = append(verdict.Notes, health.CauseOnlyDirect.With(e.Client.Title()))
+	case c.EitherWay && verdict.State == health.OK:
+		verdict.Notes = append(verdict.Notes, health.CauseViaProxy.With(e.Client.Title()))
+	}
 	if c.ShellPath != "" && e.Graphical && e.Env["PATH"] == "" {
 		verdict.Notes = append(verdict.Notes, health.CauseShellPath.With(c.ShellPath))
 	}

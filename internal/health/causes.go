@@ -240,6 +240,8 @@ var (
 	CauseCertificateEnds    = cause("certificate-expiring", none, "date", plain)
 	CauseCrowded            = cause("too-many-tools-together", none, "count client limit", plain)
 	CauseShellPath          = cause("shell-path", none, "path", plain)
+	CauseViaProxy           = cause("via-proxy", none, "client", plain)
+	CauseOnlyDirect         = cause("only-direct", none, "client", plain)
 	CauseArgsInCommand      = cause("args-in-command", none, "", plain)
 	CauseLiteralTilde       = cause("literal-tilde", none, "key", plain)
 	CauseLiteralVar         = cause("literal-variable", none, "variable", plain)

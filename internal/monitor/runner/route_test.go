@@ -51,18 +51,28 @@ func TestAClientThatMayIgnoreItsProxyIsTriedBothWays(t *testing.T) {
 	server := mcptest.NewServer(t, nil)
 	address := strings.Replace(server.URL, "127.0.0.1", "[::ffff:0.0.0.0]", 1) // this machine, spelt so that proxies apply
 	refusing := network.Proxy{HTTP: mcptest.NewProxy(t, "").URL}
-	state := func(route network.Route) health.State {
+	// notes is "failed" unless the server is ok.
+	notes := func(route network.Route) (causes string) {
 		e := remote("dsh", address)
 		e.Route = &route
 		servers := roster.Build(spec.Inventory{Entries: []spec.Entry{e}}, settings.Settings{}, store.Choices{}).Servers
-		return New().Server(t.Context(), servers[0], Memory{}).State
+		outcome := New().Server(t.Context(), servers[0], Memory{})
+		if outcome.State != health.OK {
+			return "failed"
+		}
+		for _, note := range outcome.Notes {
+			causes += string(note.Cause)
+		}
+		return causes
 	}
-	equal(t, state(network.Route{Proxy: refusing}) == health.OK, false)
-	equal(t, state(network.Route{Proxy: refusing, MaybeDirect: true}), health.OK)
+	equal(t, notes(network.Route{Proxy: refusing}), "failed")
+	equal(t, notes(network.Route{Proxy: refusing, MaybeDirect: true}), "only-direct")
 	server.Stop()
 	// A server takes a request in a proxy's form as it takes any other, so it can stand for a proxy that leads to one.
-	equal(t, state(network.Route{Proxy: network.Proxy{HTTP: mcptest.NewServer(t, nil).URL}, MaybeDirect: true}), health.OK)
-	equal(t, state(network.Route{Proxy: refusing, MaybeDirect: true}) == health.OK, false)
+	passing := network.Proxy{HTTP: mcptest.NewServer(t, nil).URL}
+	equal(t, notes(network.Route{Proxy: passing}), "")
+	equal(t, notes(network.Route{Proxy: passing, MaybeDirect: true}), "via-proxy")
+	equal(t, notes(network.Route{Proxy: refusing, MaybeDirect: true}), "failed")
 }
 
 func TestABridgeUsesAProxyOnlyWhenToldTo(t *testing.T) {

@@ -163,12 +163,14 @@ func (c *Checker) checkLaunch(
 		bare.mask = bare.mask.WithJSON(launch.Call.Arguments)
 	}
 	result, openListing := c.checkBare(ctx, server, target)
-	if direct, possible := withoutProxy(target); possible && !wasReached(result) {
+	direct, eitherWay := withoutProxy(target)
+	if eitherWay && !wasReached(result) {
 		if second, open := c.checkBare(ctx, server, direct); wasReached(second) {
 			target, result, openListing = direct, second, open
 		}
 	}
 	bare.Check = diagnose.Check{Result: result, Target: target, ShellPath: server.ShellPath, IDE: server.IDE}
+	bare.EitherWay, bare.WentDirect = eitherWay, eitherWay && target.Route == direct.Route
 	if !result.Listed { // or a server could keep text out of a lock file by printing it
 		bare.mask = bare.mask.WithOutput(result.Stderr)
 	}
