@@ -37,7 +37,6 @@ func openVSCode(t *testing.T, user *apptest.User) (act func(steps string)) {
 
 // code-server keeps its MCP logs in the browser, so only a crash can be told from a stop.
 func TestLiveVSCode(t *testing.T) {
-	t.Parallel()
 	if !clienttest.Isolated(t) {
 		return
 	}

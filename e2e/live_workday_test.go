@@ -37,7 +37,6 @@ type workday struct {
 
 // inWorkday runs a story in isolation.
 func inWorkday(t *testing.T, client clienttest.Client, story func(*workday)) {
-	t.Parallel()
 	if !clienttest.Isolated(t) {
 		return
 	}

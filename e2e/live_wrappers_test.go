@@ -31,7 +31,6 @@ func wrappedServers(user *apptest.User) apptest.Servers {
 }
 
 func TestLiveWrappersInTwoWindows(t *testing.T) {
-	t.Parallel()
 	if !clienttest.Isolated(t) {
 		return
 	}

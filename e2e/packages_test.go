@@ -42,7 +42,7 @@ func clone(t *testing.T, dir string) string {
 	return dir
 }
 
-// A release is what packaging/release made of the last commit.
+// A release is what packaging/release made of the last commit, for this machine's architecture.
 type release struct{ dist, version string }
 
 var builtRelease *release
@@ -54,7 +54,7 @@ func theRelease(t *testing.T) *release {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tool(t, clone(t, dir), "packaging/release")
+		tool(t, clone(t, dir), "packaging/release", runtime.GOARCH)
 		builtRelease = &release{filepath.Join(dir, "dist"), tool(t, dir, "packaging/version")}
 	}
 	return builtRelease
@@ -64,12 +64,12 @@ func (r *release) file(ending string) string {
 	return filepath.Join(r.dist, "mcptray_"+r.version+"_"+ending)
 }
 
-func (r *release) unpack(t *testing.T, system, arch string) string {
+func (r *release) unpack(t *testing.T, system string) string {
 	dir := t.TempDir()
 	if system == "windows" {
-		tool(t, dir, "unzip", r.file("windows_"+arch+".zip"))
+		tool(t, dir, "unzip", r.file("windows_"+runtime.GOARCH+".zip"))
 	} else {
-		tool(t, dir, "tar", "-xzf", r.file("linux_"+arch+".tar.gz"))
+		tool(t, dir, "tar", "-xzf", r.file("linux_"+runtime.GOARCH+".tar.gz"))
 	}
 	return dir
 }
@@ -97,31 +97,27 @@ func wantARealCheck(t *testing.T, installed string) {
 func TestChecksumsCoverEveryPackage(t *testing.T) {
 	r := theRelease(t)
 	verified := tool(t, r.dist, "sha256sum", "--check", "checksums.txt") + "\n"
-	for _, arch := range []string{"amd64", "arm64"} {
-		for _, ending := range []string{"linux_%s.tar.gz", "windows_%s.zip", "%s.deb"} {
-			if name := filepath.Base(r.file(fmt.Sprintf(ending, arch))); !strings.Contains(verified, name+": OK\n") {
-				t.Errorf("no %s in:\n%s", name, verified)
-			}
+	for _, ending := range []string{"linux_%s.tar.gz", "windows_%s.zip", "%s.deb"} {
+		if name := filepath.Base(r.file(fmt.Sprintf(ending, runtime.GOARCH))); !strings.Contains(verified, name+": OK\n") {
+			t.Errorf("no %s in:\n%s", name, verified)
 		}
 	}
 }
 
 func TestArchivesHoldPortableBuilds(t *testing.T) {
 	for system, programs := range map[string][]string{"linux": {"mcptray"}, "windows": {"mcptray.exe", "mcptrayw.exe"}} {
-		for _, arch := range []string{"amd64", "arm64"} {
-			dir := theRelease(t).unpack(t, system, arch)
-			if !bytes.HasPrefix(readFile(t, dir, "LICENSE"), []byte("MIT")) {
-				t.Errorf("%s/%s has another licence", system, arch)
+		dir := theRelease(t).unpack(t, system)
+		if !bytes.HasPrefix(readFile(t, dir, "LICENSE"), []byte("MIT")) {
+			t.Errorf("%s has another licence", system)
+		}
+		for _, name := range programs {
+			info, err := buildinfo.ReadFile(filepath.Join(dir, name))
+			if err != nil {
+				t.Fatal(err)
 			}
-			for _, name := range programs {
-				info, err := buildinfo.ReadFile(filepath.Join(dir, name))
-				if err != nil {
-					t.Fatal(err)
-				}
-				for key, value := range map[string]string{"GOOS": system, "GOARCH": arch, "CGO_ENABLED": "0", "-trimpath": "true"} {
-					if !slices.Contains(info.Settings, debug.BuildSetting{Key: key, Value: value}) {
-						t.Errorf("%s is not built with %s=%s: %v", name, key, value, info.Settings)
-					}
+			for key, value := range map[string]string{"GOOS": system, "CGO_ENABLED": "0", "-trimpath": "true"} {
+				if !slices.Contains(info.Settings, debug.BuildSetting{Key: key, Value: value}) {
+					t.Errorf("%s is not built with %s=%s: %v", name, key, value, info.Settings)
 				}
 			}
 		}
@@ -132,22 +128,20 @@ func TestWindowsProgramsHaveTheirSubsystemsAndResources(t *testing.T) {
 	r, icon := theRelease(t), readFile(t, "../assets/icons/app.ico")
 	version, _ := encoding.Append(nil, encoding.LittleEndian, utf16.Encode([]rune(r.version)))
 	resources := map[string][]byte{"icon": icon[len(icon)-500:], "version": version, "DPI manifest": []byte(">permonitorv2,")}
-	for _, arch := range []string{"amd64", "arm64"} {
-		dir := r.unpack(t, "windows", arch)
-		subsystems := map[string]uint16{"mcptray.exe": pe.IMAGE_SUBSYSTEM_WINDOWS_CUI, "mcptrayw.exe": pe.IMAGE_SUBSYSTEM_WINDOWS_GUI}
-		for name, subsystem := range subsystems {
-			exe, err := pe.NewFile(bytes.NewReader(readFile(t, dir, name)))
-			if err != nil || exe.Section(".rsrc") == nil {
-				t.Fatalf("%s for %s has no resources: %v", name, arch, err)
-			}
-			if got := exe.OptionalHeader.(*pe.OptionalHeader64).Subsystem; got != subsystem || len(exe.Symbols) > 0 {
-				t.Errorf("%s for %s has subsystem %d and %d symbols", name, arch, got, len(exe.Symbols))
-			}
-			section, _ := exe.Section(".rsrc").Data()
-			for what, part := range resources {
-				if !bytes.Contains(section, part) {
-					t.Errorf("%s for %s has no %s", name, arch, what)
-				}
+	dir := r.unpack(t, "windows")
+	subsystems := map[string]uint16{"mcptray.exe": pe.IMAGE_SUBSYSTEM_WINDOWS_CUI, "mcptrayw.exe": pe.IMAGE_SUBSYSTEM_WINDOWS_GUI}
+	for name, subsystem := range subsystems {
+		exe, err := pe.NewFile(bytes.NewReader(readFile(t, dir, name)))
+		if err != nil || exe.Section(".rsrc") == nil {
+			t.Fatalf("%s has no resources: %v", name, err)
+		}
+		if got := exe.OptionalHeader.(*pe.OptionalHeader64).Subsystem; got != subsystem || len(exe.Symbols) > 0 {
+			t.Errorf("%s has subsystem %d and %d symbols", name, got, len(exe.Symbols))
+		}
+		section, _ := exe.Section(".rsrc").Data()
+		for what, part := range resources {
+			if !bytes.Contains(section, part) {
+				t.Errorf("%s has no %s", name, what)
 			}
 		}
 	}

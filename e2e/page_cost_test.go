@@ -78,7 +78,6 @@ func TestContextCostIsWhatRealClientsSend(t *testing.T) {
 		{clienttest.Copilot, ".copilot/mcp-config.json", `"url":`, `"tools": ["probe_plain", "probe_decorated"], `},
 	} {
 		t.Run(test.client.ID, func(t *testing.T) {
-			t.Parallel()
 			if !clienttest.Isolated(t) {
 				return
 			}

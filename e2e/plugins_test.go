@@ -25,7 +25,6 @@ type shop struct {
 }
 
 func inShop(t *testing.T, client clienttest.Client, own apptest.Servers, story func(shop)) {
-	t.Parallel()
 	if !clienttest.Isolated(t) {
 		return
 	}

@@ -29,7 +29,7 @@ const (
 )
 
 func newPC(t *testing.T) pc {
-	unpacked := theRelease(t).unpack(t, "windows", "amd64")
+	unpacked := theRelease(t).unpack(t, "windows")
 	p := pc{desktoptest.New(t), t, apptest.NewUser(t, "")}
 	p.user.Program = p.user.Write("mcptray", "#!/bin/sh\nexec wine 'C:\\mcptray\\mcptray.exe' \"$@\"\n")
 	p.Join(p.user)

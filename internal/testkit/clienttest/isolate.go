@@ -22,11 +22,13 @@ const isolatedVariable = "MCPTRAY_TEST_ISOLATED"
 // Begin a test with: if !clienttest.Isolated(t) { return }.
 //
 // There the only network is loopback, the only processes are the test's, and all of them end with it.
+// Such tests share nothing, so they run in parallel.
 func Isolated(t *testing.T) bool {
 	t.Helper()
 	if inside() {
 		return true
 	}
+	t.Parallel()
 	output := rerun(t, "-test.v", "-test.run="+exactly(t.Name()))
 	if !strings.Contains(output, "--- PASS: "+t.Name()+" ") {
 		t.Fatal("the isolated test did not run")
