@@ -5,6 +5,7 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,6 +94,15 @@ func compare(b *testing.B, unit string, ours, theirs float64) {
 	b.ReportMetric(theirs/ours, unit+"/ratio")
 }
 
+// leastRatio is that of the turn that went worst for mcptray.
+func leastRatio(ours, theirs []float64) float64 {
+	least := math.Inf(1)
+	for turn := range ours {
+		least = min(least, theirs[turn]/ours[turn])
+	}
+	return least
+}
+
 func BenchmarkBesideMcporter(b *testing.B) {
 	for _, c := range []struct{ servers, ports int }{{20, 1}, {200, 1}, {20, 20}, {200, 200}} {
 		b.Run(fmt.Sprintf("servers=%d/ports=%d", c.servers, c.ports), func(b *testing.B) {
@@ -101,6 +111,8 @@ func BenchmarkBesideMcporter(b *testing.B) {
 			takeTurns(b, ours, theirs)
 			compare(b, "wall-ms", median(ours.wall), median(theirs.wall))
 			compare(b, "cpu-ms", median(ours.cpu), median(theirs.cpu))
+			b.ReportMetric(leastRatio(ours.wall, theirs.wall), "wall-ms/least-ratio")
+			b.ReportMetric(leastRatio(ours.cpu, theirs.cpu), "cpu-ms/least-ratio")
 			compare(b, "peak-MiB", ours.peakMiB(b), theirs.peakMiB(b))
 			b.ReportMetric(median(ours.mockCPU), "mock-cpu-ms")
 		})
