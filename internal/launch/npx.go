@@ -75,10 +75,7 @@ func (p Process) NpxPaths(known []string) (paths []string) {
 
 // NpmCache gives npm's cache folder in an environment.
 func NpmCache(env []string) string {
-	home, cache := environ.Get(env, "HOME"), cmp.Or(environ.Get(env, "npm_config_cache"), environ.Get(env, "NPM_CONFIG_CACHE"))
-	if runtime.GOOS == "windows" {
-		home = environ.Get(env, "USERPROFILE")
-	}
+	home, cache := environ.Home(env), cmp.Or(environ.Get(env, "npm_config_cache"), environ.Get(env, "NPM_CONFIG_CACHE"))
 	if cache == "" {
 		settings, _ := readScript(filepath.Join(home, ".npmrc"))
 		if found := regexp.MustCompile(`(?m)^\s*cache\s*=\s*"?([^"\r\n]*[^"\s])`).FindStringSubmatch(settings); found != nil {

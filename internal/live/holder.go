@@ -83,7 +83,7 @@ func (h *holder) moveTo(folder string) {
 }
 
 func isInOurHome(variables []string) bool {
-	theirs, ours := environ.Get(variables, "HOME"), os.Getenv("HOME")
+	theirs, ours := environ.Home(variables), environ.Home(os.Environ())
 	return theirs == "" || ours == "" || within(realPath(theirs), realPath(ours))
 }
 

@@ -25,6 +25,7 @@ func TestMain(m *testing.M) {
 	home, _ := os.MkdirTemp("", "home") // or the clients of whoever runs the tests would pass for ours
 	defer func() { _ = os.RemoveAll(home) }()
 	_ = os.Setenv("HOME", home)
+	_ = os.Setenv("USERPROFILE", home)
 	if m.Run() == 0 && runtime.GOOS == "linux" {
 		fmt.Println("again, as on Windows and macOS, which do not show a process's input")
 		inputOf = func(process.PID) process.Input { return "" }

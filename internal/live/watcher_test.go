@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -309,5 +310,22 @@ func TestACheckRunFromAClientsShellIsNoCopy(t *testing.T) {
 	defer func() { _ = errors.Join(input.Close(), own.Wait()) }()
 	if view := look(files); len(processesIn(view)) > 0 {
 		t.Errorf("got %+v", view)
+	}
+}
+
+func TestAClientInAnotherHomeCountsOnlyByItsCommandLines(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Setenv("HOME", "") // as is usual there
+	}
+	client := holdertest.Start(t, "", "claude")
+	scratchHome(t)
+	files, notes := sample(t, "claude-code", "files"), sample(t, "claude-code", "notes")
+	notes.Env = map[string]string{BehaviourVariable: "healthy"} // in our own home, this alone would match the first process
+	client.Serve(healthy, Command(), t.Name(), "other")
+	pid := client.Serve(healthy, wordsOf(files)...)
+	w := startWatch(t, files, notes)
+	w.awaitRunning(pid)
+	if all := w.processes(); len(all) != 1 {
+		t.Errorf("got %+v", all)
 	}
 }

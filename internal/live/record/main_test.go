@@ -31,7 +31,7 @@ type window struct {
 
 func open(t testing.TB, client health.Client) *window {
 	w := &window{TB: t, client: client, home: t.TempDir(), started: time.Now().Add(-time.Hour).Truncate(time.Second)}
-	w.env, w.now = []string{homeVariable() + "=" + w.home}, w.started
+	w.env, w.now = []string{"HOME=" + w.home, "USERPROFILE=" + w.home}, w.started
 	w.restart()
 	return w
 }

@@ -77,18 +77,11 @@ func scopeOf(process Process) spec.LogScope {
 	if process.Environ != nil {
 		env = process.Environ()
 	}
-	getenv := func(name string) string { return environ.Get(env, name) }
-	if getenv(homeVariable()) == "" {
+	if environ.Home(env) == "" {
 		env = os.Environ()
 	}
-	return spec.LogScope{PID: process.PID, Started: process.Started.Add(-clockSlack), Home: getenv(homeVariable()), Getenv: getenv}
-}
-
-func homeVariable() string {
-	if filepath.Separator == '\\' {
-		return "USERPROFILE"
-	}
-	return "HOME"
+	getenv := func(name string) string { return environ.Get(env, name) }
+	return spec.LogScope{PID: process.PID, Started: process.Started.Add(-clockSlack), Home: environ.Home(env), Getenv: getenv}
 }
 
 // Read gives the records of those servers that have any, by the names that the client uses.

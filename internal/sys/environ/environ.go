@@ -28,3 +28,11 @@ func Get(environ []string, name string) string {
 	value, _ := Lookup(environ, name)
 	return value
 }
+
+// Home is os.UserHomeDir for a list, with "" if the list names no home.
+func Home(environ []string) string {
+	if runtime.GOOS == "windows" {
+		return Get(environ, "USERPROFILE")
+	}
+	return Get(environ, "HOME")
+}
