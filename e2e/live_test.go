@@ -197,9 +197,7 @@ func (s *story) secondWindow() {
 	s.Signal(other, syscall.SIGCONT)
 	s.Await("other", "ok connected connected")
 	s.wantCall(s.first, "files", mcptest.GoodTool, false)
-	if !slices.Contains(s.Alarms(), filesLost) {
-		s.t.Errorf("the alarms are %q", s.Alarms())
-	}
+	s.rig.Eventually("the loss is told", func() bool { return slices.Contains(s.Alarms(), filesLost) })
 }
 
 // restart has a second loss happen while no monitor runs.
