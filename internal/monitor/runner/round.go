@@ -37,13 +37,15 @@ func (c *Checker) Once(ctx context.Context, r *roster.Roster, round Round) *heal
 	var running sync.WaitGroup
 	for gate, queue := range queues {
 		running.Go(func() {
+			workers := pool{group: &running, jobs: make(chan func())}
+			defer close(workers.jobs)
 			for _, index := range queue {
 				// Entering first keeps thousands of waiting checks from each holding a goroutine.
 				idle, leave, ok := gate.enter(ctx)
 				if !ok {
 					return
 				}
-				running.Go(func() {
+				workers.run(func() {
 					defer leave()
 					rows[index].Outcome = c.checkLaunches(ctx, servers[index], Memory{idle: idle})
 					if servers[index].Role == roster.Configured {
@@ -57,4 +59,23 @@ func (c *Checker) Once(ctx context.Context, r *roster.Roster, round Round) *heal
 	snapshot := r.Snapshot(rows)
 	snapshot.RoundEnded, snapshot.RoundTook = time.Now(), time.Since(began)
 	return snapshot
+}
+
+// A pool reuses goroutines. A check needs a deep stack, and growing a new one is a noticeable part of a URL's check.
+type pool struct {
+	group *sync.WaitGroup
+	jobs  chan func() // unbuffered; closing it ends the goroutines
+}
+
+func (p pool) run(job func()) {
+	select {
+	case p.jobs <- job:
+	default:
+		p.group.Go(func() {
+			job()
+			for next := range p.jobs {
+				next()
+			}
+		})
+	}
 }
