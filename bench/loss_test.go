@@ -25,16 +25,11 @@ func BenchmarkLoss(b *testing.B) {
 
 func timeLosses(b *testing.B, kernel kerneltest.Kernel) {
 	user, servers := newUser(b), apptest.Servers{}
-	client := holdertest.Start(b, user.Home, "claude")
-	serve := func(name string) {
-		client.Serve([]string{mcptest.BehaviourVariable + "=healthy"}, mcptest.Command(), name)
-	}
 	for i := range 3 {
 		name := fmt.Sprint("s", i)
 		servers[name] = apptest.Entry{
 			Command: mcptest.Command(), Args: []string{name}, Env: map[string]string{mcptest.BehaviourVariable: "healthy"},
 		}
-		serve(name)
 	}
 	user.WriteServers(".claude.json", servers)
 	cmd := livetest.Command(user)
@@ -42,6 +37,16 @@ func timeLosses(b *testing.B, kernel kerneltest.Kernel) {
 		cmd = kernel.Wrap(cmd)
 	}
 	watch := livetest.Start(b, cmd)
+	for name := range servers {
+		watch.Await(name, "ok")
+	}
+	client := holdertest.Start(b, user.Home, "claude")
+	serve := func(name string) {
+		client.Serve([]string{mcptest.BehaviourVariable + "=healthy"}, mcptest.Command(), name)
+	}
+	for name := range servers {
+		serve(name)
+	}
 	var alarms []string
 	var told, cleared time.Duration
 	for name := range servers {
