@@ -49,7 +49,7 @@ func New() *Checker {
 		// Starting a command is mostly CPU: too many at once would all time out together.
 		commands: newGate(4*runtime.NumCPU(), min(96, max(1, share/filesPerCommand)), 5*time.Second),
 		// Each request in flight costs about 100 KiB, and with fewer the processors wait for replies.
-		requests:     newGate(40, min(256, max(1, share/filesPerURL)), 25*time.Millisecond),
+		requests:     newGate(32, min(256, max(1, share/filesPerURL)), 25*time.Millisecond),
 		largeReplies: make(chan struct{}, 1),
 	}
 }
