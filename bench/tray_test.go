@@ -116,7 +116,8 @@ func BenchmarkNoticing(b *testing.B) {
 	}
 	d, user := onDesktop(b, servers)
 	d.MenuOf(user.Start()).Await("9 of 9 answering")
-	shown, longest := 0, time.Duration(0)
+	mcptest.Eventually(b, "the first start's notification", func() bool { return len(d.Notifications()) == 1 })
+	shown, longest := 1, time.Duration(0)
 	for i, listener := range listeners {
 		for _, change := range []func(){listener.Stop, listener.Start} {
 			time.Sleep(time.Duration(i) * 2 * time.Second / turns) // meet the tick at every phase
