@@ -31,8 +31,12 @@ func openVSCode(t *testing.T, user *apptest.User) (act func(steps string)) {
 	script, _ := filepath.Abs("browser/editor.js")
 	cmd := user.Command("node", script, chromium, "http://"+address)
 	input, _ := cmd.StdinPipe() // Start fails if this does
-	apptest.Start(t, cmd)
-	return func(steps string) { _, _ = fmt.Fprintln(input, steps) } // what follows shows whether it was done
+	driver, done := apptest.Start(t, cmd), 0
+	return func(steps string) {
+		_, _ = fmt.Fprintln(input, steps) // Await fails if this does
+		done++
+		driver.Await(fmt.Sprintf("done %d:", done))
+	}
 }
 
 // code-server keeps its MCP logs in the browser, so only a crash can be told from a stop.

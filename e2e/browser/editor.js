@@ -1,5 +1,6 @@
 // Opens the VS Code at an address, and acts on each line of input: a command of its palette, then what to pick, parted by " | ".
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 
 const [executablePath, address] = process.argv.slice(2);
@@ -28,12 +29,33 @@ async function openPalette() {
 
 const selectTyped = () => page.$eval(".quick-input-widget input[type=text]", (input) => input.select());
 
-await page.goto(address);
-await page.waitForSelector(".monaco-workbench .statusbar-item");
-for await (const line of createInterface({ input: process.stdin })) {
-  const [command, ...choices] = line.split(" | ");
+async function run([command, ...choices]) {
   await pick(command, openPalette);
   for (const choice of choices) await pick(choice, selectTyped);
-  console.log(`done: ${line}`);
+}
+
+// Until its extension host is up, VS Code drops a start in silence. So this one is repeated until the list says that the server runs.
+async function awaitRunning(steps) {
+  const [command, server] = steps;
+  const rowOf = (selector, name) => [...document.querySelectorAll(`${selector} .monaco-list-row`)]
+    .map((row) => row.textContent).find((text) => text.startsWith(name));
+  for (;;) {
+    await sleep(2000);
+    await run([command]);
+    const row = await (await page.waitForFunction(rowOf, {}, list, server)).jsonValue();
+    await page.keyboard.press("Escape");
+    if (row.includes("Running")) return;
+    if (!row.includes("Starting")) await run(steps);
+  }
+}
+
+await page.goto(address);
+await page.waitForSelector(".monaco-workbench .statusbar-item");
+let done = 0;
+for await (const line of createInterface({ input: process.stdin })) {
+  const steps = line.split(" | ");
+  await run(steps);
+  if (steps.at(-1) === "Start Server") await awaitRunning(steps);
+  console.log(`done ${++done}: ${line}`);
 }
 await browser.close();
