@@ -17,7 +17,8 @@ import (
 )
 
 // openVSCode runs code-server with the desktop edition's folder, and shows it in a browser. act runs a command of its palette.
-func openVSCode(t *testing.T, user *apptest.User) (act func(steps string)) {
+func openVSCode(t *testing.T, rig *clienttest.Rig) (act func(steps string)) {
+	user := rig.User
 	folder, _ := filepath.Abs("../.cache/code-server") // .ci/run puts it there
 	address := mcptest.FreeAddress(t)
 	apptest.Start(t, user.Command(folder+"/bin/node", folder+"/share/code-server/out/node/entry.js",
@@ -33,9 +34,9 @@ func openVSCode(t *testing.T, user *apptest.User) (act func(steps string)) {
 	input, _ := cmd.StdinPipe() // Start fails if this does
 	driver, done := apptest.Start(t, cmd), 0
 	return func(steps string) {
-		_, _ = fmt.Fprintln(input, steps) // Await fails if this does
+		_, _ = fmt.Fprintln(input, steps) // the wait fails if this does
 		done++
-		driver.Await(fmt.Sprintf("done %d:", done))
+		rig.Eventually(steps, func() bool { return strings.Contains(driver.Output(), fmt.Sprintf("done %d:", done)) })
 	}
 }
 
@@ -52,7 +53,7 @@ func TestLiveVSCode(t *testing.T) {
 		`{"servers": {"files": {"command": %q, "env": {%q: "healthy", "GOTRACEBACK": "crash"}}}}`,
 		mcptest.Command(), mcptest.BehaviourVariable))
 	watch := livetest.Start(t, livetest.Command(user))
-	act := openVSCode(t, user)
+	act := openVSCode(t, clienttest.New(t, user))
 	act(start)
 	row := watch.Await("files", "ok connected")
 	act("MCP: List Servers | files | Stop Server")
